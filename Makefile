@@ -1,0 +1,33 @@
+# Every target sets up what it needs: a .venv in the checkout, pinned packages and Qt's libraries.
+PYTHON ?= python3
+BIN := .venv/bin
+SET_UP := $(PYTHON) packaging/set_up.py
+
+.PHONY: run test benchmarks soak bundle pins
+
+run:
+	@$(SET_UP)
+	@$(BIN)/chunkstudio $(FILES)
+
+test:
+	@$(SET_UP) test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile
+
+benchmarks:
+	@$(SET_UP) benchmark
+	$(BIN)/python -m benchmarks $(ONLY)
+
+soak:
+	@$(SET_UP) test
+	$(BIN)/python -m benchmarks.soak
+
+bundle:
+	@$(SET_UP) bundle
+	$(BIN)/pyinstaller --noconfirm packaging/bundle/chunkstudio.spec
+
+pins:
+	$(SET_UP) --pin

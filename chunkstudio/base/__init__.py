@@ -1,0 +1,1 @@
+"""What every layer needs: errors, progress, seeds, settings, files and compilation."""

@@ -1,0 +1,101 @@
+"""Makes a checkout ready to run: ``python packaging/set_up.py [EXTRA...]``.
+
+It uses the standard library alone, and does nothing when all is in place.
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+ENVIRONMENT = ROOT / ".venv"
+PINS = ROOT / "packaging" / "constraints.txt"
+ALL_EXTRAS = ["test", "benchmark", "bundle"]
+
+# What Qt's wheel expects of Debian or Ubuntu, and a font so that there is text to see.
+QT_PACKAGES = """
+    fonts-dejavu-core libdbus-1-3 libegl1 libfontconfig1 libgl1 libglib2.0-0 libx11-xcb1
+    libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-randr0 libxcb-render-util0
+    libxcb-shape0 libxcb-shm0 libxcb-sync1 libxcb-xfixes0 libxcb-xkb1 libxkbcommon-x11-0
+""".split()  # noqa: SIM905 - a list of names reads better unquoted
+
+
+def main(arguments):
+    if sys.version_info < (3, 11):  # noqa: UP036 - this runs on whatever Python there is
+        sys.exit("ChunkStudio needs Python 3.11 or later. Try `make run PYTHON=python3.11`.")
+    if arguments == ["--pin"]:
+        write_pins()
+        return
+    install_system_packages(arguments)
+    install_python_packages(arguments)
+
+
+def install_system_packages(extras):
+    if not (shutil.which("apt-get") and shutil.which("dpkg-query")):
+        return
+    wanted = list(QT_PACKAGES)
+    if not can_run("-c", "import ensurepip"):
+        wanted.append(f"python3.{sys.version_info.minor}-venv")
+    if {"test", "benchmark"} & set(extras):
+        wanted.append("timbl")  # The peer that mbl is checked against.
+    installed = installed_packages()
+    missing = [name for name in wanted if not {name, f"{name}t64"} & installed]
+    if not missing:
+        return
+    apt = ["apt-get", "-qq"] if os.geteuid() == 0 else ["sudo", "apt-get", "-qq"]
+    install = [*apt, "install", "--yes", "--no-install-recommends", *missing]
+    print(f"Some system packages are missing. Running: {' '.join(install)}", flush=True)
+    if shutil.which(apt[0]):
+        subprocess.run([*apt, "update"], check=False)
+    if not shutil.which(apt[0]) or subprocess.run(install, check=False).returncode:
+        print("They were not installed. Carrying on, in case they are not needed.", flush=True)
+
+
+def installed_packages():
+    listing = output_of("dpkg-query", "--show", "--showformat=${db:Status-Status} ${Package}\n")
+    return {line.split()[1] for line in listing.splitlines() if line.startswith("installed ")}
+
+
+def install_python_packages(extras):
+    inputs = (ROOT / "pyproject.toml").read_bytes() + PINS.read_bytes() + bytes(ROOT)
+    digest = hashlib.sha256(inputs).hexdigest()
+    stamp = ENVIRONMENT / "-".join(["installed", *extras])
+    if stamp.exists() and stamp.read_text() == digest:
+        return
+    print(f"Installing Python packages into {ENVIRONMENT}, once.", flush=True)
+    pip_install(ENVIRONMENT, extras, "--constraint", PINS)
+    stamp.write_text(digest)
+
+
+def write_pins():
+    """Pin the newest versions that work together. Run it on the oldest Python supported."""
+    with tempfile.TemporaryDirectory() as folder:
+        pip = pip_install(Path(folder), ALL_EXTRAS)
+        PINS.write_text(output_of(*pip, "freeze", "--exclude-editable"))
+
+
+def pip_install(environment, extras, *options):
+    pip = [environment / "bin" / "python", "-m", "pip", "--disable-pip-version-check"]
+    if not (environment / "bin" / "pip").exists() and not can_run("-m", "venv", environment):
+        sys.exit(f"Could not create {environment}. Is Python's venv module installed?")
+    project = f"{ROOT}[{','.join(extras)}]" if extras else ROOT
+    command = [*pip, "install", "--quiet", *options, "--editable", project]
+    if subprocess.run(command, check=False).returncode:
+        sys.exit("The Python packages could not be installed: see pip's message above.")
+    return pip
+
+
+def can_run(*arguments):
+    return not subprocess.run([sys.executable, *arguments], capture_output=True).returncode
+
+
+def output_of(*command):
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

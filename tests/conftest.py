@@ -1,0 +1,72 @@
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from chunkstudio.base.folders import HOME_VARIABLE
+from chunkstudio.base.resources import resource_path
+from chunkstudio.cli.app import main
+from chunkstudio.formats.archives import MIRROR_VARIABLE
+from tests.support import data_path, read_columns
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# Each test has a home of its own, but kernels are compiled once for all of them.
+os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(__file__).parent.parent / ".numba_cache"))
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv(HOME_VARIABLE, str(folder))
+    monkeypatch.setenv(MIRROR_VARIABLE, "file:///no-downloads-in-tests")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def news():
+    return read_columns(resource_path("samples", "news.conll"))
+
+
+@pytest.fixture(scope="session")
+def dialogue():
+    return read_columns(resource_path("samples", "dialogue.conll"))
+
+
+@pytest.fixture(scope="session")
+def conll_train():
+    return read_columns(data_path("corpora/conll2000/train.txt"))
+
+
+@pytest.fixture(scope="session")
+def conll_test():
+    return read_columns(data_path("corpora/conll2000/test.txt"))
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def command(capfd):
+    """Run `chunkstudio ARGUMENTS...` in this process."""
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as exit_:
+            main([str(argument) for argument in arguments])
+        return Outcome(exit_.value.code or 0, *capfd.readouterr())
+
+    return run
