@@ -1,0 +1,1 @@
+"""Words and label layers as arrays, and what can be read off them."""

@@ -1,0 +1,122 @@
+"""Chunks read from IOB2 labels, and labels written from chunks.
+
+A stray ``I-X``, one that continues no chunk of type X, opens a chunk, as it does for conlleval.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from chunkstudio.base.arrays import Ints, Mask
+from chunkstudio.corpus.column import Column, Vocabulary
+
+OUTSIDE = "O"
+NO_TYPE = -1
+
+
+class Span(NamedTuple):
+    """A chunk of one sentence. `stop` is the position after its last word."""
+
+    start: int
+    stop: int
+    type: str
+
+
+@dataclass(frozen=True, eq=False)
+class Spans:
+    """Every chunk of a corpus, in order, by token number."""
+
+    starts: Ints
+    stops: Ints
+    types: Column
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+
+def split_label(label: str) -> tuple[str, str]:
+    """``B-work-of-art`` gives ``("B", "work-of-art")``; what is not B or I gives ``("O", "")``."""
+    prefix, _, chunk_type = label.partition("-")
+    return (prefix, chunk_type) if prefix in ("B", "I") else (OUTSIDE, "")
+
+
+def join_label(prefix: str, chunk_type: str) -> str:
+    return f"{prefix}-{chunk_type}" if chunk_type else prefix
+
+
+def sentence_spans(labels: Sequence[str]) -> list[Span]:
+    spans: list[Span] = []
+    for position, label in enumerate(labels):
+        prefix, chunk_type = split_label(label)
+        if prefix == "I" and spans and spans[-1][1:] == (position, chunk_type):
+            spans[-1] = spans[-1]._replace(stop=position + 1)
+        elif prefix != OUTSIDE:
+            spans.append(Span(position, position + 1, chunk_type))
+    return spans
+
+
+def sentence_labels(spans: Iterable[Span], length: int) -> list[str]:
+    labels = [OUTSIDE] * length
+    for start, stop, chunk_type in spans:
+        labels[start:stop] = [join_label("I", chunk_type)] * (stop - start)
+        labels[start] = join_label("B", chunk_type)
+    return labels
+
+
+def bracketed(words: Sequence[str], labels: Sequence[str]) -> str:
+    """A sentence written as ``[NP the cat] sat``."""
+    pieces = list(words)
+    for start, stop, chunk_type in sentence_spans(labels):
+        pieces[start] = f"[{chunk_type} {pieces[start]}"
+        pieces[stop - 1] += "]"
+    return " ".join(pieces)
+
+
+def find_spans(labels: Column, offsets: Ints) -> Spans:
+    types, names, continues = _read(labels, offsets)
+    inside = types != NO_TYPE
+    starts = np.flatnonzero(inside & ~continues).astype(np.int32)
+    stops = np.flatnonzero(inside & ~np.append(continues[1:], False)).astype(np.int32) + 1
+    return Spans(starts, stops, Column(types[starts], names))
+
+
+def labels_from_spans(spans: Spans, token_count: int) -> Column:
+    """Well-formed labels for chunks that are in order and do not overlap."""
+    names = spans.types.vocabulary
+    vocabulary = Vocabulary([OUTSIDE, *(join_label(p, name) for name in names for p in "BI")])
+    inside_ids = 2 * spans.types.ids + 2
+    steps = np.zeros(token_count + 1, dtype=np.int32)
+    steps[spans.starts] += inside_ids
+    steps[spans.stops] -= inside_ids
+    ids = np.cumsum(steps[:-1], dtype=np.int32)
+    ids[spans.starts] -= 1
+    return Column(ids, vocabulary)
+
+
+def ill_formed(labels: Column, offsets: Ints) -> Mask:
+    """Which tokens have a stray ``I-``."""
+    _, _, continues = _read(labels, offsets)
+    return labels.where(_is_inside) & ~continues
+
+
+def repaired(labels: Column, offsets: Ints) -> Column:
+    """The same chunks with each stray ``I-`` turned into ``B-``."""
+    return labels_from_spans(find_spans(labels, offsets), len(labels))
+
+
+def _is_inside(label: str) -> bool:
+    return split_label(label)[0] == "I"
+
+
+def _read(labels: Column, offsets: Ints) -> tuple[Ints, Vocabulary, Mask]:
+    """Each token's chunk type, the types' names, and whether it continues the token before."""
+    parts = [split_label(label) for label in labels.vocabulary]
+    names = Vocabulary(sorted({name for prefix, name in parts if prefix != OUTSIDE}))
+    type_ids = [NO_TYPE if prefix == OUTSIDE else names.id_of(name) for prefix, name in parts]
+    types = np.array(type_ids, dtype=np.int32)[labels.ids]
+    continues = labels.where(_is_inside)
+    continues[1:] &= types[1:] == types[:-1]
+    continues[offsets[:-1]] = False
+    return types, names, continues

@@ -1,0 +1,1 @@
+"""How well predicted labels match gold ones."""

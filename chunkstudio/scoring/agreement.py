@@ -1,0 +1,100 @@
+"""How far two labellings of the same words agree, and where they do not."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from chunkstudio.base.arrays import Ints
+from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.corpus.column import Column
+from chunkstudio.corpus.corpus import Corpus, Layer
+from chunkstudio.corpus.spans import find_spans
+from chunkstudio.scoring.chunks import Scores, percentage, score_labels
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """`chunks` takes the first version as gold; its F is the same either way. POS has none."""
+
+    same_labels: float
+    kappa: float
+    chunks: Scores | None
+
+
+@dataclass(frozen=True, eq=False)
+class Differences:
+    """Stretches of tokens, in order, that cut no chunk of either version.
+
+    Either side's labels for a stretch can therefore replace the other's on their own.
+    """
+
+    starts: Ints
+    stops: Ints
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, number: int) -> range:
+        return range(int(self.starts[number]), int(self.stops[number]))
+
+
+def check_same_text(first: Corpus, second: Corpus) -> None:
+    """Refuse corpora that are not versions of one text, naming where they part."""
+    common = min(len(first), len(second))
+    unequal = np.flatnonzero(first.lengths[:common] != second.lengths[:common])
+    sentence = int(unequal[0]) if len(unequal) else common
+    aligned = slice(int(first.offsets[sentence]))
+    same = first.words.take(aligned).matches(second.words.take(aligned))
+    if not same.all():
+        token = int(same.argmin())
+        sentence = first.sentence_of(token)
+        one, other = first.words[token], second.words[token]
+        cause = f"sentence {sentence + 1:,} has “{one}” in one and “{other}” in the other"
+    elif sentence < common:
+        counts = f"{first.lengths[sentence]:,} words in one and {second.lengths[sentence]:,}"
+        cause = f"sentence {sentence + 1:,} has {counts} in the other"
+    elif len(first) != len(second):
+        cause = f"one has {len(first):,} sentences and the other {len(second):,}"
+    else:
+        return
+    raise ChunkStudioError(f"{first.name} and {second.name} are not the same text: {cause}.")
+
+
+def measure_agreement(first: Corpus, second: Corpus, layer: Layer = "chunk") -> Agreement:
+    check_same_text(first, second)
+    one, other = first.labels(layer), second.labels(layer)
+    return Agreement(
+        same_labels=percentage(int(one.matches(other).sum()), len(one)),
+        kappa=cohens_kappa(one, other),
+        chunks=score_labels(one, other, first.offsets) if layer == "chunk" else None,
+    )
+
+
+def cohens_kappa(one: Column, other: Column) -> float:
+    """Agreement on tokens beyond chance. It is 1 where both use one and the same label only."""
+    vocabulary = one.vocabulary.including(other.vocabulary)
+    first, second = one.ids_in(vocabulary), other.ids_in(vocabulary)
+    shares = [np.bincount(ids, minlength=len(vocabulary)) / len(ids) for ids in (first, second)]
+    observed, by_chance = float(np.mean(first == second)), float(shares[0] @ shares[1])
+    return 1.0 if observed == 1 else (observed - by_chance) / (1 - by_chance)
+
+
+def find_differences(first: Corpus, second: Corpus, layer: Layer = "chunk") -> Differences:
+    check_same_text(first, second)
+    one, other = first.labels(layer), second.labels(layer)
+    # Two versions differ little, so chunks are read only in the sentences where they do.
+    sentences = first.sentences_with(~one.matches(other))
+    numbered = Corpus(first.words, first.offsets, origins=np.arange(len(one), dtype=np.int32))
+    passage = numbered.select(sentences)
+    assert passage.origins is not None
+    tokens = passage.origins
+    one, other = one.take(tokens), other.take(tokens)
+    # A stretch may end before any token that continues a chunk in neither version.
+    depth = np.zeros(len(tokens) + 1, dtype=np.int32)
+    for labels in (one, other) if layer == "chunk" else ():
+        spans = find_spans(labels, passage.offsets)
+        depth[spans.starts + 1] += 1
+        depth[spans.stops] -= 1
+    cuts = np.flatnonzero(np.cumsum(depth) == 0)
+    differing = np.unique(cuts.searchsorted(np.flatnonzero(~one.matches(other)), side="right"))
+    return Differences(tokens[cuts[differing - 1]], tokens[cuts[differing] - 1] + 1)

@@ -1,0 +1,84 @@
+"""Precision, recall and F over exactly matching chunks, as conlleval counts them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from chunkstudio.base.arrays import Ints, Mask
+from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.corpus.column import Column
+from chunkstudio.corpus.spans import Spans, find_spans
+
+
+@dataclass(frozen=True)
+class Counts:
+    """Chunks in the gold standard, found by a system, and in both. Scores are percentages."""
+
+    gold: int
+    found: int
+    correct: int
+
+    @property
+    def precision(self) -> float:
+        return percentage(self.correct, self.found)
+
+    @property
+    def recall(self) -> float:
+        return percentage(self.correct, self.gold)
+
+    @property
+    def f1(self) -> float:
+        total = self.precision + self.recall
+        return 2 * self.precision * self.recall / total if total else 0.0
+
+
+@dataclass(frozen=True)
+class Scores(Counts):
+    """The counts over all chunks, with those of each type and of single labels."""
+
+    by_type: dict[str, Counts]
+    tokens: int
+    correct_tokens: int
+
+    @property
+    def accuracy(self) -> float:
+        return percentage(self.correct_tokens, self.tokens)
+
+
+def percentage(part: int, whole: int) -> float:
+    return 100 * part / whole if whole else 0.0
+
+
+def score_labels(gold: Column, predicted: Column, offsets: Ints) -> Scores:
+    if len(gold) != len(predicted):
+        raise ChunkStudioError(
+            f"There are {len(gold):,} gold labels and {len(predicted):,} predicted ones."
+        )
+    expected, found = find_spans(gold, offsets), find_spans(predicted, offsets)
+    hits = shared_spans(found, expected)
+    tallies = [_tally(types) for types in (expected.types, found.types, found.types.take(hits))]
+    return Scores(
+        gold=len(expected),
+        found=len(found),
+        correct=int(hits.sum()),
+        by_type={
+            name: Counts(*(tally.get(name, 0) for tally in tallies))
+            for name in sorted(tallies[0].keys() | tallies[1].keys())
+        },
+        tokens=len(gold),
+        correct_tokens=int(gold.matches(predicted).sum()),
+    )
+
+
+def shared_spans(spans: Spans, others: Spans) -> Mask:
+    """Which of `spans` are among `others`, with the same ends and type."""
+    if not len(others):
+        return np.zeros(len(spans), dtype=bool)
+    nearest = np.minimum(np.searchsorted(others.starts, spans.starts), len(others) - 1)
+    same_ends = (others.starts[nearest] == spans.starts) & (others.stops[nearest] == spans.stops)
+    return np.asarray(same_ends & spans.types.matches(others.types.take(nearest)))
+
+
+def _tally(types: Column) -> dict[str, int]:
+    counted = zip(types.vocabulary, types.counts().tolist(), strict=True)
+    return {name: count for name, count in counted if count}
