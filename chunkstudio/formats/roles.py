@@ -1,0 +1,138 @@
+"""Tells from a sample of its cells what a column holds: words, POS tags or chunk labels."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
+
+from chunkstudio.corpus.schemes import is_label
+from chunkstudio.corpus.spans import OUTSIDE
+
+# Word processors turn the hyphen into a dash.
+_JOINT = "[-_\u2010-\u2014\u2212]"
+# Slips count as labels here, so that they are refused at their line and not read as POS tags.
+_LABEL_OR_SLIP = re.compile(rf"[O0]|[BIESLUM]({_JOINT}.*)?|.+[-_][BI]", re.IGNORECASE)
+_TYPED_LABEL = re.compile(rf"[BIESLUM]{_JOINT}\w|.+[-_]B$", re.IGNORECASE)
+_PLACEHOLDERS = {"", "_", "-", "*", "-X-"}
+# A document, its part and a token's number come before the word in OntoNotes.
+_ONTONOTES_WIDTH = 11
+
+# Headers and JSON keys, as `plain_name` gives them, likeliest first.
+ROLE_NAMES = {
+    "sentence": "sentenceid sentence sentid sent sentenceno sentencenumber sentenceidx "
+    "sentenceindex sentencenum sentencenr sentno sentidx sentnum sid utteranceid utterance",
+    "word": "word words token tokens form wordform",
+    "pos": "pos postag postags xpos upos partofspeech",
+    "chunk": "chunk chunks chunktag chunktags chunklabel iob iobtag bio biotag ner nertag nertags "
+    "entity",
+    # Either layer, as the cells tell.
+    "tag": "tag tags label labels",
+}
+
+
+def plain_name(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name.lower())
+
+
+def share(cells: Iterable[str], test: Callable[[str], object]) -> float:
+    passed = [bool(test(cell)) for cell in cells]
+    return sum(passed) / len(passed) if passed else 0.0
+
+
+def is_typed(cell: str) -> bool:
+    """Whether the cell joins a prefix and a type, rightly as ``B-NP`` or wrongly as ``np_b``."""
+    return _TYPED_LABEL.match(cell) is not None
+
+
+def is_sure_label(cell: str) -> bool:
+    """A bare prefix is not, as it may be a word: Vitamin B."""
+    return cell == OUTSIDE or (len(cell) > 1 and is_label(cell))
+
+
+def holds_chunks(cells: Sequence[str]) -> bool:
+    if any(map(is_typed, cells)):
+        return share(cells, _LABEL_OR_SLIP.fullmatch) >= 0.5
+    untyped = bool({"B", OUTSIDE} & set(cells)) and share(cells, is_label) > 0.9
+    return untyped or share(cells, OUTSIDE.__eq__) > 0.5
+
+
+def looks_like_tags(cells: Sequence[str]) -> bool:
+    """Whether the cells are in capitals, as most tagsets are, or come from a small set."""
+    if len(cells) >= 40 and len(set(cells)) <= min(len(cells) / 4, 200):
+        return any(cell[:1].isalpha() for cell in cells)
+    return any(map(str.isupper, cells)) and share(cells, lambda cell: cell == cell.upper()) > 0.8
+
+
+def word_place(columns: Sequence[Sequence[str]]) -> int:
+    """The words come first, but for numbers and, in a file of two columns, the labels."""
+    if len(columns) >= _ONTONOTES_WIDTH and _counts_up(columns[2]):
+        return 3
+    if len(columns) == 2:
+        labels_first = OUTSIDE in columns[0] and share(columns[0], is_sure_label) > 0.9
+        return int(labels_first and not holds_chunks(columns[1]))
+    return int(len(columns) > 2 and _counts_up(columns[0]))
+
+
+def guess_roles(columns: Sequence[Sequence[str]]) -> dict[str, int]:
+    """The places of the words and layers among columns that have no names."""
+    word = word_place(columns)
+    chunks = [at for at, cells in enumerate(columns) if at != word and holds_chunks(cells)]
+
+    def may_be_tags(place: int) -> bool:
+        cells = columns[place]
+        if chunks and place >= chunks[0]:  # After the labels come remarks, such as the annotator.
+            is_filled = share(cells, _PLACEHOLDERS.__contains__) < 0.5
+            return place not in chunks and is_filled and looks_like_tags(cells)
+        return not set(cells) <= _PLACEHOLDERS and not all(map(str.isdigit, cells))
+
+    others = list(filter(may_be_tags, range(word + 1, len(columns))))
+    tags = [place for place in others if looks_like_tags(columns[place])] or others
+    tags.sort(key=lambda place: _echoes(columns[place], columns[word]))
+    types_alone = [at for at in tags[1:] if share(columns[at], OUTSIDE.__eq__) > 0.05]
+    found = {"word": [word], "pos": tags, "chunk": chunks or types_alone}
+    return {role: places[0] for role, places in found.items() if places}
+
+
+def named_roles(names: Sequence[str], columns: Sequence[Sequence[str]] = ()) -> dict[str, int]:
+    """The places of the roles among named columns. Their cells settle what the names leave open."""
+    plain = [plain_name(name) for name in names]
+    found = {
+        role: [plain.index(name) for name in known.split() if name in plain]
+        for role, known in ROLE_NAMES.items()
+    }
+    either = found.pop("tag")
+    if columns:
+        for place in either:
+            cells = columns[place]
+            is_chunk = holds_chunks(cells) or (found["pos"] and OUTSIDE in cells)
+            found["chunk" if is_chunk else "pos"].append(place)
+        if "text" in plain and share(columns[plain.index("text")], lambda cell: " " in cell) < 0.5:
+            found["word"].append(plain.index("text"))
+        named = {place for places in found.values() for place in places}
+        found["chunk"] += (
+            place
+            for place, cells in enumerate(columns)
+            if place not in named and share(cells, is_sure_label) > 0.9
+        )
+        # Hugging Face exports may have the labels' numbers beside their names.
+        found["chunk"].sort(key=lambda place: share(columns[place], str.isdigit) == 1)
+    return {role: places[0] for role, places in found.items() if places}
+
+
+def is_header(cells: Sequence[str]) -> bool:
+    """Whether a row names the words and something else. The token ``word,NN,B-NP`` does not."""
+    roles = named_roles(cells, [[""]] * len(cells))
+    return "word" in roles and len(roles) > 1 and not any(map(is_label, cells))
+
+
+def _counts_up(cells: Sequence[str]) -> bool:
+    """Whether the cells number the tokens of each sentence, or the sentences."""
+    if not all(cell.isascii() and cell.isdigit() and len(cell) < 10 for cell in cells):
+        return False
+    steps = [after in (0, 1, before, before + 1) for before, after in pairwise(map(int, cells))]
+    return len(steps) > 0 and all(steps)
+
+
+def _echoes(cells: Sequence[str], words: Sequence[str]) -> bool:
+    """Whether the cells mostly start like their words, as lemmas do."""
+    alike = sum(a[:2].lower() == b[:2].lower() for a, b in zip(cells, words, strict=True))
+    return 2 * alike > len(words)

@@ -1,0 +1,22 @@
+"""The small model-labelled corpora that come with the program, so that it works offline."""
+
+from dataclasses import replace
+
+from chunkstudio.base.resources import resource_path
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.formats.reading import ReadOptions, read_corpus
+
+
+def sample_corpora() -> list[Corpus]:
+    """The news sample, with every fifth sentence held out as a test set, and the dialogue."""
+    news, dialogue = (
+        read_corpus(resource_path("samples", name), ReadOptions("conll"))
+        for name in ("news.conll", "dialogue.conll")
+    )
+    # No file holds just one part, so a command could not name it.
+    news = replace(news, source=None, origins=None)
+    return [
+        news.select([n for n in range(len(news)) if n % 5 != 4]).renamed("Sample train"),
+        news.select(range(4, len(news), 5)).renamed("Sample test"),
+        dialogue.renamed("Sample dialogue"),
+    ]

@@ -1,0 +1,237 @@
+"""A file's bytes, unpacked and within the size limit, and the text and lines that they hold."""
+
+import codecs
+import gzip
+import io
+import re
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+
+import webencodings
+
+from chunkstudio.base.errors import ChunkStudioError, InputError
+from chunkstudio.base.files import write_bytes
+from chunkstudio.base.limits import MAX_FILE_BYTES
+from chunkstudio.base.progress import SILENT, Progress
+
+# Other white space, such as the no-break space, belongs to words.
+BLANKS = " \t\f\v"
+# The first is what Windows makes of a program's own CR LF, and is one line end too.
+LINE_END = r"\r\r\n|\r\n|\r|\n"
+
+_BLANK_RUN = re.compile(f"[{BLANKS}]+")
+# Other programs would take a file with such a name for a damaged one of their own.
+_FOREIGN_SUFFIXES = (
+    *(".xls", ".xlsm", ".ods", ".doc", ".docx", ".html", ".xml", ".tex", ".pdf", ".png", ".svg"),
+    *(".zip", ".bz2", ".xz", ".parquet", ".pkl", ".spacy", ".chunkstudio", ".csmodel"),
+)
+_GZIP_MAGIC = b"\x1f\x8b"
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+# Text is handled in pieces of this size, so that no one call holds the GIL for long.
+_PIECE = 1 << 18
+
+
+@dataclass(frozen=True)
+class Document:
+    """A file's content. Its errors name a line; `naming` adds the file."""
+
+    content: bytes
+    # What the user named. A byte-order mark wins over it.
+    fallback_encoding: str = "utf-8"
+
+    @property
+    def encoding(self) -> str:
+        return self._decoded[1]
+
+    @property
+    def has_mark(self) -> bool:
+        return self.content.startswith(_MARKS)
+
+    @property
+    def raw_text(self) -> str:
+        """The text with the line ends that the file has."""
+        return self._decoded[0]
+
+    @property
+    def readable_text(self) -> str:
+        """The text with � for whatever cannot be decoded, to show where the fault is."""
+        return str(webencodings.decode(self.content, _codec(self.fallback_encoding))[0])
+
+    @cached_property
+    def text(self) -> str:
+        return _with_newlines(self.raw_text)
+
+    @cached_property
+    def head(self) -> list[str]:
+        """The first lines that are not empty, from which the layout is judged."""
+        start = re.search(r"[^\s]", self.text)
+        first = self.text.rfind("\n", 0, start.start()) + 1 if start else 0
+        lines = self.text[first : first + _PIECE // 2].split("\n")
+        return lines[:-1] if len(lines) > 1 and len(self.text) > first + _PIECE // 2 else lines
+
+    def lines(self, progress: Progress = SILENT) -> Iterator[tuple[int, str]]:
+        """Each line with its number, counted from 1."""
+        return chain.from_iterable(self._pieces(progress))
+
+    def _pieces(self, progress: Progress) -> Iterator[Iterator[tuple[int, str]]]:
+        text, start, number = self.text, 0, 1
+        while start < len(text):
+            progress.update(start / len(text))
+            stop = text.find("\n", start + _PIECE)
+            stop = len(text) if stop < 0 else stop
+            lines = text[start:stop].split("\n")
+            yield enumerate(lines, number)
+            start, number = stop + 1, number + len(lines)
+
+    @cached_property
+    def _decoded(self) -> tuple[str, str]:
+        codec = _codec(self.fallback_encoding)
+        try:
+            text, encoding = webencodings.decode(self.content, codec, errors="strict")
+        except UnicodeDecodeError as error:
+            raise _undecodable(error) from None
+        if "\0" in text:
+            raise _not_text(_line_after(text[: text.index("\0")]))
+        return text, encoding.name
+
+
+def read_text(path: Path | str, encoding: str = "utf-8") -> str:
+    """A text file, gzipped or not, with ``\\n`` for every kind of line end."""
+    with naming(path):
+        return read_document(path, encoding).text
+
+
+def read_document(
+    path: Path | str, encoding: str = "utf-8", progress: Progress = SILENT
+) -> Document:
+    try:
+        check_size(Path(path).stat().st_size)
+        with Path(path).open("rb") as file:
+            content = file.read() if Path(path).is_file() else _read_stream(file)
+    except FileNotFoundError:
+        raise InputError("there is no such file.", path) from None
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror or error}.", path) from None
+    return Document(
+        _unpack(content, progress) if content.startswith(_GZIP_MAGIC) else content, encoding
+    )
+
+
+def write_file(path: Path | str, content: bytes) -> None:
+    """Write all or nothing, gzipped if the name ends in ``.gz``."""
+    packed = str(path).lower().endswith(".gz")
+    write_bytes(path, gzip.compress(content, compresslevel=6, mtime=0) if packed else content)
+
+
+def plain_suffix(path: Path | str) -> str:
+    """The extension in lower case, looking past ``.gz``."""
+    return Path(Path(path).name.lower().removesuffix(".gz")).suffix
+
+
+def check_suffix(path: Path | str, advice: str, others: Sequence[str] = ()) -> None:
+    """Refuse a name that promises a kind of file that will not be written."""
+    if (suffix := plain_suffix(path)) in (*_FOREIGN_SUFFIXES, *others):
+        raise ChunkStudioError(f"Cannot write {path}: it would not be a {suffix} file. {advice}")
+
+
+def encode(text: str, encoding: str = "utf-8", mark: bool | None = None) -> bytes:
+    """Unless `mark` says otherwise, UTF-16 and utf-8-sig get a byte-order mark."""
+    if mark is None:
+        mark = re.search(r"^utf[-_]?16|[-_]sig$", encoding.strip().lower()) is not None
+    try:
+        return bytes(webencodings.encode(f"\ufeff{text}" if mark else text, _codec(encoding)))
+    except UnicodeEncodeError as error:
+        raise ChunkStudioError(
+            f"{error.object[error.start]!r} cannot be written in {encoding}, the file's encoding. "
+            "Write it as UTF-8 (--to-encoding utf-8)."
+        ) from None
+
+
+def split_blanks(line: str, limit: int = 0) -> list[str]:
+    """The line cut at runs of ASCII blanks, at most `limit` times if that is given."""
+    line = line.strip(BLANKS)
+    return _BLANK_RUN.split(line, limit) if line else []
+
+
+def check_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise InputError(f"the content is over the limit of {MAX_FILE_BYTES / 1e9:g} GB, unpacked.")
+
+
+@contextmanager
+def naming(path: Path | str) -> Iterator[None]:
+    """Put the file's name on errors that were raised without it."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(error.cause, error.path or path, error.line) from None
+    except MemoryError:
+        raise InputError("there is not enough memory to read it.", path) from None
+
+
+def _read_stream(pipe: io.BufferedReader) -> bytes:
+    """A pipe does not tell its size beforehand."""
+    content = io.BytesIO()
+    while piece := pipe.read(_PIECE):
+        content.write(piece)
+        check_size(content.tell())
+    return content.getvalue()
+
+
+def _unpack(packed: bytes, progress: Progress) -> bytes:
+    try:
+        # Measured before it is kept, so that a small file cannot fill the memory.
+        with gzip.open(io.BytesIO(packed)) as stream:
+            while stream.read(_PIECE):
+                progress.check()
+                check_size(stream.tell())
+            size = stream.tell()
+            stream.seek(0)
+            return stream.read(size)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"the gzip data is damaged or cut short ({error}).") from None
+
+
+def _codec(name: str) -> "webencodings.Encoding":
+    # People type Python's spellings too: latin-1, utf_8, utf-8-sig.
+    label = re.sub(r"[-_]sig$", "", name.strip().lower())
+    spellings = (label, label.replace("_", "-"), re.sub("[-_]", "", label))
+    for spelling in spellings:
+        if spelling.isascii() and (codec := webencodings.lookup(spelling)):
+            return codec
+    raise ChunkStudioError(f"Unknown encoding {name!r}. Try utf-8, utf-16, latin1 or shift_jis.")
+
+
+def _undecodable(error: UnicodeDecodeError) -> InputError:
+    wide = error.encoding.startswith("utf-16")
+    line = _line_after(error.object[: error.start].decode(error.encoding if wide else "latin-1"))
+    if not wide and b"\0" in error.object[:_PIECE]:
+        return _not_text(line)
+    return InputError(
+        f"byte 0x{error.object[error.start]:02X} is not valid {error.encoding.upper()}. "
+        "Name the file's encoding, as in --encoding latin1.",
+        line=line,
+    )
+
+
+def _not_text(line: int) -> InputError:
+    return InputError(
+        "this is a binary file, not text. If it is UTF-16 with no byte-order mark, "
+        "name that with --encoding utf-16le.",
+        line=line,
+    )
+
+
+def _with_newlines(text: str) -> str:
+    if "\r" not in text:
+        return text
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _line_after(text: str) -> int:
+    return _with_newlines(text).count("\n") + 1

@@ -1,0 +1,31 @@
+"""Each file in inputs/ is of a kind that breaks readers, and has its right reading beside it."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+EXPECTATIONS = sorted((Path(__file__).parent / "inputs").glob("*.expected.json"))
+
+
+def test_the_inputs_are_there():
+    assert len(EXPECTATIONS) == 26
+
+
+@pytest.mark.parametrize("expectation", EXPECTATIONS, ids=lambda path: path.name.split(".")[0])
+@pytest.mark.parametrize("suffix", ["own", ".txt"])
+@pytest.mark.parametrize("line_end", [None, b"\r\n", b"\r"])
+def test_a_file_gives_its_expected_reading(command, tmp_path, expectation, suffix, line_end):
+    expected = json.loads(expectation.read_text(encoding="utf-8"))
+    original = expectation.with_name(expectation.name.removesuffix(".expected.json"))
+    content = original.read_bytes()
+    path = tmp_path / f"input{original.suffix if suffix == 'own' else suffix}"
+    path.write_bytes(line_end.join(content.splitlines()) if line_end else content)
+
+    outcome = command("convert", path, "-", "--to", "jsonl", "--scheme", "iob2")
+
+    if "error" in expected:
+        assert (outcome.code, outcome.out) == (1, "")
+        assert f"{path}:{expected['error']['line']}: " in outcome.err
+    else:
+        assert [json.loads(line) for line in outcome.out.splitlines()] == expected["sentences"]

@@ -1,0 +1,76 @@
+import pytest
+from hypothesis import given
+
+from chunkstudio.base.errors import InputError
+from chunkstudio.formats.predictions import read_predictions, read_system_output, write_predictions
+from chunkstudio.scoring.chunks import score_labels
+from chunkstudio.scoring.report import conlleval_report
+from tests.support import corpora, data_path
+
+
+@pytest.fixture
+def predictions(tmp_path):
+    def read(text, **options):
+        (tmp_path / "out.txt").write_text(text)
+        return read_predictions(tmp_path / "out.txt", **options)
+
+    return read
+
+
+@pytest.mark.parametrize("name", ["chunks_light", "chunks_heavy", "hyphen_types"])
+def test_scores_are_conllevals(name):
+    gold, predicted = read_predictions(data_path(f"oracles/conlleval/{name}.txt"))
+    report = conlleval_report(score_labels(gold.chunks, predicted, gold.offsets))
+    assert report == data_path(f"oracles/conlleval/{name}.conlleval.out").read_text()
+
+
+@given(corpus=corpora())
+def test_predictions_read_back(tmp_path, corpus):
+    predicted = corpus.chunks.take(slice(None, None, -1))
+    write_predictions(corpus, "chunk", predicted, tmp_path / "out.txt")
+    assert read_predictions(tmp_path / "out.txt") == (corpus, predicted)
+
+
+def test_other_schemes_become_iob2(predictions):
+    gold, predicted = predictions("a S-X B-X\nb B-X L-X\nc E-X U-X\n")
+    assert gold.chunks.strings() == ["B-X", "B-X", "I-X"]
+    assert predicted.strings() == ["B-X", "I-X", "B-X"]
+
+
+def test_marks_count_as_conlleval_counts_them(predictions):
+    text = "-DOCSTART- O O\n\na B-X B-X\n-X- O O\nb I-X I-X\n"
+    assert predictions(text)[0].lengths.tolist() == [1, 1, 1]
+    assert predictions(text, count_document_marks=False)[0].words.strings() == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("text", "gold"),
+    [
+        ("a DT B-X O\n", ["B-X"]),
+        ("# run 7 of 10\n-DOCSTART- -X- O\n\na DT O\n", None),
+        ('{"id": 1, "tokens": ["a"], "tags": ["O"]}', None),
+    ],
+)
+def test_a_systems_output_has_gold_labels_only_in_two_last_columns(tmp_path, text, gold):
+    (tmp_path / "out.txt").write_text(text)
+    corpus, predicted = read_system_output(tmp_path / "out.txt")
+    assert (corpus[0].chunks, predicted.strings()) == (gold, ["O"])
+
+
+def test_predicted_tags_are_a_pos_layer(predictions):
+    gold, predicted = predictions("a DT DT\ncat NN VB\n")
+    assert (gold[0], predicted.strings()) == ((["a", "cat"], ["DT", "NN"], None), ["DT", "VB"])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("a DT B-NP\n", "only one column of chunk labels"),
+        ("Rain fell overnight.\n", "no columns of labels"),
+        ("a O O\nb O O\nc O\n", ":3: .* has 2 columns"),
+        ("a B-X O\nb O O\nc O 0\n", ":3: '0' is a zero"),
+    ],
+)
+def test_other_files_are_refused(predictions, text, cause):
+    with pytest.raises(InputError, match=cause):
+        predictions(text)
