@@ -1,0 +1,1 @@
+"""Seeded corruption of training data."""

@@ -1,0 +1,99 @@
+"""A noisy corpus with its alignment to the clean one, and the settings that made it."""
+
+import re
+from dataclasses import dataclass, replace
+from enum import IntFlag
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chunkstudio.base.arrays import Integers, Ints, Mask
+from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.base.settings import Settings, setting
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.source import NEW_TOKEN
+
+# In `Noisy.clean_tokens`, a token that the clean corpus does not have.
+INSERTED = -1
+
+
+@dataclass(frozen=True)
+class NoiseSettings(Settings):
+    filler: str = setting("uh", "The word of a filled pause.")
+    filler_tag: str = setting("UH", "The POS tag of a filled pause.")
+    content_tags: str = setting(
+        "NN VB JJ", "A word whose POS starts with none of these is a function word."
+    )
+    function_tags: str = setting(
+        "", "If given, only words with these POS tags are function words: DT IN CC TO PRP MD."
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if len(self.filler.split()) != 1 or len(self.filler_tag.split()) != 1:
+            raise ChunkStudioError("The filler and its tag must each be one word.")
+
+
+class Change(IntFlag):
+    """What noise did to a token."""
+
+    RELABELLED = 1
+    PAUSE = 2
+    REPEAT = 4
+
+
+@dataclass(frozen=True)
+class Realised:
+    """How often one kind of noise struck, out of the chances it had."""
+
+    count: int
+    chances: int
+    event: str
+    unit: str
+
+    def __str__(self) -> str:
+        rate = 100 * self.count / self.chances if self.chances else 0
+        event = re.sub(r"s\b", "", self.event, count=1) if self.count == 1 else self.event
+        return f"{self.count:,} {event}: {rate:.1f}% of {self.chances:,} {self.unit}"
+
+
+@dataclass(frozen=True, eq=False)
+class Noisy:
+    """The result of noise. Sentences keep their numbers, since none is added or removed."""
+
+    corpus: Corpus
+    # For each noisy token, its number in the clean corpus or INSERTED, and its `Change` flags.
+    clean_tokens: Ints
+    changes: NDArray[np.uint8]
+    realised: tuple[Realised, ...] = ()
+
+    @classmethod
+    def unchanged(cls, corpus: Corpus) -> "Noisy":
+        tokens = np.arange(corpus.token_count, dtype=np.int32)
+        return cls(corpus, tokens, np.zeros(corpus.token_count, dtype=np.uint8))
+
+    def doubled(self, struck: Mask, change: Change, *, before: bool) -> tuple["Noisy", Integers]:
+        """Put a copy before or after each struck token. Also gives the copies' numbers."""
+        originals = np.flatnonzero(struck)
+        seconds = originals + np.arange(1, len(originals) + 1)
+        # Quicker than np.repeat: count up through the tokens, standing still on each second one.
+        tokens = np.ones(len(struck) + len(originals), dtype=np.intp)
+        tokens[0] = tokens[seconds] = 0
+        np.cumsum(tokens, out=tokens)
+        offsets = self.corpus.offsets + np.searchsorted(originals, self.corpus.offsets)
+        corpus = self.corpus.take_tokens(tokens, offsets.astype(np.int32))
+        copies = seconds - before
+        if corpus.origins is not None:
+            corpus.origins[copies] = NEW_TOKEN
+        clean_tokens, changes = self.clean_tokens[tokens], self.changes[tokens]
+        clean_tokens[copies], changes[copies] = INSERTED, change
+        return replace(self, corpus=corpus, clean_tokens=clean_tokens, changes=changes), copies
+
+    def relabelled(self, corpus: Corpus) -> "Noisy":
+        """Take new chunk labels for the same tokens, flagging those that differ."""
+        differs = ~corpus.labels("chunk").matches(self.corpus.labels("chunk"))
+        changes = self.changes | differs * np.uint8(Change.RELABELLED)
+        return replace(self, corpus=corpus, changes=changes)
+
+    def counting(self, count: int, chances: int, event: str, unit: str) -> "Noisy":
+        return replace(self, realised=(*self.realised, Realised(count, chances, event, unit)))
