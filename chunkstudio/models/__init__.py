@@ -1,0 +1,1 @@
+"""Chunkers and taggers behind one protocol and one registry."""

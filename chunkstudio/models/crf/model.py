@@ -1,0 +1,77 @@
+"""A linear-chain CRF that trusts its training labels."""
+
+from dataclasses import dataclass
+
+from chunkstudio.base.arrays import Floats
+from chunkstudio.base.progress import SILENT, Progress
+from chunkstudio.base.seeds import generator
+from chunkstudio.base.settings import Settings, setting
+from chunkstudio.corpus.column import Column
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.models.crf.features import Features, collect_features
+from chunkstudio.models.crf.lattice import Chain
+from chunkstudio.models.crf.states import States
+from chunkstudio.models.crf.trainer import (
+    Trainer,
+    all_sentences,
+    best_path,
+    blank_chain,
+    trusted,
+    unlabelled,
+)
+from chunkstudio.models.protocol import ModelKind, Training
+
+LEAST_DAMPING = 0.1
+
+
+@dataclass(frozen=True)
+class CrfSettings(Settings):
+    epochs: int = setting(9, "Passes over the training data.", minimum=1, maximum=1000)
+    dropout: float = setting(
+        0.3, "The share of features hidden at each step of training.", minimum=0, maximum=0.9
+    )
+    rate: float = setting(0.1, "AdaGrad's learning rate.", minimum=0.001, maximum=0.5)
+    margin: float = setting(
+        2.5, "The lead in score that training asks of the right label.", minimum=0, maximum=6
+    )
+
+
+@dataclass(frozen=True)
+class Crf:
+    features: Features
+    states: States
+    weights: Floats
+    transitions: Floats
+
+    @property
+    def chain(self) -> Chain:
+        blank = blank_chain(self.states, 0)
+        return blank._replace(weights=self.weights, transitions=self.transitions)
+
+    def predict(self, corpus: Corpus, progress: Progress = SILENT) -> Column:
+        rows = self.features.rows(corpus, progress)
+        text = unlabelled(rows, corpus.offsets, self.states.width)
+        return self.states.labels_of(best_path(self.chain, text, progress))
+
+
+def fit_crf(training: Training, settings: CrfSettings, progress: Progress) -> Crf:
+    corpus, labels = training.corpus, training.labels
+    states = States.of(labels.vocabulary, training.layer)
+    features, rows = collect_features(corpus, training.uses_pos, states.width, progress)
+    text = trusted(rows, corpus.offsets, states.path_of(labels, corpus.offsets), states.width)
+    trainer = Trainer(
+        states,
+        len(features),
+        generator("crf", training.seed),
+        rate=settings.rate,
+        dropout=settings.dropout,
+        damping=LEAST_DAMPING,
+    )
+    for _ in progress.each(range(settings.epochs)):
+        trainer.learn(text, all_sentences(text), progress.quiet(), settings.margin)
+    return Crf(features, states, trainer.chain.weights, trainer.chain.transitions)
+
+
+CRF = ModelKind(
+    "crf", "A conditional random field: the best on clean data.", CrfSettings, fit_crf, (Crf,)
+)

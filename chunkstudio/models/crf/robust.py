@@ -1,0 +1,137 @@
+"""A CRF whose true labels are hidden, and whose training labels are a noisy copy of them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from chunkstudio.base.arrays import Doubles
+from chunkstudio.base.progress import SILENT, Progress
+from chunkstudio.base.seeds import generator
+from chunkstudio.base.settings import setting
+from chunkstudio.corpus.column import Column, Vocabulary
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.models.crf.channel import Channel, Confusions
+from chunkstudio.models.crf.disfluency import (
+    FLUENT,
+    Disfluencies,
+    SkippedLabels,
+    find_disfluencies,
+)
+from chunkstudio.models.crf.features import collect_features
+from chunkstudio.models.crf.lattice import Text
+from chunkstudio.models.crf.model import LEAST_DAMPING, Crf, CrfSettings
+from chunkstudio.models.crf.states import States
+from chunkstudio.models.crf.trainer import Trainer, all_sentences, best_path, trusted, unlabelled
+from chunkstudio.models.protocol import ModelKind, Training
+
+_PROBE_EPOCHS = 2
+_PROBE_ESTIMATES_PER_EPOCH = 16
+_PROBE_DAMPING = 10
+_FINAL_EPOCHS = 3
+
+
+@dataclass(frozen=True)
+class RobustSettings(CrfSettings):
+    skip_disfluencies: bool = setting(
+        True, "Look for fillers and repeated words in the training text, and read across them."
+    )
+
+
+@dataclass(frozen=True)
+class Robust:
+    crf: Crf
+    confusions: Confusions
+    disfluencies: Disfluencies
+    skipped_labels: SkippedLabels
+
+    def predict(self, corpus: Corpus, progress: Progress = SILENT) -> Column:
+        kinds = self.disfluencies.kinds(corpus)
+        fluent = self.crf.predict(corpus.keep_tokens(kinds == FLUENT), progress)
+        return self.skipped_labels.fill(corpus, kinds, fluent)
+
+    def findings(self) -> str:
+        """What training found out about its data, in a few lines."""
+        lines = [str(self.confusions)]
+        if self.disfluencies.fillers:
+            lines.append(f"Fillers, which are read across: {' '.join(self.disfluencies.fillers)}")
+        if self.disfluencies.skips_repeats:
+            lines.append("Words are often repeated, so repeats are read across.")
+        return "\n".join(lines)
+
+
+def fit_robust(training: Training, settings: RobustSettings, progress: Progress) -> Robust:
+    disfluencies = Disfluencies(Vocabulary())
+    if settings.skip_disfluencies:
+        disfluencies = find_disfluencies(training, progress.part(0, 0.02))
+    kinds = disfluencies.kinds(training.corpus)
+    corpus = training.corpus.keep_tokens(kinds == FLUENT)
+
+    states = States.of(training.labels.vocabulary, training.layer)
+    features, rows = collect_features(corpus, training.uses_pos, states.width, progress)
+    channel = Channel(states, corpus.labels(training.layer), corpus.offsets)
+    random = generator("robust", training.seed)
+    text = Text(rows, corpus.offsets, channel.observations, channel.uniform(50))
+    counts = _probe(text, channel, states, len(features), random, progress.part(0.02, 0.3))
+
+    # The more labels are wrong, the more slowly and briefly they may be learned from.
+    doubt = channel.confusions(counts).error_rate / 100
+    epochs = max(1, round(settings.epochs * (1 - 0.4 * doubt)))
+    trainer = Trainer(
+        states,
+        len(features),
+        random,
+        rate=settings.rate,
+        dropout=settings.dropout + (1 - settings.dropout) * 0.3 * doubt,
+        damping=LEAST_DAMPING + 30 * doubt**1.5,
+    )
+    for epoch in progress.part(0.3, 0.8).each(range(epochs)):
+        if epoch % 2 == 0:
+            text = text._replace(evidence=channel.estimate(counts))
+        counts = trainer.learn(text, all_sentences(text), progress.quiet())
+
+    # The labels are now as good as they will get, so they are learned as `crf` learns its own.
+    path = best_path(trainer.chain, text, progress.quiet())
+    corrected = trusted(rows, corpus.offsets, path, states.width)
+    for _ in progress.part(0.8, 1).each(range(_FINAL_EPOCHS)):
+        trainer.learn(corrected, all_sentences(text), progress.quiet(), settings.margin)
+
+    return Robust(
+        Crf(features, states, trainer.chain.weights, trainer.chain.transitions),
+        channel.confusions(counts),
+        disfluencies,
+        SkippedLabels.count(training.corpus, kinds, states.labels_of(path), training.labels),
+    )
+
+
+def _probe(
+    text: Text,
+    channel: Channel,
+    states: States,
+    feature_count: int,
+    random: Generator,
+    progress: Progress,
+) -> Doubles:
+    """A first count of the channel, from a model too damped to learn any label by heart."""
+    trainer = Trainer(states, feature_count, random, rate=0.1, dropout=0.4, damping=_PROBE_DAMPING)
+    sentences = all_sentences(text)
+    pieces = min(_PROBE_ESTIMATES_PER_EPOCH, len(sentences))
+    parts = [
+        part
+        for _ in range(_PROBE_EPOCHS)
+        for part in np.array_split(random.permutation(sentences), pieces)
+    ]
+    for part in progress.each(parts):
+        counts = trainer.learn(text, part, progress.quiet())
+        text = text._replace(evidence=channel.uniform(channel.confusions(counts).error_rate))
+    words = unlabelled(text.rows, text.offsets, states.width)
+    return channel.count_path(best_path(trainer.chain, words, progress.quiet()))
+
+
+ROBUST = ModelKind(
+    "robust",
+    "A CRF that learns how its training labels are wrong, and sees through it.",
+    RobustSettings,
+    fit_robust,
+    (Robust,),
+)

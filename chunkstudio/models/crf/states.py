@@ -1,0 +1,79 @@
+"""The states of the lattice, which allow well-formed label sequences alone."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from chunkstudio.base.arrays import Ints, Mask
+from chunkstudio.corpus.column import Column, Vocabulary
+from chunkstudio.corpus.corpus import Layer
+from chunkstudio.corpus.spans import OUTSIDE, ill_formed, join_label, split_label
+
+# Rows of weights are padded to a multiple of this, so that loops over them run on whole vectors.
+_LANES = 8
+
+
+@dataclass(frozen=True, eq=False)
+class States:
+    """A chunk label has two states: the chunk ends at this word, or it goes on.
+
+    Words can then speak for the end of a chunk as well as for its start. Any other label, such
+    as O or a POS tag, is one state that both opens and closes.
+    """
+
+    labels: Vocabulary
+    # For each state: its label, and whether a chunk may start and end there.
+    label_ids: Ints
+    opens: Mask
+    closes: Mask
+
+    @classmethod
+    def of(cls, labels: Vocabulary, layer: Layer) -> "States":
+        """The states for these labels, and for the ``B-`` of any ``I-`` that lacks one."""
+        if layer == "chunk":
+            labels = labels.including(map(_opening, labels))
+        rows = []
+        for number, label in enumerate(labels):
+            prefix, chunk_type = split_label(label) if layer == "chunk" else (OUTSIDE, "")
+            rows.append((number, prefix != "I", True))
+            if prefix != OUTSIDE and join_label("I", chunk_type) in labels:
+                rows.append((number, prefix != "I", False))
+        label_ids, opens, closes = zip(*rows, strict=True)
+        return cls(labels, np.array(label_ids, dtype=np.int32), np.array(opens), np.array(closes))
+
+    def __len__(self) -> int:
+        return len(self.label_ids)
+
+    @property
+    def width(self) -> int:
+        """The length of a padded row."""
+        return -(-len(self) // _LANES) * _LANES
+
+    def allowed(self) -> Mask:
+        """Which state (column) may follow which (row)."""
+        types = Column(self.label_ids, self.labels).map(lambda label: split_label(label)[1]).ids
+        continues = np.outer(~self.closes, ~self.opens) & (types[:, None] == types)
+        return np.asarray(np.outer(self.closes, self.opens) | continues)
+
+    def spelling(self) -> Mask:
+        """Which label (column) each state (row) is written as."""
+        return np.asarray(self.label_ids[:, None] == np.arange(len(self.labels)))
+
+    def path_of(self, labels: Column, offsets: Ints) -> Ints:
+        """Each token's state. A stray ``I-`` opens a chunk, as it does for scoring."""
+        ids = labels.ids_in(self.labels)
+        if not self.opens.all():
+            opening_ids = labels.map(_opening).ids_in(self.labels)
+            ids = np.where(ill_formed(labels, offsets), opening_ids, ids)
+        # A label's first state closes its chunk, and its second goes on.
+        path = np.searchsorted(self.label_ids, ids).astype(np.int32)
+        path[:-1] += ~self.opens[path[1:]]
+        return path
+
+    def labels_of(self, path: Ints) -> Column:
+        return Column(self.label_ids[path], self.labels)
+
+
+def _opening(label: str) -> str:
+    prefix, chunk_type = split_label(label)
+    return join_label("B", chunk_type) if prefix == "I" else label

@@ -1,0 +1,48 @@
+"""What several models build their features from."""
+
+import re
+
+import numpy as np
+
+from chunkstudio.base.arrays import Ints, Longs
+from chunkstudio.base.jit import kernel
+
+# Odd, so that multiplying by it loses no bits of a hash.
+_MIXER = np.int64(0x2545F4914F6CDD1D)
+
+
+def word_shape(word: str) -> str:
+    """``McDonald's`` gives ``AaAa'a``, and ``1,250`` gives ``0,0``."""
+    kinds = (
+        "A" if each.isupper() else "a" if each.isalpha() else "0" if each.isdigit() else each
+        for each in word
+    )
+    return re.sub(r"(.)\1+", r"\1", "".join(kinds))
+
+
+def scrambled(numbers: Longs) -> Longs:
+    """A hash of each number, which no other number shares."""
+    return numbers * _MIXER
+
+
+def joined_hashes(first: Longs, second: Longs) -> Longs:
+    """A hash of each pair, in which order matters."""
+    return scrambled(first) + second
+
+
+@kernel
+def first_occurrences(hashes: Longs) -> Ints:
+    """For each of n hashes, the place of the first that equals it. Takes linear time."""
+    size = 2
+    while size < 2 * len(hashes):
+        size *= 2
+    table = np.full(size, -1, dtype=np.int32)
+    firsts = np.empty(len(hashes), dtype=np.int32)
+    for place in range(len(hashes)):
+        slot = (hashes[place] >> 20) & (size - 1)
+        while table[slot] >= 0 and hashes[table[slot]] != hashes[place]:
+            slot = (slot + 1) & (size - 1)
+        if table[slot] < 0:
+            table[slot] = place
+        firsts[place] = table[slot]
+    return firsts

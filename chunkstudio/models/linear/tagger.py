@@ -1,0 +1,105 @@
+"""A trained linear tagger, and its greedy decoding."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from chunkstudio.base.arrays import Floats, Ints, Longs
+from chunkstudio.base.jit import kernel
+from chunkstudio.base.progress import SILENT, Progress
+from chunkstudio.corpus.column import Column, Vocabulary
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.models.linear.classes import AmbiguityClasses
+from chunkstudio.models.linear.features import TokenKeys
+from chunkstudio.models.linear.index import KeyIndex
+from chunkstudio.models.sentences import sentence_batches
+
+
+@dataclass(frozen=True)
+class LinearTagger:
+    labels: Vocabulary
+    templates: tuple[str, ...]
+    classes: AmbiguityClasses
+    # The sorted keys of the features, in the order of the first rows of `weights` (rows, labels).
+    # The last row is zero, and stands for every feature that training did not keep.
+    keys: Longs
+    weights: Floats
+    # The rows for the previous label, and for the previous two. The last label is "none yet".
+    previous_rows: Ints
+    pair_rows: Ints
+
+    def predict(self, corpus: Corpus, progress: Progress = SILENT) -> Column:
+        progress.check()
+        keys = TokenKeys(corpus)
+        features = self.features(keys, keys.words.map(self.classes.of), progress.part(0, 0.7))
+        labels = np.empty(corpus.token_count, dtype=np.int32)
+        for batch in sentence_batches(corpus.offsets, progress.part(0.7, 1)):
+            tokens = slice(batch[0], batch[-1])
+            labels[tokens] = self.decode(self.scores(features[tokens]), batch - batch[0])
+        return Column(labels, self.labels)
+
+    def features(
+        self,
+        tokens: TokenKeys,
+        classes: Column,
+        progress: Progress = SILENT,
+        guesses: Column | None = None,
+    ) -> Ints:
+        """The row of `weights` for each token and template.
+
+        The templates are those that read `guesses` if there are any, and otherwise all the rest.
+        """
+        given = {"class": classes} if guesses is None else {"class": classes, "guess": guesses}
+        templates = [each for each in self.templates if ("guess" in each) == ("guess" in given)]
+        rows = np.empty((len(classes), len(templates)), dtype=np.int32)
+        for number, template in enumerate(progress.each(templates)):
+            rows[:, number] = self._index.find(tokens.of(template, given))
+        return rows
+
+    def scores(self, features: Ints) -> Floats:
+        """The part of each token's scores (tokens, labels) that earlier labels do not affect."""
+        scores = np.zeros((len(features), len(self.labels)), dtype=np.float32)
+        _add_rows(self.weights, features, scores)
+        return scores
+
+    def decode(self, scores: Floats, offsets: Ints) -> Ints:
+        """Choose labels from left to right, adding what the earlier ones say to `scores`."""
+        labels = np.empty(len(scores), dtype=np.int32)
+        _decode(self.weights, self.previous_rows, self.pair_rows, offsets, scores, labels)
+        return labels
+
+    @cached_property
+    def _index(self) -> KeyIndex:
+        return KeyIndex(self.keys)
+
+
+@kernel
+def _add_rows(weights: Floats, features: Ints, scores: Floats) -> None:
+    """Add the rows of `weights` that `features` (tokens, templates) names to `scores`."""
+    for token in range(len(features)):
+        sums = scores[token]
+        for feature in features[token]:
+            row = weights[feature]
+            for label in range(len(sums)):
+                sums[label] += row[label]
+
+
+@kernel
+def _decode(
+    weights: Floats, previous_rows: Ints, pair_rows: Ints, offsets: Ints, scores: Floats, out: Ints
+) -> None:
+    """Complete `scores` (tokens, labels) in place, and write each token's best label to `out`."""
+    size = scores.shape[1]
+    for sentence in range(len(offsets) - 1):
+        earlier = previous = size
+        for token in range(offsets[sentence], offsets[sentence + 1]):
+            single, pair = weights[previous_rows[previous]], weights[pair_rows[earlier, previous]]
+            sums = scores[token]
+            best = 0
+            for label in range(size):
+                sums[label] += single[label] + pair[label]
+                if sums[label] > sums[best]:
+                    best = label
+            out[token] = best
+            earlier, previous = previous, best

@@ -1,0 +1,1 @@
+"""Ratnaparkhi's maximum entropy tagger, as Osborne used it to chunk."""

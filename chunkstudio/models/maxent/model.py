@@ -1,0 +1,109 @@
+"""The maximum entropy chunker, its settings, and one fit for several iteration counts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from chunkstudio.base.arrays import Doubles
+from chunkstudio.base.progress import SILENT, Progress
+from chunkstudio.base.settings import Settings, setting
+from chunkstudio.corpus.column import UNKNOWN, Column, Vocabulary
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.models.frequency import commonest_first
+from chunkstudio.models.linear.melt import fit_melt
+from chunkstudio.models.linear.tagger import LinearTagger
+from chunkstudio.models.maxent.beam import search
+from chunkstudio.models.maxent.predicates import Contexts, Predicates, find_predicates
+from chunkstudio.models.maxent.scaling import Features, scale, select_features
+from chunkstudio.models.maxent.spelling import Spelling
+from chunkstudio.models.protocol import Model, ModelKind, Training
+from chunkstudio.models.tokens import osborne_tokens
+
+
+@dataclass(frozen=True)
+class MaxentSettings(Settings):
+    iterations: int = setting(100, "Rounds of iterative scaling.", minimum=1, maximum=10_000)
+    pos_ahead: int = setting(2, "Following POS tags in each token.", minimum=0, maximum=4)
+    cutoff: int = setting(
+        5, "Times a token or feature must be seen to be kept.", minimum=1, maximum=1_000
+    )
+    beam: int = setting(5, "Label sequences kept while searching.", minimum=1, maximum=100)
+
+
+@dataclass(frozen=True, eq=False)
+class Maxent:
+    settings: MaxentSettings
+    uses_pos: bool
+    labels: Vocabulary
+    predicates: Predicates
+    features: Features
+    weights: Doubles
+
+    def predict(self, corpus: Corpus, progress: Progress = SILENT) -> Column:
+        return self.decode(self.contexts(corpus), corpus, progress)
+
+    def contexts(self, corpus: Corpus) -> Contexts:
+        tokens = osborne_tokens(corpus, self.settings.pos_ahead, self.uses_pos)
+        known_ids = tokens.ids_in(self.predicates.known)
+        spelling = Spelling.of(tokens.take(known_ids == UNKNOWN))
+        return self.predicates.contexts(known_ids, spelling, corpus)
+
+    def decode(self, contexts: Contexts, corpus: Corpus, progress: Progress) -> Column:
+        parameters = self.predicates, self.features, self.weights
+        ids = search(*parameters, contexts, corpus.offsets, self.settings.beam, progress)
+        return Column(ids, self.labels)
+
+
+def fit_maxent(training: Training, settings: MaxentSettings, progress: Progress) -> Model:
+    if training.layer == "pos":
+        return fit_melt(training, progress)
+    return _fit_each(training, [settings], progress)[0]
+
+
+def _predict_each(
+    training: Training, wanted: Sequence[MaxentSettings], test: Corpus, progress: Progress
+) -> list[Column]:
+    if training.layer == "pos":
+        tagger = fit_melt(training, progress.part(0, 0.9))
+        return [tagger.predict(test, progress.part(0.9, 1))] * len(wanted)
+    families: dict[MaxentSettings, list[MaxentSettings]] = {}
+    for settings in wanted:
+        families.setdefault(replace(settings, iterations=1, beam=1), []).append(settings)
+    labelled = {}
+    for done, family in enumerate(families.values()):
+        part = progress.part(done / len(families), (done + 1) / len(families))
+        models = _fit_each(training, family, part)
+        contexts = models[0].contexts(test)
+        for model in models:
+            labelled[model.settings] = model.decode(contexts, test, progress.quiet())
+    return [labelled[settings] for settings in wanted]
+
+
+def _fit_each(
+    training: Training, family: Sequence[MaxentSettings], progress: Progress
+) -> list[Maxent]:
+    """A model for each of several settings that differ only in iterations and beam."""
+    corpus, cutoff, uses_pos = training.corpus, family[0].cutoff, training.uses_pos
+    labels = commonest_first(training.labels)
+    tokens = osborne_tokens(corpus, family[0].pos_ahead, uses_pos)
+    progress.check()
+    predicates, contexts = find_predicates(tokens, labels, corpus, cutoff)
+    progress.check()
+    features, observed = select_features(predicates, contexts, labels.ids, cutoff)
+    steps = scale(features, observed, contexts, predicates.label_count, progress)
+    rounds = progress.each(range(1, max(settings.iterations for settings in family) + 1))
+    return [
+        Maxent(settings, uses_pos, labels.vocabulary, predicates, features, weights.copy())
+        for iteration, weights in zip(rounds, steps, strict=False)
+        for settings in family
+        if settings.iterations == iteration
+    ]
+
+
+MAXENT = ModelKind(
+    "maxent",
+    "Maximum entropy: Ratnaparkhi's tagger for chunks, and one after MElt for POS.",
+    MaxentSettings,
+    fit_maxent,
+    (Maxent, LinearTagger),
+    _predict_each,
+)

@@ -1,0 +1,50 @@
+"""The features of an instance, and how much each one counts."""
+
+import numpy as np
+
+from chunkstudio.base.arrays import Doubles, Ints, Longs
+from chunkstudio.corpus.column import Column
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.models.sentences import shifted
+
+
+def tagged_features(corpus: Corpus, pos_behind: int, pos_ahead: int) -> list[Column]:
+    """The word, and the POS tags in a window around it."""
+    tags = corpus.labels("pos")
+    window = range(-pos_behind, pos_ahead + 1)
+    return [corpus.words, *(shifted(tags, corpus, distance) for distance in window)]
+
+
+def untagged_features(corpus: Corpus) -> list[Column]:
+    """Where there is no POS: the word and its neighbours, their endings, and the word's shape."""
+    words = corpus.words.map(str.lower)
+    endings = words.map(lambda word: word[-2:])
+    return [
+        words,
+        words.map(lambda word: word[-3:]),
+        corpus.words.map(_shape),
+        *(shifted(column, corpus, side) for column in (words, endings) for side in (-1, 1)),
+    ]
+
+
+def gain_ratios(features: list[Column], labels: Column) -> Doubles:
+    """What each feature tells about the label, as a share of the feature's own entropy."""
+    with_label = [np.flatnonzero(labels.ids == label) for label in range(len(labels.vocabulary))]
+
+    def gain_ratio(values: Ints) -> float:
+        own = _entropy(np.bincount(values))
+        within_labels = sum(len(some) * _entropy(np.bincount(values[some])) for some in with_label)
+        return max(1 - within_labels / len(values) / own, 0.0) if own else 0.0
+
+    return np.array([gain_ratio(feature.ids) for feature in features])
+
+
+def _entropy(counts: Longs) -> float:
+    shares = counts[counts > 0] / counts.sum()
+    return float(-(shares * np.log2(shares)).sum())
+
+
+def _shape(word: str) -> str:
+    first = word[:1]
+    kind = "A" if first.isupper() else "a" if first.isalpha() else "0" if first.isdigit() else "."
+    return kind + "-" * ("-" in word)

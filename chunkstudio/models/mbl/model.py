@@ -1,0 +1,125 @@
+"""The memory-based learner, its settings, and one search for several values of k."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from chunkstudio.base.arrays import Doubles, Ints
+from chunkstudio.base.progress import SILENT, Progress
+from chunkstudio.base.settings import Settings, setting
+from chunkstudio.corpus.column import Column, Vocabulary
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.models.frequency import commonest_first
+from chunkstudio.models.mbl.features import gain_ratios, tagged_features, untagged_features
+from chunkstudio.models.mbl.neighbours import Patterns, find_neighbours
+from chunkstudio.models.mbl.voting import elect
+from chunkstudio.models.protocol import ModelKind, Training
+
+# A batch of queries may hold this many label counts, or so many for each training instance. Each
+# batch streams the whole training set, so a fixed size would make the time quadratic.
+_BATCH_COUNTS = 1 << 24
+_BATCH_COUNTS_PER_INSTANCE = 32
+
+
+@dataclass(frozen=True)
+class MblSettings(Settings):
+    k: int = setting(3, "Nearest distances whose instances vote.", minimum=1, maximum=128)
+    pos_behind: int = setting(
+        3, "POS tags before the word. Osborne's text says 4.", minimum=0, maximum=4
+    )
+    pos_ahead: int = setting(
+        2, "POS tags after the word. Osborne's text says 1.", minimum=0, maximum=4
+    )
+    ties: str = setting(
+        "frequency",
+        "frequency: exact matches vote alone, and the commoner label wins a tie. "
+        "timbl: exact matches get no such right, and a tie first tries k + 1.",
+        choices=("frequency", "timbl"),
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Memory:
+    settings: MblSettings
+    uses_pos: bool
+    # For each feature, its values and its gain ratio.
+    values: tuple[Vocabulary, ...]
+    weights: Doubles
+    # [feature, instance]
+    instances: Ints
+    labels: Column
+
+    def predict(self, corpus: Corpus, progress: Progress = SILENT) -> Column:
+        return self.predict_for([self.settings.k], corpus, progress)[0]
+
+    def predict_for(self, ks: Sequence[int], corpus: Corpus, progress: Progress) -> list[Column]:
+        """The labels for each value of k, from one search."""
+        columns = instance_features(corpus, self.settings, self.uses_pos)
+        queries = np.stack([c.ids_in(v) for c, v in zip(columns, self.values, strict=True)])
+        like_timbl = self.settings.ties == "timbl"
+        distances, label_count = max(ks) + like_timbl, len(self.labels.vocabulary)
+        patterns = Patterns.of(self.weights)
+        room = max(_BATCH_COUNTS, _BATCH_COUNTS_PER_INSTANCE * len(self.labels))
+        size = room // (patterns.most_within(distances) * (label_count + 2))
+        total = corpus.token_count
+        winners = np.empty((len(ks), total), dtype=np.int32)
+        for start in range(0, total, size):
+            stop = min(start + size, total)
+            found, _, places, counts = find_neighbours(
+                self.instances,
+                self.labels.ids,
+                label_count,
+                np.ascontiguousarray(queries[:, start:stop]),
+                patterns,
+                distances,
+                not like_timbl,
+                progress.part(start / total, stop / total),
+            )
+            for row, k in enumerate(ks):
+                winners[row, start:stop] = elect(found, places, counts, k, like_timbl)
+        return [Column(ids, self.labels.vocabulary) for ids in winners]
+
+
+def instance_features(corpus: Corpus, settings: MblSettings, uses_pos: bool) -> list[Column]:
+    if uses_pos:
+        return tagged_features(corpus, settings.pos_behind, settings.pos_ahead)
+    return untagged_features(corpus)
+
+
+def fit_mbl(training: Training, settings: MblSettings, progress: Progress) -> Memory:
+    labels = commonest_first(training.labels)
+    features = instance_features(training.corpus, settings, training.uses_pos)
+    columns = [column.compact() for column in features]
+    progress.check()
+    return Memory(
+        settings,
+        training.uses_pos,
+        tuple(column.vocabulary for column in columns),
+        gain_ratios(columns, labels),
+        np.stack([column.ids for column in columns]),
+        labels,
+    )
+
+
+def _predict_each(
+    training: Training, wanted: Sequence[MblSettings], test: Corpus, progress: Progress
+) -> list[Column]:
+    labelled: dict[MblSettings, Column] = {}
+    for settings in progress.each(wanted):
+        if settings not in labelled:
+            family = [each for each in wanted if replace(each, k=settings.k) == settings]
+            memory = fit_mbl(training, settings, progress.quiet())
+            columns = memory.predict_for([each.k for each in family], test, progress.quiet())
+            labelled.update(zip(family, columns, strict=True))
+    return [labelled[settings] for settings in wanted]
+
+
+MBL = ModelKind(
+    "mbl",
+    "Memory-based learning: the label of the most similar training tokens (IB1-IG).",
+    MblSettings,
+    fit_mbl,
+    (Memory,),
+    _predict_each,
+)

@@ -1,0 +1,229 @@
+"""Finds each query's nearest training instances, exactly, without measuring every distance.
+
+Under the overlap metric a distance depends only on which features match, and 7 features have
+just 128 such patterns. They are taken nearest first. For each, the queries that still lack
+neighbours go into a hash table, and the training set streams past it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chunkstudio.base.arrays import Doubles, Ints, Longs
+from chunkstudio.base.jit import kernel
+from chunkstudio.base.progress import Progress
+
+_Hashes = NDArray[np.uint32]
+
+# Distances nearer to each other than this are one distance.
+_TOLERANCE = 1e-12
+_BLOCK = 2048
+_EMPTY = -1
+_GOLDEN_RATIO = 0x9E3779B1
+
+
+class Patterns(NamedTuple):
+    """Sets of matching features as bit masks, nearest first, and each before its subsets."""
+
+    masks: Longs
+    # Patterns at one distance share a rank.
+    ranks: Longs
+
+    @classmethod
+    def of(cls, weights: Doubles) -> "Patterns":
+        matches = np.arange(1 << len(weights))[:, None] >> np.arange(len(weights)) & 1
+        distances = ((1 - matches) * weights).sum(axis=1)
+        by_distance = np.argsort(distances)
+        ranks = np.zeros(len(distances), dtype=np.int64)
+        ranks[by_distance[1:]] = np.cumsum(np.diff(distances[by_distance]) > _TOLERANCE)
+        masks = np.lexsort((-matches.sum(axis=1), ranks))
+        return cls(masks, ranks[masks])
+
+    def most_within(self, distances: int) -> int:
+        """The most patterns that this many distances can hold."""
+        return int(np.sort(np.bincount(self.ranks))[-distances:].sum())
+
+
+class Neighbours(NamedTuple):
+    """For each query, the patterns under which it has neighbours, nearest first."""
+
+    # [query]: how many entries the other arrays hold for it.
+    found: Ints
+    # [entry, query]: the pattern's mask, and how many nearer distances had neighbours.
+    masks: Ints
+    places: Ints
+    # [entry, query, label]: the instances that match on exactly that pattern.
+    counts: Ints
+
+
+def find_neighbours(
+    instances: Ints,
+    labels: Ints,
+    label_count: int,
+    queries: Ints,
+    patterns: Patterns,
+    distances: int,
+    exact_wins: bool,
+    progress: Progress,
+) -> Neighbours:
+    """Neighbours at each query's nearest `distances`. Both arrays are [feature, token].
+
+    With `exact_wins`, a query that has an equal among the instances looks no further.
+    """
+    feature_count, query_count = queries.shape
+    shape = patterns.most_within(distances), query_count
+    neighbours = Neighbours(
+        np.zeros(query_count, dtype=np.int32),
+        np.empty(shape, dtype=np.int32),
+        np.empty(shape, dtype=np.int32),
+        np.empty((*shape, label_count), dtype=np.int32),
+    )
+    last_ranks = np.full(query_count, -1, dtype=np.int32)
+    waiting = np.arange(query_count, dtype=np.int32)
+    for step, (mask, rank) in enumerate(zip(*(each.tolist() for each in patterns), strict=True)):
+        progress.update(step / len(patterns.masks))
+        features = np.array([f for f in range(feature_count) if mask >> f & 1], dtype=np.int64)
+        groups, totals = _count_matches(instances, labels, label_count, queries, waiting, features)
+        _record(mask, rank, waiting, groups, totals, last_ranks, *neighbours)
+        if step == 0 and exact_wins:
+            waiting = waiting[neighbours.found == 0]
+        if step + 1 < len(patterns.ranks) and patterns.ranks[step + 1] != rank:
+            waiting = _still_waiting(waiting, neighbours.found, neighbours.places, distances)
+        if not len(waiting):
+            break
+    return neighbours
+
+
+@kernel(inline="always")
+def _mix(hashed: np.uint32, value: np.int32) -> np.uint32:
+    return np.uint32((hashed ^ np.uint32(value)) * np.uint32(_GOLDEN_RATIO))
+
+
+@kernel
+def _group_queries(
+    queries: Ints, waiting: Ints, features: Longs, shift: int
+) -> tuple[Ints, Ints, Ints]:
+    """Group the waiting queries that agree on `features`.
+
+    Gives each one's group, the groups' values [group, feature], and an open-addressing table
+    from the top bits of a hash to a group.
+    """
+    table = np.full(1 << (32 - shift), _EMPTY, dtype=np.int32)
+    groups = np.empty(len(waiting), dtype=np.int32)
+    values = np.empty((len(waiting), len(features)), dtype=np.int32)
+    count = 0
+    for place in range(len(waiting)):
+        hashed = np.uint32(0)
+        for column in range(len(features)):
+            values[count, column] = queries[features[column], waiting[place]]
+            hashed = _mix(hashed, values[count, column])
+        slot = np.int64(hashed) >> shift
+        while table[slot] != _EMPTY:
+            differences = 0
+            for column in range(len(features)):
+                differences |= values[table[slot], column] ^ values[count, column]
+            if not differences:
+                break
+            slot = (slot + 1) & (len(table) - 1)
+        if table[slot] == _EMPTY:
+            table[slot] = count
+            count += 1
+        groups[place] = table[slot]
+    return groups, values[:count], table
+
+
+@kernel
+def _hash_block(instances: Ints, features: Longs, start: int, hashes: _Hashes) -> None:
+    """Hash the instances from `start` on, a feature at a time, which the compiler vectorises."""
+    hashes[:] = 0
+    for feature in features:
+        values = instances[feature, start : start + len(hashes)]
+        for place in range(len(hashes)):
+            hashes[place] = _mix(hashes[place], values[place])
+
+
+@kernel
+def _count_matches(
+    instances: Ints, labels: Ints, label_count: int, queries: Ints, waiting: Ints, features: Longs
+) -> tuple[Ints, Ints]:
+    """Each waiting query's group, and [group, label]: the instances that match on `features`.
+
+    A last column holds each group's total.
+    """
+    shift = 20
+    while shift > 2 and 1 << (32 - shift) < 8 * len(waiting):
+        shift -= 1
+    groups, values, table = _group_queries(queries, waiting, features, shift)
+    totals = np.zeros((len(values), label_count + 1), dtype=np.int32)
+    hashes = np.empty(_BLOCK, dtype=np.uint32)
+    candidates = np.empty(_BLOCK + 1, dtype=np.uint32)
+    for start in range(0, len(labels), _BLOCK):
+        size = min(_BLOCK, len(labels) - start)
+        _hash_block(instances, features, start, hashes[:size])
+        count = 0
+        for place in range(size):  # No branch here: it could not be predicted.
+            candidates[count] = place
+            count += table[hashes[place] >> np.uint32(shift)] != _EMPTY
+        for place in candidates[:count]:
+            slot = np.int64(hashes[place]) >> shift
+            while table[slot] != _EMPTY:
+                group, differences = table[slot], 0
+                for column in range(len(features)):
+                    value = instances[features[column], start + place]
+                    differences |= values[group, column] ^ value
+                if not differences:
+                    totals[group, labels[start + place]] += 1
+                    totals[group, label_count] += 1
+                    break
+                slot = (slot + 1) & (len(table) - 1)
+    return groups, totals
+
+
+@kernel
+def _record(
+    mask: int,
+    rank: int,
+    waiting: Ints,
+    groups: Ints,
+    totals: Ints,
+    last_ranks: Ints,
+    found: Ints,
+    masks: Ints,
+    places: Ints,
+    counts: Ints,
+) -> None:
+    """Give each query its group's matches, less those it has under a larger pattern."""
+    label_count = counts.shape[2]
+    new = np.empty(label_count, dtype=np.int32)
+    for place in range(len(waiting)):
+        query, group = waiting[place], groups[place]
+        remaining, entries = totals[group, label_count], found[query]
+        if not remaining:
+            continue
+        for label in range(label_count):
+            new[label] = totals[group, label]
+        for entry in range(entries):
+            if masks[entry, query] & mask == mask:
+                for label in range(label_count):
+                    new[label] -= counts[entry, query, label]
+                    remaining -= counts[entry, query, label]
+        if remaining:
+            for label in range(label_count):
+                counts[entries, query, label] = new[label]
+            masks[entries, query] = mask
+            nearer = places[entries - 1, query] if entries else -1
+            places[entries, query] = nearer + (last_ranks[query] != rank)
+            last_ranks[query] = rank
+            found[query] += 1
+
+
+@kernel
+def _still_waiting(waiting: Ints, found: Ints, places: Ints, distances: int) -> Ints:
+    """The queries that have neighbours at fewer distances than they need."""
+    count = 0
+    for query in waiting:
+        if not found[query] or places[found[query] - 1, query] + 1 < distances:
+            waiting[count] = query
+            count += 1
+    return waiting[:count]

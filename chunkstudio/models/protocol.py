@@ -1,0 +1,54 @@
+"""What every model offers, and how it describes itself to the registry."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, Protocol, TypeVar
+
+from chunkstudio.base.progress import SILENT, Progress
+from chunkstudio.base.settings import Settings
+from chunkstudio.corpus.column import Column
+from chunkstudio.corpus.corpus import Corpus, Layer
+
+S = TypeVar("S", bound=Settings)
+
+
+class Model(Protocol):
+    """A trained chunker or tagger.
+
+    It is a frozen dataclass of arrays, vocabularies, scalars, and tuples and dataclasses of
+    those, so that one piece of code saves any model without pickle.
+    """
+
+    def predict(self, corpus: Corpus, progress: Progress = SILENT) -> Column:
+        """A label for each token. The corpus's own labels for that layer are never read."""
+
+
+@dataclass(frozen=True)
+class Training:
+    """What a model learns from: `layer`, given the words and, for chunks, any POS tags."""
+
+    corpus: Corpus
+    layer: Layer = "chunk"
+    seed: int = 1
+
+    @property
+    def labels(self) -> Column:
+        return self.corpus.labels(self.layer).compact()
+
+    @property
+    def uses_pos(self) -> bool:
+        return self.layer == "chunk" and self.corpus.pos is not None
+
+
+@dataclass(frozen=True)
+class ModelKind(Generic[S]):
+    """A row of the registry."""
+
+    name: str
+    summary: str
+    settings: type[S]
+    fit: Callable[[Training, S, Progress], Model]
+    # The dataclasses that `fit` may return: a model file can name no others.
+    model_types: tuple[type, ...]
+    # Labels a test corpus under several settings for less than a fit each, where that is possible.
+    predict_each: Callable[[Training, Sequence[S], Corpus, Progress], list[Column]] | None = None

@@ -1,0 +1,64 @@
+"""The models by name, and ``name:key=value`` as the way to ask for one."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.base.progress import SILENT, Progress
+from chunkstudio.base.settings import Settings, settings_text
+from chunkstudio.models.baseline import BASELINE
+from chunkstudio.models.crf.model import CRF
+from chunkstudio.models.crf.robust import ROBUST
+from chunkstudio.models.linear.svm import SVM
+from chunkstudio.models.maxent.model import MAXENT
+from chunkstudio.models.mbl.model import MBL
+from chunkstudio.models.protocol import Model, ModelKind, Training
+from chunkstudio.models.tnt.model import TNT
+from chunkstudio.models.vote import VOTE_MAXENT, VOTE_MBL, VOTE_TNT
+
+_KINDS: dict[str, ModelKind[Any]] = {
+    kind.name: kind
+    for kind in (BASELINE, MAXENT, MBL, TNT, VOTE_MAXENT, VOTE_MBL, VOTE_TNT, SVM, CRF, ROBUST)
+}
+MODEL_NAMES = tuple(_KINDS)
+
+
+def model_kind(name: str) -> ModelKind[Any]:
+    if name not in _KINDS:
+        raise ChunkStudioError(f"Unknown model {name!r}. Choose from {', '.join(MODEL_NAMES)}.")
+    return _KINDS[name]
+
+
+@dataclass(frozen=True)
+class ModelSpec:
+    """A model's name and the settings that the user gave, such as ``mbl`` and ``k=5``."""
+
+    name: str
+    given: str = ""
+
+    @classmethod
+    def parse(cls, text: str) -> "ModelSpec":
+        name, _, given = text.partition(":")
+        kind = model_kind(name.strip().lower())
+        try:
+            kind.settings.parse(given)
+        except ChunkStudioError as error:
+            raise ChunkStudioError(f"{kind.name}: {error}") from None
+        return cls(kind.name, settings_text(kind.settings.parse_given(given)))
+
+    def __str__(self) -> str:
+        return f"{self.name}:{self.given}" if self.given else self.name
+
+    @property
+    def kind(self) -> ModelKind[Any]:
+        return model_kind(self.name)
+
+    @property
+    def settings(self) -> Settings:
+        settings: Settings = self.kind.settings.parse(self.given)
+        return settings
+
+    def fit(self, training: Training, progress: Progress = SILENT) -> Model:
+        if not len(training.corpus):
+            raise ChunkStudioError(f"{training.corpus.name} has no sentences to train on.")
+        return self.kind.fit(training, self.settings, progress)

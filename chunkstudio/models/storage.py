@@ -1,0 +1,113 @@
+"""Model files: a ZIP archive of one JSON description and NumPy arrays. Loading runs no code."""
+
+import io
+import json
+import zipfile
+import zlib
+from functools import cache
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chunkstudio.base.errors import ChunkStudioError, InputError
+from chunkstudio.base.files import write_bytes
+from chunkstudio.base.limits import MAX_FILE_BYTES
+from chunkstudio.base.version import VERSION
+from chunkstudio.corpus.corpus import LAYER_TITLES
+from chunkstudio.models.encoding import Classes, decode, encode, reachable_classes
+from chunkstudio.models.ensemble.model import Ensemble
+from chunkstudio.models.registry import MODEL_NAMES, ModelSpec, model_kind
+from chunkstudio.models.trained import TrainedModel
+
+MODEL_SUFFIX = ".csmodel"
+# Raise this whenever a model class's fields, or what they mean, change.
+FORMAT_VERSION = 1
+
+_DESCRIPTION = "chunkstudio-model.json"
+_ZIP_HEADER_BYTES = 30
+_TOO_LARGE = f"unpacks to more than {MAX_FILE_BYTES / 1e9:g} GB, the limit for a file."
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
+    *(LookupError, TypeError, ValueError),
+)
+
+
+def save_model(trained: TrainedModel, path: Path | str) -> None:
+    """Write the whole file or nothing. Equal models give equal bytes."""
+    arrays: list[NDArray[Any]] = []
+    description = {
+        "version": FORMAT_VERSION,
+        "written_by": VERSION,
+        "name": trained.spec.name,
+        "settings": trained.spec.given,
+        "layer": trained.layer,
+        "needs_pos": trained.needs_pos,
+        "model": encode(trained.model, _classes(), arrays),
+        "arrays": len(arrays),
+    }
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        _add(archive, _DESCRIPTION, json.dumps(description).encode())
+        for number, array in enumerate(arrays):
+            content = io.BytesIO()
+            np.save(content, array, allow_pickle=False)
+            _add(archive, f"{number}.npy", content.getvalue())
+        if _too_large(archive):
+            raise ChunkStudioError(f"Cannot write {path}: the model {_TOO_LARGE}")
+    write_bytes(path, packed.getvalue())
+
+
+def load_model(path: Path | str) -> TrainedModel:
+    try:
+        file = Path(path).open("rb")  # noqa: SIM115 - only a failure to open is "cannot be read"
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}.", path) from None
+    with file:
+        # Every model file opens with its description's name, so a cut one is told from a stranger.
+        opening = file.read(_ZIP_HEADER_BYTES + len(_DESCRIPTION))
+        if not opening.endswith(_DESCRIPTION.encode()):
+            raise InputError("this is not a model file. `chunkstudio train` makes one.", path)
+        try:
+            return _read(file, path)
+        except _DAMAGE:
+            raise InputError("the model file is damaged or incomplete.", path) from None
+
+
+def _read(file: BinaryIO, path: Path | str) -> TrainedModel:
+    with zipfile.ZipFile(file) as archive:
+        if _too_large(archive):
+            raise InputError(f"the file {_TOO_LARGE}", path)
+        description = json.loads(archive.read(_DESCRIPTION))
+        if description["version"] > FORMAT_VERSION:
+            raise InputError(
+                f"this model file has format {description['version']}, from a newer ChunkStudio. "
+                f"Version {VERSION} reads format {FORMAT_VERSION}: please upgrade.",
+                path,
+            )
+        arrays = [
+            np.load(io.BytesIO(archive.read(f"{number}.npy")), allow_pickle=False)
+            for number in range(description["arrays"])
+        ]
+    model = decode(description["model"], _classes(), arrays)
+    if description["layer"] not in LAYER_TITLES or not hasattr(model, "predict"):
+        raise ValueError("The description holds no model of a layer.")
+    spec = ModelSpec(description["name"], description["settings"])
+    return TrainedModel(spec, description["layer"], model, description["needs_pos"])
+
+
+@cache
+def _classes() -> Classes:
+    trainable = [each for name in MODEL_NAMES for each in model_kind(name).model_types]
+    # The adapted tagger is made by answering questions, so the registry has no row for it.
+    return reachable_classes([*trainable, Ensemble])
+
+
+def _add(archive: zipfile.ZipFile, name: str, content: bytes) -> None:
+    # A bare ZipInfo has a fixed date.
+    archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=1)
+
+
+def _too_large(archive: zipfile.ZipFile) -> bool:
+    return sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES

@@ -1,0 +1,1 @@
+"""The trigram tagger of Brants (2000), which also chunks."""

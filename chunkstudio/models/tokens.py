@@ -1,0 +1,33 @@
+"""Osborne's way to make a POS tagger chunk: it reads tags and word endings as its words."""
+
+import numpy as np
+
+from chunkstudio.corpus.column import Column
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.models.features import first_occurrences, scrambled
+from chunkstudio.models.sentences import shifted
+
+ENDING_LETTERS = 4
+
+
+def osborne_tokens(corpus: Corpus, pos_ahead: int, use_pos: bool) -> Column:
+    """Each word's tag, the next `pos_ahead` tags and its last four letters, run together.
+
+    *reckons* in "He reckons the current" becomes ``VBZDTJJkons``. Without POS it stays a word.
+    """
+    if not use_pos:
+        return corpus.words
+    tokens = tags = corpus.labels("pos")
+    for distance in range(1, pos_ahead + 1):
+        tokens = _run_together(tokens, shifted(tags, corpus, distance))
+    return _run_together(tokens, corpus.words.map(lambda word: word[-ENDING_LETTERS:]))
+
+
+def _run_together(left: Column, right: Column) -> Column:
+    heads, tails = left.vocabulary, right.vocabulary
+    pairs = left.ids * np.int64(len(tails)) + right.ids
+    firsts = first_occurrences(scrambled(pairs))
+    is_first = firsts == np.arange(len(firsts))
+    halves = zip(left.ids[is_first].tolist(), right.ids[is_first].tolist(), strict=True)
+    distinct = Column.from_strings([heads[head] + tails[tail] for head, tail in halves])
+    return distinct.take((np.cumsum(is_first) - 1)[firsts])

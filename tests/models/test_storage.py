@@ -1,0 +1,132 @@
+import io
+import json
+import pickle
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from chunkstudio.base.errors import ChunkStudioError, InputError
+from chunkstudio.models import storage
+from chunkstudio.models.registry import ModelSpec
+from chunkstudio.models.storage import load_model, save_model
+from chunkstudio.models.trained import TrainedModel, train_model
+
+DESCRIPTION = "chunkstudio-model.json"
+# One for each version of the format, trained on the first 40 sentences of the news sample.
+OLD_FILES = sorted(Path(__file__).with_name("files").glob("*.csmodel"))
+
+
+@pytest.fixture
+def saved(news, tmp_path):
+    save_model(train_model(ModelSpec("baseline"), news), tmp_path / "baseline.csmodel")
+    return tmp_path / "baseline.csmodel"
+
+
+def rewrite(path, members=(), **changes):
+    with zipfile.ZipFile(path) as archive:
+        contents = {name: archive.read(name) for name in archive.namelist()}
+    contents[DESCRIPTION] = json.dumps(json.loads(contents[DESCRIPTION]) | changes)
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in (contents | dict(members)).items():
+            archive.writestr(name, content)
+
+
+@pytest.mark.parametrize("path", OLD_FILES, ids=lambda path: path.name)
+def test_files_of_every_version_still_label(path, news):
+    trained, seen = load_model(path), news.select(range(40))
+    right = trained.label(seen).labels(trained.layer).matches(seen.labels(trained.layer))
+    assert right.mean() > 0.9
+
+
+def test_the_current_version_has_a_sample_file():
+    assert any(path.name.startswith(f"v{storage.FORMAT_VERSION}-") for path in OLD_FILES)
+
+
+@pytest.mark.parametrize(
+    "content", [b"", b"He PRP B-NP\n", pickle.dumps({}), b"PK\5\6" + bytes(18)]
+)
+def test_another_kind_of_file_is_called_so(content, tmp_path):
+    (tmp_path / "other").write_bytes(content)
+    with pytest.raises(InputError, match="other: this is not a model file"):
+        load_model(tmp_path / "other")
+
+
+def test_a_missing_file_and_a_folder_are_named(tmp_path):
+    for path in (tmp_path / "absent", tmp_path):
+        with pytest.raises(InputError, match="cannot be read"):
+            load_model(path)
+
+
+def test_a_cut_file_is_damaged(saved):
+    content = saved.read_bytes()
+    for length in range(60, len(content), 37):
+        saved.write_bytes(content[:length])
+        with pytest.raises(InputError, match="damaged"):
+            load_model(saved)
+
+
+def test_a_changed_byte_is_refused_or_changes_nothing(saved, tmp_path):
+    content = saved.read_bytes()
+    refusals = 0
+    for place in range(len(content)):
+        saved.write_bytes(content[:place] + bytes([content[place] ^ 0x15]) + content[place + 1 :])
+        try:
+            trained = load_model(saved)
+        except InputError:
+            refusals += 1
+        else:
+            save_model(trained, tmp_path / "again")
+            assert (tmp_path / "again").read_bytes() == content
+    assert refusals > len(content) / 2
+
+
+def test_a_newer_file_asks_for_an_upgrade(saved):
+    rewrite(saved, version=storage.FORMAT_VERSION + 1, model="unheard of")
+    with pytest.raises(InputError, match=r"newer ChunkStudio.*upgrade"):
+        load_model(saved)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        {"class": "pathlib.Path", "fields": {}},
+        {"class": "models.Baseline", "fields": {}},
+        {"array": 9},
+        {},
+        7,
+    ],
+)
+def test_only_whole_registered_classes_load(saved, model):
+    rewrite(saved, model=model)
+    with pytest.raises(InputError, match="damaged"):
+        load_model(saved)
+
+
+def test_a_pickled_array_is_refused(saved):
+    pickled = io.BytesIO()
+    np.save(pickled, np.array([{}], dtype=object))
+    rewrite(saved, {"0.npy": pickled.getvalue()})
+    with pytest.raises(InputError, match="damaged"):
+        load_model(saved)
+
+
+def test_the_size_limit_holds_both_ways(saved, tmp_path, monkeypatch):
+    trained = load_model(saved)
+    monkeypatch.setattr(storage, "MAX_FILE_BYTES", 100)
+    with pytest.raises(InputError, match="limit"):
+        load_model(saved)
+    with pytest.raises(ChunkStudioError, match="limit"):
+        save_model(trained, tmp_path / "large")
+
+
+def test_a_class_that_could_not_be_loaded_is_not_saved(tmp_path):
+    @dataclass(frozen=True)
+    class Stranger:
+        pass
+
+    with pytest.raises(TypeError, match="Stranger"):
+        save_model(TrainedModel(ModelSpec("baseline"), "chunk", Stranger()), tmp_path / "model")
+    assert not list(tmp_path.iterdir())
