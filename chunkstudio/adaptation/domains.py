@@ -1,0 +1,114 @@
+"""The corpora of an adaptation, brought to one tagset and one spelling."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from chunkstudio.adaptation.tagset import with_standard_tags
+from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.corpus.column import Vocabulary
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.models.ensemble.spellings import Spellings
+
+# With more of its tokens under tags that the source lacks, a corpus's scores would mean nothing.
+_MOST_FOREIGN_SHARE = 0.1
+_TAGS_NAMED = 8
+
+
+@dataclass(frozen=True)
+class Mappings:
+    """What to read each tag and each spelling as, in every corpus. Each is applied once."""
+
+    tags: Mapping[str, str] = field(default_factory=dict)
+    spellings: Mapping[str, str] = field(default_factory=dict)
+
+    def cased_for(self, corpora: Iterable[Corpus | None]) -> "Mappings":
+        """A tag that no corpus has as typed takes the casing in which one has it."""
+        layers = [each.pos for each in corpora if each is not None and each.pos is not None]
+        known = [tag for layer in layers for tag in layer.compact().vocabulary]
+        folded = {tag.upper(): tag for tag in reversed(known)}
+
+        def cased(tag: str) -> str:
+            return tag if tag in known else folded.get(tag.upper(), tag)
+
+        tags = {
+            cased(old): new if new.upper() == old.upper() else cased(new)
+            for old, new in self.tags.items()
+        }
+        return replace(self, tags=tags)
+
+    def apply(self, corpus: Corpus) -> Corpus:
+        if corpus.pos is not None and self.tags:
+            corpus = corpus.with_layer("pos", corpus.pos.map(lambda tag: self.tags.get(tag, tag)))
+        return Spellings.of(self.spellings).apply(corpus)
+
+
+@dataclass(frozen=True, eq=False)
+class Domains:
+    """A tagged source, a pool of target text that may be raw, and perhaps a tagged test set."""
+
+    source: Corpus
+    pool: Corpus
+    test: Corpus | None
+    spellings: Spellings
+
+    @classmethod
+    def of(
+        cls,
+        source: Corpus,
+        pool: Corpus,
+        test: Corpus | None = None,
+        mappings: Mappings | None = None,
+    ) -> "Domains":
+        mappings = (mappings or Mappings()).cased_for((source, pool, test))
+        for corpus in (source, pool, test):
+            if corpus is not None and not len(corpus):
+                raise ChunkStudioError(f"{corpus.name} has no sentences.")
+        for role, corpus in (("source", source), ("test set", test)):
+            if corpus is not None and corpus.pos is None:
+                raise ChunkStudioError(f"{corpus.name} has no POS tags, which the {role} needs.")
+        domains = cls(
+            with_standard_tags(mappings.apply(source)),
+            mappings.apply(pool),
+            None if test is None else mappings.apply(test),
+            Spellings.of(mappings.spellings),
+        )
+        if domains.test is not None:
+            domains.check_tagset(domains.test)
+        return domains
+
+    @property
+    def tagset(self) -> Vocabulary:
+        return self.source.labels("pos").compact().vocabulary
+
+    def check_tagset(self, corpus: Corpus) -> None:
+        """Refuse a corpus whose gold tags come from another tagset than the source's."""
+        foreign = foreign_tags(corpus, self.tagset)
+        if sum(foreign.values()) > _MOST_FOREIGN_SHARE * corpus.token_count:
+            raise ChunkStudioError(
+                f"The tagsets do not match. {self._lacking(corpus, foreign)} "
+                "Map them to the source's tags."
+            )
+
+    def tagset_warning(self) -> str:
+        """Names the few tags of the test set that no tagger can give, if it has any."""
+        if self.test is None or not (foreign := foreign_tags(self.test, self.tagset)):
+            return ""
+        return f"{self._lacking(self.test, foreign)} They count as errors unless you map them."
+
+    def _lacking(self, corpus: Corpus, foreign: dict[str, int]) -> str:
+        names = ", ".join(list(foreign)[:_TAGS_NAMED]) + (", …" * (len(foreign) > _TAGS_NAMED))
+        return (
+            f"In {corpus.name}, {sum(foreign.values()):,} of {corpus.token_count:,} tokens "
+            f"have tags that {self.source.name} lacks: {names}."
+        )
+
+
+def foreign_tags(corpus: Corpus, tagset: Vocabulary) -> dict[str, int]:
+    """The corpus's tags that are not in `tagset`, commonest first, with their counts."""
+    if corpus.pos is None:
+        return {}
+    tags, counts = corpus.pos.vocabulary, corpus.pos.counts()
+    ranked = np.argsort(-counts, kind="stable").tolist()
+    return {tags[n]: int(counts[n]) for n in ranked if counts[n] and tags[n] not in tagset}
