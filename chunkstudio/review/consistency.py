@@ -1,0 +1,74 @@
+"""How the same phrase is labelled elsewhere in the corpus."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from chunkstudio.base.arrays import Floats, Ints, Longs
+from chunkstudio.base.progress import Progress
+from chunkstudio.corpus.column import Vocabulary
+from chunkstudio.corpus.corpus import Corpus, Layer
+from chunkstudio.corpus.spans import find_spans
+from chunkstudio.models.features import first_occurrences, joined_hashes
+
+_LONGEST_PHRASE = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Precedents:
+    """For each token, the longest phrase around it that occurs again, and its labels there."""
+
+    starts: Ints
+    stops: Ints
+    # (tokens, labels): how many of the other occurrences give this token each label.
+    votes: Floats
+
+
+def find_precedents(
+    corpus: Corpus, layer: Layer, labels: Vocabulary, progress: Progress
+) -> Precedents:
+    given = corpus.labels(layer).ids_in(labels)
+    starts, stops = np.zeros((2, corpus.token_count), dtype=np.int32)
+    votes = np.zeros((corpus.token_count, len(labels)), dtype=np.float32)
+    for length, places, phrases in _occurrences(corpus, layer):
+        progress.check()
+        repeated = np.bincount(phrases)[phrases] > 1
+        places = places[repeated]
+        distinct, numbers = np.unique(phrases[repeated], return_inverse=True)
+        # A tag is pinned down by the words on both sides of it.
+        for position in range(length) if layer == "chunk" else (1,):
+            tokens = places + position
+            tally = np.zeros((len(distinct), len(labels)), dtype=np.float32)
+            np.add.at(tally, (numbers, given[tokens]), 1)
+            votes[tokens] = tally[numbers]
+            votes[tokens, given[tokens]] -= 1
+            starts[tokens], stops[tokens] = places, places + length
+    return Precedents(starts, stops, votes)
+
+
+def _occurrences(corpus: Corpus, layer: Layer) -> Iterator[tuple[int, Longs, Ints]]:
+    """For each length, shortest first: where phrases start, and a number for each phrase.
+
+    For POS tags a phrase is any three words. For chunks it is words that are one chunk somewhere,
+    wherever they cut no chunk: the *York* of *New York* is no precedent for *York*.
+    """
+    words = corpus.words.vocabulary.hashes[corpus.words.ids]
+    sentences = corpus.sentence_numbers()
+    hashes = np.zeros(corpus.token_count, dtype=np.int64)
+    spans = find_spans(corpus.labels(layer), corpus.offsets)
+    depths = np.zeros(corpus.token_count + 1, dtype=np.int32)
+    depths[spans.starts + 1] += 1
+    depths[spans.stops] -= 1
+    between_chunks = np.cumsum(depths) == 0
+    for length in range(1, min(_LONGEST_PHRASE, corpus.token_count) + 1):
+        count = corpus.token_count - length + 1
+        hashes = joined_hashes(hashes[:count], words[length - 1 :])
+        phrases = first_occurrences(hashes)
+        usable = sentences[:count] == sentences[length - 1 :]
+        if layer == "chunk":
+            chunks = phrases[spans.starts[spans.stops - spans.starts == length]]
+            usable &= np.isin(phrases, chunks) & between_chunks[:count] & between_chunks[length:]
+        elif length != 3:
+            continue
+        yield length, np.flatnonzero(usable), phrases[usable]
