@@ -1,0 +1,1 @@
+"""A figure or table as data, and its export."""

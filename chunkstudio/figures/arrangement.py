@@ -1,0 +1,146 @@
+"""Where each run of a study goes in its figure and its table: a panel, a curve and an x."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.experiments.results import Row
+from chunkstudio.experiments.runs import NO_NOISE, Run
+
+MEASURES = {"f1": "F-score", "precision": "Precision", "recall": "Recall", "accuracy": "Accuracy"}
+
+_CORPUS_WORDING = {"train": "{}", "added": "plus {}", "test": "on {}"}
+
+
+class Place(NamedTuple):
+    panel: str
+    curve: str
+    x: float
+
+
+class Axis(NamedTuple):
+    # The column of a result row, or the setting, that runs along x. Empty for named cases.
+    varies: str
+    label: str
+    # Shorter, for the head of a table's column.
+    heading: str
+
+
+class Arrangement:
+    """Runs that have not ended yet keep their places, so a figure fills in and does not shift."""
+
+    def __init__(self, runs: Sequence[Run]) -> None:
+        self._differing = {
+            column
+            for column in ("noise", "rate", "share", "drop_interjections", "noise_settings")
+            if len({getattr(run, column) for run in runs}) > 1
+        }
+        self._corpora = {role: _corpus_names(runs, role) for role in _CORPUS_WORDING}
+        self.axis, self._x_of = self._choose_axis(runs)
+        self.cases = () if self.axis.varies else tuple(dict.fromkeys(map(self._case, runs)))
+        places = list(map(self.place, runs))
+        self.panels = list(dict.fromkeys(place.panel for place in places))
+        self.curves = list(dict.fromkeys(place.curve for place in places))
+        self.places = set(places)
+
+    def place(self, run: Run) -> Place:
+        model = run.model if self.axis.varies in ("", "rate", "share") else run.parser
+        contrasts = self._contrasts(run) if self.axis.varies else []
+        return Place(self._panel(run), ", ".join([model, *contrasts]), self._x_of(run))
+
+    def gather(self, rows: Iterable[Row]) -> dict[Place, list[Row]]:
+        """The rows at each place. A run that is listed twice counts once."""
+        gathered: dict[Place, dict[object, Row]] = defaultdict(dict)
+        for number, row in enumerate(rows):
+            # Rows from elsewhere may have no seeds to tell them apart by.
+            gathered[self.place(row)][row.seed if row.train_fingerprint else (number,)] = row
+        return {place: list(found.values()) for place, found in gathered.items()}
+
+    def _choose_axis(self, runs: Sequence[Run]) -> tuple[Axis, Callable[[Run], float]]:
+        if "share" in self._differing:
+            what = "In-domain data added" if runs[0].added else "Training data used"
+            heading = "Added (%)" if runs[0].added else "Share (%)"
+            return Axis("share", f"{what} (%)", heading), lambda run: run.share
+        if "rate" in self._differing:
+            return Axis("rate", "Noise rate (%)", "Rate (%)"), lambda run: run.rate
+        if name := _varied_setting(runs):
+            return Axis(name, name, name), lambda run: float(run.settings.partition("=")[2])
+        return Axis("", "Trained on", "Trained on"), lambda run: self.cases.index(self._case(run))
+
+    def _panel(self, run: Run) -> str:
+        if run.noise == NO_NOISE:
+            return "no noise" if "noise" in self._differing else ""
+        if self.axis.varies == "rate":
+            return f"{run.noise} noise"
+        return f"{run.noise} noise at {run.rate:g}%"
+
+    def _contrasts(self, run: Run) -> list[str]:
+        """What, beside its parser, tells a run from others at its panel and x."""
+        words = [
+            _CORPUS_WORDING[role].format(name)
+            for role, names in self._corpora.items()
+            if len(names) > 1 and (name := names[_corpus_of(run, role)])
+        ]
+        if "drop_interjections" in self._differing and run.drop_interjections:
+            words.append("no interjections")
+        if "noise_settings" in self._differing and run.noise_settings:
+            words.append(run.noise_settings)
+        return words
+
+    def _case(self, run: Run) -> str:
+        trained_on = [] if len(self._corpora["train"]) > 1 else [run.train]
+        return ", ".join(filter(None, [*trained_on, *self._contrasts(run)])) or "all data"
+
+
+def measure_label(measure: str) -> str:
+    if measure not in MEASURES:
+        raise ChunkStudioError(f"Unknown measure {measure!r}. Choose from {', '.join(MEASURES)}.")
+    return MEASURES[measure]
+
+
+def measured(rows: Iterable[Row], measure: str) -> list[float]:
+    return [value for row in rows if (value := getattr(row, measure)) is not None]
+
+
+def recipe_of(rows: Sequence[Row]) -> dict[str, object]:
+    """The corpora, settings, seeds and version that gave the rows."""
+
+    def distinct(values: Iterable[object]) -> list[object]:
+        return [value for value in dict.fromkeys(values) if value != ""]
+
+    columns = ("model", "noise", "rate", "share", "seed", "noise_settings", "held_out")
+    recipe: dict[str, object] = {
+        role: [{"name": name, "fingerprint": fingerprint} for name, fingerprint in corpora]
+        for role in _CORPUS_WORDING
+        if (
+            corpora := [
+                each for each in dict.fromkeys(_corpus_of(r, role) for r in rows) if any(each)
+            ]
+        )
+    }
+    for column in (*columns, "drop_interjections", "version"):
+        recipe[column] = distinct(getattr(row, column) for row in rows)
+    return recipe
+
+
+def _corpus_of(run: Run, role: str) -> tuple[str, str]:
+    return getattr(run, role), getattr(run, f"{role}_fingerprint")
+
+
+def _corpus_names(runs: Sequence[Run], role: str) -> dict[tuple[str, str], str]:
+    """A name for each corpus in a role. Revisions of one get the start of their fingerprints."""
+    corpora = dict.fromkeys(_corpus_of(run, role) for run in runs)
+    names = [name for name, _ in corpora]
+    return {
+        (name, fingerprint): name if names.count(name) == 1 else f"{name} [{fingerprint[:4]}]"
+        for name, fingerprint in corpora
+    }
+
+
+def _varied_setting(runs: Sequence[Run]) -> str:
+    """The setting's name, if every run gives just that one, as numbers that differ."""
+    given = {run.settings.partition("=")[::2] for run in runs}
+    names = {name for name, _ in given}
+    numeric = all(value.replace(".", "", 1).isdecimal() for _, value in given)
+    return names.pop() if len(names) == 1 and len(given) > 1 and numeric else ""

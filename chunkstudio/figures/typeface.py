@@ -1,0 +1,94 @@
+"""Times-like text for matplotlib, with other fonts for the scripts that Times lacks."""
+
+import unicodedata
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+# It ships with matplotlib, so a figure is the same on every machine.
+TIMES = "STIXGeneral"
+_REPLACEMENT = "\N{REPLACEMENT CHARACTER}"
+_REGULAR_WEIGHT = 400
+# Where a word that is wider than its line may break.
+_JOINTS = ",:._-/"
+
+
+class Typeface:
+    """The fonts that some texts need, at one size."""
+
+    def __init__(self, texts: Iterable[str], size: float) -> None:
+        characters = sorted({each for text in texts for each in _printable(text)})
+        self.size = size
+        self.missing = [each for each in characters if _family_with(each) is None]
+        needed = [*characters, _REPLACEMENT] if self.missing else characters
+        self.families = list(dict.fromkeys([TIMES, *filter(None, map(_family_with, needed))]))
+
+    @property
+    def warning(self) -> str:
+        """What to tell the user about characters that cannot be drawn, or nothing."""
+        if not self.missing:
+            return ""
+        listed = ", ".join(f"{each!r} (U+{ord(each):04X})" for each in self.missing[:5])
+        others = f" and {len(self.missing) - 5} more" if len(self.missing) > 5 else ""
+        return f"No installed TrueType font has {listed}{others}. The figure shows {_REPLACEMENT}."
+
+    def drawable(self, text: str) -> str:
+        return "".join(_REPLACEMENT if c in self.missing else c for c in _printable(text))
+
+    def width(self, text: str) -> float:
+        """The width of one line, in points."""
+        from matplotlib.font_manager import FontProperties
+        from matplotlib.textpath import text_to_path
+
+        font = FontProperties(family=self.families, size=self.size)
+        return float(
+            text_to_path.get_text_width_height_descent(self.drawable(text), font, False)[0]
+        )
+
+    def wrapped(self, text: str, width: float) -> str:
+        """Drawable text with line breaks, so that no line is wider than `width`."""
+        lines = []
+        rest = self.drawable(text)
+        while len(rest) > 1 and self.width(rest) > width:
+            fitting = 1
+            while self.width(rest[: fitting + 1]) <= width:
+                fitting += 1
+            space = rest.rfind(" ", 0, fitting + 1)
+            joint = max(rest.rfind(each, 0, fitting) for each in _JOINTS)
+            cut = (space if space > 0 else joint) + 1 or fitting
+            lines.append(rest[:cut].rstrip())
+            rest = rest[cut:].lstrip()
+        return "\n".join([*lines, rest])
+
+
+def _printable(text: str) -> str:
+    return " ".join("".join(" " if unicodedata.category(c) == "Cc" else c for c in text).split())
+
+
+@cache
+def _family_with(character: str) -> str | None:
+    from matplotlib.font_manager import get_font
+
+    for family, path in _installed_fonts():
+        try:
+            if get_font(path).get_char_index(ord(character)):
+                return family
+        except (OSError, RuntimeError):  # Removed or damaged since matplotlib listed it.
+            continue
+    return None
+
+
+@cache
+def _installed_fonts() -> list[tuple[str, str]]:
+    """Upright TrueType fonts, the likest to Times first. A PDF can embed no other kind."""
+    from matplotlib.font_manager import fontManager
+
+    paths = {
+        font.name: font.fname
+        for font in fontManager.ttflist
+        if (font.style, font.weight, font.stretch) == ("normal", _REGULAR_WEIGHT, "normal")
+        and Path(font.fname).suffix.lower() in (".ttf", ".ttc")
+        # These have a placeholder for every character, or symbols in the places of letters.
+        and not font.name.startswith(("Last Resort", "cm", "STIXNon", "STIXSize"))
+    }
+    return sorted(paths.items(), key=lambda f: (f[0] != TIMES, "Serif" not in f[0], f[0]))

@@ -1,0 +1,96 @@
+"""The whole reproduction: each study that the corpora allow, and then the report."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.base.files import check_writable
+from chunkstudio.base.progress import SILENT, Progress
+from chunkstudio.reproduction import domain, noise, tagging
+from chunkstudio.reproduction.bench import Bench
+from chunkstudio.reproduction.exhibits import Chapter
+from chunkstudio.reproduction.materials import ROLES, Materials
+from chunkstudio.reproduction.report import FIGURES, REPORT_NAME, TABLES, write_report
+
+_RUNS = "runs"
+_REPORT_SHARE = 0.03
+
+
+class Reproduction(NamedTuple):
+    report: Path
+    chapters: list[Chapter]
+
+    @property
+    def failures(self) -> list[str]:
+        return [f"{each.title} failed: {each.failure}" for each in self.chapters if each.failure]
+
+
+class _Study(NamedTuple):
+    title: str
+    roles: tuple[str, ...]
+    # Roughly its share of the time.
+    weight: int
+    run: Callable[[Materials, Bench, Progress], Chapter]
+
+
+_STUDIES = (
+    _Study(noise.TITLE, ("train", "test"), 8, noise.noise_chapter),
+    _Study(domain.TITLE, ("train", "test", "speech"), 1, domain.domain_chapter),
+    _Study(tagging.TITLE, ("source", "pool", "target"), 12, tagging.tagging_chapter),
+)
+
+
+def reproduce_into(
+    folder: Path,
+    materials: Materials,
+    progress: Progress = SILENT,
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Reproduction:
+    """Write the figures, tables and report into `folder`, repeating no run that it already holds.
+
+    A study that lacks a corpus is skipped and one that fails is reported. The others go on.
+    """
+    possible = [study for study in _STUDIES if not _lacking(study, materials)]
+    if not possible:
+        raise ChunkStudioError(
+            "No study has all its corpora. Get CoNLL-2000 in the window, name a data folder or "
+            "the corpora themselves, or rehearse on the bundled sample."
+        )
+    _prepare(folder)
+    bench = Bench(folder / _RUNS, jobs, scheduler)
+    scale = (1 - _REPORT_SHARE) / sum(study.weight for study in possible)
+    chapters, start = [], 0.0
+    for study in _STUDIES:
+        if study not in possible:
+            chapters.append(Chapter(study.title, skipped=_lacking(study, materials)))
+            continue
+        part = progress.part(start, start := start + study.weight * scale)
+        part.update(0, study.title)
+        try:
+            chapters.append(study.run(materials, bench, part))
+        except ChunkStudioError as error:
+            chapters.append(Chapter(study.title, failure=str(error)))
+    progress.update(start, "Writing the report")
+    corpora = {role.title: materials[name] for name, role in ROLES.items() if name in materials}
+    return Reproduction(write_report(chapters, corpora, folder, progress.part(start, 1)), chapters)
+
+
+def _lacking(study: _Study, materials: Materials) -> str:
+    missing = [
+        f"“{ROLES[name].title}” (--{name}, or {ROLES[name].file} in the data folder)"
+        for name in study.roles
+        if name not in materials
+    ]
+    return f"It needs {' and '.join(missing)}." if missing else ""
+
+
+def _prepare(folder: Path) -> None:
+    for name in (_RUNS, FIGURES, TABLES):
+        try:
+            (folder / name).mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise ChunkStudioError(f"Cannot write into {folder}: {error.strerror}.") from error
+    check_writable(folder / REPORT_NAME)
