@@ -1,0 +1,1 @@
+"""What the user has open: corpora, edits, undo and the project file."""

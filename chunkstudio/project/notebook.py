@@ -1,0 +1,78 @@
+"""What a project keeps of an adaptation: answers, mappings, choices and results."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from chunkstudio.adaptation.domains import Mappings
+from chunkstudio.adaptation.lists import Answers
+from chunkstudio.adaptation.rows import AgreementRow, AskRow
+from chunkstudio.project.project import Project
+from chunkstudio.scoring.tags import Confused
+
+_KIND = "adaptation"
+
+
+def stamp(*parts: object) -> str:
+    """A short name for whatever a result depends on."""
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
+
+
+class Notebook:
+    """Each change is durable when its method returns. Results are found by a `stamp`."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    @property
+    def replies(self) -> Answers:
+        """Every word that was asked about, in order. A skipped one has no tags."""
+        return {word: tuple(tags) for word, tags in self._get("replies", [])}
+
+    def set_replies(self, replies: Answers) -> None:
+        self._put("replies", list(replies.items()))
+
+    @property
+    def mappings(self) -> Mappings:
+        return Mappings(**self._get("mappings", {}))
+
+    def set_mappings(self, mappings: Mappings) -> None:
+        self._put("mappings", asdict(mappings))
+
+    @property
+    def choices(self) -> dict[str, Any]:
+        return dict(self._get("choices", {}))
+
+    def set_choices(self, choices: Mapping[str, Any]) -> None:
+        if choices != self.choices:
+            self._put("choices", choices)
+
+    def curve(self, inputs: str) -> dict[int, dict[str, float]]:
+        """What was measured after each number of answers."""
+        return dict(self._get(f"curve {inputs}", []))
+
+    def set_curve(self, inputs: str, curve: Mapping[int, Mapping[str, float]]) -> None:
+        self._put(f"curve {inputs}", sorted(curve.items()))
+
+    def agreement_rows(self, inputs: str) -> list[AgreementRow]:
+        return [
+            AgreementRow(**row | {"confusions": tuple(map(Confused._make, row["confusions"]))})
+            for row in self._get(f"agreement {inputs}", [])
+        ]
+
+    def set_agreement_rows(self, inputs: str, rows: Sequence[AgreementRow]) -> None:
+        self._put(f"agreement {inputs}", [asdict(row) for row in rows])
+
+    def simulated_rows(self, inputs: str) -> list[AskRow]:
+        return [AskRow(**row) for row in self._get(f"simulation {inputs}", [])]
+
+    def set_simulated_rows(self, inputs: str, rows: Sequence[AskRow]) -> None:
+        self._put(f"simulation {inputs}", [asdict(row) for row in rows])
+
+    def _get(self, key: str, default: Any) -> Any:
+        return self._project.records(_KIND).get(key, default)
+
+    def _put(self, key: str, value: Any) -> None:
+        self._project.put_record(_KIND, key, value)
