@@ -1,0 +1,3 @@
+from chunkstudio.cli.app import main
+
+main()

@@ -1,0 +1,1 @@
+"""The Python front. Its functions are public under the name ``chunkstudio``."""

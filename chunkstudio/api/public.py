@@ -1,0 +1,33 @@
+"""Everything that is public, and nothing else. Later releases keep all of it working."""
+
+from chunkstudio.api.corpora import add_noise, dataset, from_frame, read, to_frame, write
+from chunkstudio.api.models import find_label_errors, predict, score, train
+from chunkstudio.api.studies import adapt_agree, adapt_ask, mix, plot, reproduce, sweep
+from chunkstudio.base.errors import ChunkStudioError, InputError
+from chunkstudio.corpus.corpus import Corpus, Sentence
+from chunkstudio.models.storage import load_model, save_model
+
+__all__ = [
+    "ChunkStudioError",
+    "Corpus",
+    "InputError",
+    "Sentence",
+    "adapt_agree",
+    "adapt_ask",
+    "add_noise",
+    "dataset",
+    "find_label_errors",
+    "from_frame",
+    "load_model",
+    "mix",
+    "plot",
+    "predict",
+    "read",
+    "reproduce",
+    "save_model",
+    "score",
+    "sweep",
+    "to_frame",
+    "train",
+    "write",
+]

@@ -1,0 +1,158 @@
+"""Options that several commands take, in groups that reach a command as one argument."""
+
+import inspect
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, is_dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from chunkstudio.base.files import check_writable
+from chunkstudio.base.progress import SILENT, Progress
+from chunkstudio.cli.terminal import remark
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.formats.reading import ReadOptions, corpus_files, read_corpus
+from chunkstudio.formats.registry import FORMATS, format_with_suffix
+from chunkstudio.formats.text_files import check_suffix, encode, plain_suffix
+from chunkstudio.formats.writing import (
+    check_corpus_name,
+    export_losses,
+    output_format,
+    write_corpus,
+    writer_of,
+)
+
+_WRITABLE = ", ".join(name for name, each in FORMATS.items() if each.write)
+
+Encoding = Annotated[
+    str, Option(metavar="NAME", help="The input's encoding, unless it has a byte-order mark.")
+]
+Jobs = Annotated[int | None, Option(metavar="N", help="Threads. By default, one per core.")]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Whatever a reader's message may ask for. It holds for every corpus that a command reads."""
+
+    file_format: Annotated[
+        str | None,
+        Option("--from", metavar="FORMAT", help=f"{', '.join(FORMATS)}. Default: detected."),
+    ] = None
+    encoding: Encoding = "utf-8"
+    columns: Annotated[
+        str,
+        Option(
+            metavar="ROLE=COLUMN,...",
+            help="The input's columns, by number or name, as in word=1,pos=none,chunk=4.",
+        ),
+    ] = ""
+    from_scheme: Annotated[
+        str | None, Option(metavar="NAME", help="The input's scheme. Default: detected.")
+    ] = None
+    tokenised: Annotated[
+        bool,
+        Option(
+            "--tokenised", "--tokenized", help="Plain text is a sentence a line, cut at spaces."
+        ),
+    ] = False
+
+    @property
+    def options(self) -> ReadOptions:
+        return ReadOptions(
+            self.file_format, self.encoding, self.columns, self.from_scheme, self.tokenised
+        )
+
+    def read(self, path: Path, progress: Progress = SILENT) -> Corpus:
+        return read_corpus(path, self.options, progress)
+
+    def read_labelled(self, path: Path) -> Corpus:
+        """Where a command also reads plain text, what was said of that is not about this file."""
+        is_text = (self.file_format or "").lower() == "text"
+        named = None if is_text else self.file_format
+        return replace(self, file_format=named, tokenised=False).read(path)
+
+
+@dataclass(frozen=True)
+class Writing:
+    to: Annotated[
+        str | None,
+        Option(metavar="FORMAT", help=f"{_WRITABLE}. Default: by the extension, or the input's."),
+    ] = None
+    to_encoding: Annotated[
+        str | None,
+        Option(metavar="NAME", help="Default: the input's in its own format, and otherwise UTF-8."),
+    ] = None
+
+    def check(self, target: Path, inputs: Iterable[Path | None]) -> None:
+        """Fail before the work, if these options or the target would make it vain."""
+        if named := self.to or format_with_suffix(plain_suffix(target)):
+            writer_of(named)
+        else:
+            check_corpus_name(target)
+        encode("", self.to_encoding or "utf-8")
+        check_output(target, inputs)
+
+    def format_for(self, corpus: Corpus, target: Path) -> str:
+        return self.to or output_format(corpus, target)
+
+    def write(
+        self, corpus: Corpus, target: Path, scheme: str | None = None, progress: Progress = SILENT
+    ) -> None:
+        file_format = self.format_for(corpus, target)
+        tell_losses(file_format, export_losses(corpus, file_format, scheme))
+        write_corpus(corpus, target, file_format, scheme, progress, self.to_encoding)
+
+
+def check_output(path: Path, inputs: Iterable[Path | None]) -> None:
+    """A folder that is read stands for each of its files."""
+    check_writable(path, [file for each in inputs if each for file in corpus_files(each)])
+
+
+def check_table(path: Path, inputs: Iterable[Path | None]) -> None:
+    check_suffix(path, "A table's name ends in .csv, .tsv or .xlsx.", (".json", ".jsonl"))
+    check_output(path, inputs)
+
+
+def tell_losses(file_format: str, losses: list[str]) -> None:
+    if losses:
+        remark(f"Writing {file_format} loses {'; '.join(losses)}.")
+
+
+def with_groups(function: Callable[..., None]) -> Callable[..., None]:
+    """Make a command in which the fields of each dataclass parameter are options."""
+
+    def command(**given: Any) -> None:
+        _call(function, given)
+
+    # Typer reads a command's options from its signature and annotations.
+    options = list(_flattened(function))
+    command.__signature__ = inspect.Signature(options)  # type: ignore[attr-defined]
+    command.__annotations__ = {each.name: each.annotation for each in options}
+    command.__name__, command.__doc__ = function.__name__, function.__doc__
+    return command
+
+
+def _flattened(function: Callable[..., object]) -> Iterator[inspect.Parameter]:
+    """Help lists a command's own options first."""
+    parameters = inspect.signature(function).parameters.values()
+    yield from (p.replace(kind=p.KEYWORD_ONLY) for p in parameters if not _is_group(p))
+    for group in filter(_is_group, parameters):
+        yield from _flattened(group.annotation)
+
+
+def _call(function: Callable[..., object], given: dict[str, Any]) -> object:
+    parameters = inspect.signature(function).parameters
+    return function(
+        **{
+            name: _call(each.annotation, given) if _is_group(each) else given[name]
+            for name, each in parameters.items()
+        }
+    )
+
+
+def _is_group(parameter: inspect.Parameter) -> bool:
+    return is_dataclass(parameter.annotation)
