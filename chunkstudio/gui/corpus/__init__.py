@@ -1,0 +1,1 @@
+"""The Corpus workspace, and the editor that any sentence view can have."""

@@ -1,0 +1,171 @@
+"""Two versions of a text: how far they agree, and settling each difference."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from chunkstudio.base.arrays import Integers
+from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.corpus.corpus import Corpus, Layer
+from chunkstudio.gui.corpus.editor import Editor
+from chunkstudio.gui.corpus.key_strip import KeyButton
+from chunkstudio.gui.corpus.stepping import (
+    keeping_selected,
+    place_among,
+    select_next,
+    select_tokens,
+    step_buttons,
+)
+from chunkstudio.gui.sentences.tiers import Tier
+from chunkstudio.gui.widgets.controls import check_box, label, layer_choice
+from chunkstudio.gui.widgets.corpus_picker import CorpusPicker
+from chunkstudio.gui.widgets.layout import GAP, STRETCH, column, row
+from chunkstudio.project.labelling import copy_labels
+from chunkstudio.scoring.agreement import (
+    Agreement,
+    Differences,
+    find_differences,
+    measure_agreement,
+)
+
+_JOB = "agreement"
+_ADVICE = "Choose as B another version of the same text, such as a second annotator's or a model's."
+
+
+class CompareBar(QWidget):
+    """Fills the editor's view with the current corpus, A, above another, B."""
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self._editor, self._view, self._studio = editor, editor.view, editor.studio
+        self.differences: Differences | None = None
+        self._first = CorpusPicker(self._studio)
+        self.other = CorpusPicker(self._studio, hints=(), nothing="Choose a corpus")
+        self._layer = layer_choice()
+        for box, name in ((self._first, "A"), (self.other, "B"), (self._layer, "Layer")):
+            box.setAccessibleName(name)
+        self._only_differing = check_box("Only sentences that differ", checked=True)
+        self.scores = label()
+        self.scores.setMinimumWidth(1)
+        self.status = label(role="hint")
+        pickers = row(label("A"), self._first, label("B"), self.other)
+        pickers.setStretch(1, 1)
+        pickers.setStretch(3, 1)
+        take = (
+            KeyButton("A", "Take A", partial(self.take, first=True), "Copy A's labels to B"),
+            KeyButton("B", "Take B", partial(self.take, first=False), "Copy B's labels to A"),
+        )
+        self.setLayout(
+            column(
+                row(pickers, self._layer, self._only_differing, grow=pickers),
+                row(self.scores, STRETCH, self.status, *step_buttons(self, self.step), *take),
+                margin=GAP,
+                gap=4,
+            )
+        )
+        self.other.activated.connect(self._choose_layer)
+        self._layer.activated.connect(self._start_over)
+        self._only_differing.toggled.connect(self._start_over)
+        self._view.selection_changed.connect(self._show_place)
+
+    def refresh(self, *, keep_place: bool) -> None:
+        first, second = self._studio.current, self._second
+        self.differences, self._view.placeholder = None, _ADVICE
+        self._studio.jobs.cancel(_JOB)
+        if first is not None and second is not None:
+            try:
+                self._show(first, second, self._layer.currentData(), keep_place)
+            except ChunkStudioError as error:
+                self._view.placeholder = str(error)
+        if self.differences is None:
+            self.scores.clear()
+            self._view.show_corpus(None)
+        self._show_place()
+
+    def compare_with(self, name: str) -> None:
+        self.other.pick(name)
+        self._choose_layer()
+
+    def step(self, direction: int) -> None:
+        if (differences := self.differences) is not None:
+            select_next(self._view, differences.starts, differences.stops, direction)
+
+    def select_reopened(self, known: Differences | None) -> bool:
+        """Select a difference that an undo brought back, so that A or B decides it again."""
+        now, corpus = self.differences, self._view.corpus
+        if now is None or known is None or corpus is None:
+            return False
+        new = np.flatnonzero(~np.isin(now.starts, known.starts))
+        if len(new):
+            select_tokens(self._view, corpus, now[int(new[0])])
+        return bool(len(new))
+
+    def take(self, *, first: bool) -> None:
+        """Give the other version this side's labels for the selected difference, and move on."""
+        place, versions = self._place(), (self._studio.current, self._second)
+        source, target = versions if first else versions[::-1]
+        if self.differences is None or place is None or source is None or target is None:
+            raise ChunkStudioError("Select a difference in the Compare tab. N goes to the next.")
+        edit = copy_labels(target, source, self._layer.currentData(), self.differences[place])
+        self._editor.apply(target.name, edit)
+        self._view.setFocus()
+        self.step(1)
+
+    @property
+    def _second(self) -> Corpus | None:
+        return None if self.other.name == self._studio.current_name else self.other.corpus
+
+    def _show(self, first: Corpus, second: Corpus, layer: Layer, keep_place: bool) -> None:
+        self.differences = find_differences(first, second, layer)
+        sentences: Integers | None = None
+        if self._only_differing.isChecked():
+            sentences = first.sentences_with(~first.labels(layer).matches(second.labels(layer)))
+            sentences = keeping_selected(self._view, first, sentences) if keep_place else sentences
+        self._view.placeholder = "The two versions agree throughout."
+        self._view.show_tiers(
+            [Tier(first, "A"), Tier(second, "B")], sentences, keep_place=keep_place
+        )
+        self._studio.jobs.start(
+            _JOB,
+            "Comparing",
+            lambda _: measure_agreement(first, second, layer),
+            self._show_scores,
+            visible=False,
+        )
+
+    def _choose_layer(self) -> None:
+        pair = [each for each in (self._studio.current, self._second) if each is not None]
+        if any(corpus.chunks is None for corpus in pair):
+            self._layer.setCurrentIndex(self._layer.findData("pos"))
+        self._start_over()
+
+    def _start_over(self) -> None:
+        self.refresh(keep_place=False)
+        self._editor.set_layer(self._layer.currentData())
+        self.step(1)
+
+    def _show_scores(self, agreement: Agreement) -> None:
+        parts = [f"Cohen's κ {agreement.kappa:.3f}", f"Same label {agreement.same_labels:.2f}%"]
+        if (chunks := agreement.chunks) is not None:
+            parts.insert(0, f"Span F {chunks.f1:.2f}")
+            self.scores.setToolTip(
+                f"With A as gold, B has precision {chunks.precision:.2f} and recall "
+                f"{chunks.recall:.2f}. κ is over the labels of tokens."
+            )
+        else:
+            self.scores.setToolTip("")
+        self.scores.setText("     ".join(parts))
+
+    def _place(self) -> int | None:
+        differences = self.differences
+        if differences is None or not self.isVisible():
+            return None
+        return place_among(self._view, differences.starts, differences.stops)
+
+    def _show_place(self) -> None:
+        place, count = self._place(), len(self.differences or ())
+        text = (
+            f"Differences: {count:,}" if place is None else f"Difference {place + 1:,} of {count:,}"
+        )
+        self.status.setText("" if self.differences is None else text)

@@ -1,0 +1,102 @@
+"""The statistics of the current corpus, alone or beside another's."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame, QHeaderView, QWidget
+
+from chunkstudio.corpus.statistics import Statistics, corpus_statistics
+from chunkstudio.gui.corpus.bars import Bars, Swatch
+from chunkstudio.gui.studio import Studio
+from chunkstudio.gui.widgets.controls import choice, heading, label
+from chunkstudio.gui.widgets.corpus_picker import CorpusPicker
+from chunkstudio.gui.widgets.layout import GAP, STRETCH, Item, column, holder, row, scrolling
+from chunkstudio.gui.widgets.table import DataTable
+
+
+class StatisticsPage(QWidget):
+    # A bar was clicked: the search that finds what it counts.
+    search_requested = Signal(str)
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+        self._studio = studio
+        self._statistics: list[Statistics] = []
+        self._pickers = (CorpusPicker(studio), CorpusPicker(studio, (), nothing="No other corpus"))
+        for picker, name in zip(self._pickers, ("Corpus", "Beside"), strict=True):
+            picker.setAccessibleName(name)
+            picker.setMinimumContentsLength(22)
+            picker.changed.connect(self._count)
+        self.sizes = DataTable("Sizes")
+        self.sizes.setFrameShape(QFrame.Shape.NoFrame)
+        self.sizes.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.lengths = Bars("Chunk lengths, in words")
+        self.types = self._searchable("Chunk types", "label:{}")
+        self.labels = self._searchable("Labels", "label:{}")
+        self.tags = self._searchable("POS tags", "pos:{}")
+        self.by_pos = self._searchable("P(label | POS)", "pos:{pos}&label:{}")
+        self._pos = choice()
+        self._pos.setAccessibleName("POS")
+        self._pos.currentIndexChanged.connect(self._show_by_pos)
+        columns = (
+            (_card(self.sizes), _card(self.lengths)),
+            (_card(self.types), _card(self.labels)),
+            (_card(self.by_pos, self._pos), _card(self.tags)),
+        )
+        cards = row(*(column(*each, STRETCH) for each in columns), margin=GAP)
+        for number in range(len(columns)):
+            cards.setStretch(number, 1)
+        first, second = self._pickers
+        advice = label("Click a bar to see its sentences.", "hint")
+        choices = row(Swatch(0), first, Swatch(1), second, STRETCH, advice, margin=GAP)
+        self.setLayout(column(choices, scrolling(holder(cards)), gap=0))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._count()
+
+    def _searchable(self, name: str, query: str) -> Bars:
+        bars = Bars(name)
+        bars.setCursor(Qt.CursorShape.PointingHandCursor)
+        bars.clicked.connect(
+            lambda clicked: self.search_requested.emit(
+                query.format(clicked, pos=self._pos.currentText())
+            )
+        )
+        return bars
+
+    def _count(self) -> None:
+        if self.isVisible():
+            corpora = [picker.corpus for picker in self._pickers if picker.corpus is not None]
+            self._studio.jobs.start(
+                "statistics",
+                "Counting",
+                lambda progress: [corpus_statistics(corpus) for corpus in progress.each(corpora)],
+                self._show,
+                visible=False,
+            )
+
+    def _show(self, statistics: list[Statistics]) -> None:
+        self._statistics = statistics
+        measures = list(dict.fromkeys(measure for each in statistics for measure in each.sizes))
+        rows = [[name, *(each.sizes.get(name) for each in statistics)] for name in measures]
+        self.sizes.show_rows(["", "This", "Other"][: len(statistics) + 1], rows)
+        self.sizes.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        height = len(rows) * self.sizes.verticalHeader().defaultSectionSize()
+        self.sizes.setFixedHeight(height + self.sizes.horizontalHeader().sizeHint().height() + 2)
+        self.lengths.show_tallies([each.chunk_lengths for each in statistics])
+        self.types.show_tallies([each.chunk_types for each in statistics])
+        self.labels.show_tallies([each.labels for each in statistics])
+        self.tags.show_tallies([each.pos_tags for each in statistics])
+        chosen = self._pos.currentText()
+        self._pos.clear()
+        self._pos.addItems(self.tags.names)
+        self._pos.setCurrentText(chosen)
+        self._show_by_pos()
+
+    def _show_by_pos(self) -> None:
+        tag = self._pos.currentText()
+        self.by_pos.show_tallies([each.labels_by_pos.get(tag, {}) for each in self._statistics])
+
+
+def _card(content: QWidget, *controls: Item) -> QFrame:
+    title = row(heading(content.accessibleName()), STRETCH, *controls)
+    return holder(column(title, content, margin=10), "card")

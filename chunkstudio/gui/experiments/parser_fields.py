@@ -1,0 +1,81 @@
+"""Which parsers a study uses, and with what settings."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from chunkstudio.gui.widgets.controls import check_box, choice
+from chunkstudio.gui.widgets.layout import column, form, holder
+from chunkstudio.gui.widgets.settings_form import SettingsForm
+from chunkstudio.models.registry import MODEL_NAMES, ModelSpec, model_kind
+
+
+class CheckGrid(QWidget):
+    """A check box for each name, with its description as a tooltip."""
+
+    changed = Signal()
+
+    def __init__(self, descriptions: Mapping[str, str], columns: int) -> None:
+        super().__init__()
+        self.boxes = {name: check_box(name, tip=tip) for name, tip in descriptions.items()}
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(2)
+        rows = -(-len(self.boxes) // columns)
+        for number, box in enumerate(self.boxes.values()):
+            grid.addWidget(box, number % rows, number // rows)
+            box.toggled.connect(self.changed)
+
+    def checked(self) -> tuple[str, ...]:
+        return tuple(name for name, box in self.boxes.items() if box.isChecked())
+
+    def check(self, names: Iterable[str]) -> None:
+        wanted = set(names)
+        for name, box in self.boxes.items():
+            box.setChecked(name in wanted)
+
+
+class ParserFields(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        kinds = [model_kind(name) for name in MODEL_NAMES]
+        self.grid = CheckGrid({kind.name: kind.summary for kind in kinds}, columns=2)
+        self.forms: dict[str, SettingsForm[Any]] = {
+            kind.name: SettingsForm(kind.settings) for kind in kinds if kind.settings.describe()
+        }
+        self.edited = choice(self.forms)
+        self.settings = holder(column(form(("Settings of", self.edited)), *self.forms.values()))
+        self.edited.currentTextChanged.connect(self._show_form)
+        self.grid.changed.connect(self.changed)
+        for each in self.forms.values():
+            each.changed.connect(self.changed)
+        for name, box in self.grid.boxes.items():
+            box.toggled.connect(partial(self._follow, name))
+        self._show_form()
+
+    def parsers(self) -> tuple[str, ...]:
+        """Each checked parser as ``name:key=value``."""
+        given = {name: self.forms[name].settings().changed() for name in self.forms}
+        specs = [ModelSpec(name, given.get(name, "")) for name in self.grid.checked()]
+        return tuple(map(str, specs))
+
+    def set_parsers(self, parsers: Sequence[str]) -> None:
+        specs = list(map(ModelSpec.parse, parsers))
+        self.grid.check(spec.name for spec in specs)
+        for spec in specs:
+            if spec.name in self.forms:
+                self.forms[spec.name].set_settings(spec.settings)
+
+    def _follow(self, name: str, checked: bool) -> None:
+        """The parser that was just checked is the one whose settings are wanted."""
+        if checked:
+            self.edited.setCurrentText(name)
+
+    def _show_form(self) -> None:
+        for name, each in self.forms.items():
+            each.setVisible(name == self.edited.currentText())

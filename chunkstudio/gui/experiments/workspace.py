@@ -1,0 +1,153 @@
+"""Design a study, run it, and export what it found."""
+
+from collections.abc import Sequence
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QMessageBox
+
+from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.experiments.command import plan_arguments
+from chunkstudio.experiments.results import write_rows
+from chunkstudio.gui.actions import Command
+from chunkstudio.gui.experiments.design_form import DesignForm
+from chunkstudio.gui.experiments.results_view import ResultsView
+from chunkstudio.gui.experiments.runner import StudyRunner
+from chunkstudio.gui.plots.export import export_figure_dialog
+from chunkstudio.gui.plots.saving import save_table
+from chunkstudio.gui.studio import Studio
+from chunkstudio.gui.widgets.controls import Remark, action_button, button
+from chunkstudio.gui.widgets.file_dialogs import TABLE_FILES, ask_save_path
+from chunkstudio.gui.widgets.layout import PANEL_WIDTH, column, side_panel, split
+from chunkstudio.gui.wording import counted
+from chunkstudio.gui.workspace import Workspace
+
+
+class ExperimentsWorkspace(Workspace):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self.runner = StudyRunner(studio, self)
+        self.form = DesignForm(studio)
+        self.results = ResultsView(studio, self.runner)
+        self.outlook = Remark("hint")
+        self.problem = Remark("error")
+        self.run_button = button("Run", self._run, role="primary", icon="play")
+        self.stop_button = button("Stop", self.runner.stop, icon="stop")
+        self._add_actions()
+        footer = column(self.outlook, self.problem, self.run_button, self.stop_button)
+        panel = side_panel(self.form, footer=footer)
+        self.setLayout(column(split("panel", panel, self.results, sizes=[PANEL_WIDTH, 1])))
+        self.runner.recalled.connect(self.form.set_design)
+        self.runner.changed.connect(self._show_outlook)
+        self.form.changed.connect(self._show_outlook)
+        self.runner.recall(self.runner.study)
+
+    def command_line(self) -> Sequence[str | Corpus]:
+        plan, *others = self.form.design().plans(self.studio.project.corpora)
+        if others:
+            raise ChunkStudioError("A command keeps interjections or removes them: choose one.")
+        scheduler = ("--scheduler", self._scheduler) if self._scheduler else ()
+        corpora = {corpus.fingerprint: corpus for corpus in plan.corpora if corpus is not None}
+        words = plan_arguments(plan, lambda corpus: corpus.fingerprint)
+        return [*(corpora.get(word, word) for word in words), *scheduler, "--out", "results.csv"]
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show_outlook()
+
+    @property
+    def _scheduler(self) -> str:
+        return self.form.scheduler.text().strip()
+
+    def _add_actions(self) -> None:
+        details = self.results.details
+        self.add_commands([Command("Run", self._run, "Ctrl+R"), Command("Stop", self.runner.stop)])
+        figure, table, *_ = self.add_commands(
+            [
+                Command("Export figure…", self._export_figure, "Ctrl+E"),
+                Command("Export table…", self._export_table, "Ctrl+T"),
+                Command("Export every run…", self._export_runs),
+                Command("Export sentence as figure…", details.analysis.errors.view.export_figure),
+            ]
+        )
+        predictions, enlarge, _ = self.add_commands(
+            [
+                Command(
+                    "Import predictions…",
+                    self._import_predictions,
+                    icon="import",
+                    tip="Import another system's predictions for the test corpus",
+                ),
+                Command(
+                    "Hide or show the plot", self._toggle_plot, "Ctrl+L", "arrow-expand-vertical"
+                ),
+                Command("Delete this study…", self._delete_study),
+            ]
+        )
+        self.results.toolbar.addWidget(button(figure.text(), figure.trigger, icon="chart-line"))
+        details.analysis.pickers.addWidget(action_button(predictions, with_text=True))
+        details.corner.addWidget(action_button(enlarge))
+        details.corner.addWidget(button(table.text(), table.trigger, icon="table"))
+
+    def _run(self) -> None:
+        self.runner.start(self.form.design(), self._scheduler)
+
+    def _show_outlook(self) -> None:
+        """Say what Run would do, or why it cannot."""
+        if not self.isVisible():
+            return
+        running = self.runner.is_running
+        outlook, problem, resumes = "Each run is stored as it ends.", "", False
+        if not running:
+            try:
+                outlook, resumes = self._count_runs()
+            except ChunkStudioError as error:
+                outlook, problem = "", str(error)
+        self.outlook.say(outlook)
+        self.problem.say(problem)
+        self.run_button.setText("Resume" if resumes else "Run")
+        offered, other = (self.run_button, self.stop_button)[:: -1 if running else 1]
+        offered.show()
+        if other.hasFocus():
+            offered.setFocus()
+        other.hide()
+
+    def _count_runs(self) -> tuple[str, bool]:
+        """How much there is to do, and whether it is the rest of the study on screen."""
+        plans = self.form.design().plans(self.studio.project.corpora)
+        keys = [run.key for plan in plans for run in plan.runs()]
+        done = sum(key in self.runner.store.results for key in keys)
+        study = self.runner.study
+        resumes = study is not None and done < len(keys) and keys == [r.key for r in study.runs]
+        total = counted(len(keys), "run")
+        return f"{total}, {done:,} already done" if done else total, resumes
+
+    def _export_figure(self) -> None:
+        export_figure_dialog(self.studio, self.results.plot.figure)
+
+    def _export_table(self) -> None:
+        if (table := self.results.details.table) is None:
+            raise ChunkStudioError("There is no table to export yet.")
+        save_table(self.studio, table)
+
+    def _export_runs(self) -> None:
+        if not (rows := self.runner.rows()):
+            raise ChunkStudioError("There is no run to export yet.")
+        path = ask_save_path(self, "Export every run", "results.csv", TABLE_FILES)
+        if path is not None:
+            write_rows(path, rows)
+            self.studio.announce_saved(path)
+
+    def _import_predictions(self) -> None:
+        self.results.details.analysis.import_predictions(self.form.test.required())
+
+    def _toggle_plot(self) -> None:
+        upper = self.results.upper
+        upper.setVisible(upper.isHidden() or self.results.details.isHidden())
+
+    def _delete_study(self) -> None:
+        if self.runner.study is None:
+            raise ChunkStudioError("There is no study to delete.")
+        question = "Delete the study on screen and its results? This cannot be undone."
+        if QMessageBox.question(self, "Delete study", question) == QMessageBox.StandardButton.Yes:
+            self.results.upper.show()
+            self.runner.forget()

@@ -1,0 +1,1 @@
+"""Figures and tables on screen, and the dialogs that export them."""

@@ -1,0 +1,1 @@
+"""The Review workspace: walking through likely label errors."""

@@ -1,0 +1,34 @@
+"""A queue as the rows of a table, made only when they are shown."""
+
+from collections.abc import Sequence
+from typing import overload
+
+from chunkstudio.gui.widgets.table import Cell
+from chunkstudio.review.queue import ReviewQueue, Status
+
+HEADER = ("Now", "Suggested", "Decision", "Score", "Sentence")
+
+
+class QueueRows(Sequence[Sequence[Cell]]):
+    def __init__(self, queue: ReviewQueue) -> None:
+        self._queue = queue
+
+    def __len__(self) -> int:
+        return len(self._queue)
+
+    @overload
+    def __getitem__(self, place: int) -> Sequence[Cell]: ...
+    @overload
+    def __getitem__(self, place: slice) -> Sequence[Sequence[Cell]]: ...
+    def __getitem__(self, place: int | slice) -> Sequence[Cell] | Sequence[Sequence[Cell]]:
+        if isinstance(place, slice):
+            return [self[each] for each in range(len(self))[place]]
+        suggestion, status = self._queue[place], self._queue.status(place)
+        values = (
+            suggestion.written(suggestion.given),
+            suggestion.written(suggestion.suggested),
+            "" if status == Status.OPEN else status.name.lower(),
+            suggestion.score,
+            self._queue.corpus.sentence_of(suggestion.start) + 1,
+        )
+        return [Cell(value, muted=status != Status.OPEN, tip=suggestion.reason) for value in values]

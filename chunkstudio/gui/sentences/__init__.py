@@ -1,0 +1,1 @@
+"""The one view of labelled sentences that every workspace uses."""

@@ -1,0 +1,1 @@
+"""The frame around the workspaces: menus, sidebar, messages and the start page."""

@@ -1,0 +1,75 @@
+"""Assembles the window. What it can do lives in the workspaces."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSize
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow
+
+from chunkstudio.gui.preferences import preferences
+from chunkstudio.gui.shell.banner import Banner
+from chunkstudio.gui.shell.errors import report_error
+from chunkstudio.gui.shell.files import FileCommands
+from chunkstudio.gui.shell.interpreter import InterpreterSettings
+from chunkstudio.gui.shell.job_bar import JobBar
+from chunkstudio.gui.shell.menus import MenuBar
+from chunkstudio.gui.shell.sidebar import Sidebar
+from chunkstudio.gui.shell.workspaces import WorkspaceStack
+from chunkstudio.gui.studio import Studio
+from chunkstudio.gui.widgets.layout import column, holder, row
+from chunkstudio.project.project import Project
+
+_FIRST_SIZE = QSize(1400, 880)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, project: Project) -> None:
+        super().__init__()
+        self.studio = studio = Studio(self, project)
+        self.files = FileCommands(studio)
+        self.stack = WorkspaceStack(studio)
+        self.sidebar = Sidebar(studio, self.files)
+        self.banner = Banner()
+        self.job_bar = JobBar(studio.jobs)
+        self._interpreter = InterpreterSettings(studio.jobs)
+
+        self.setMenuBar(MenuBar(studio, self.stack, self.files))
+        content = column(self.banner, self.stack, gap=0, grow=self.stack)
+        self.setCentralWidget(holder(row(self.sidebar, content, gap=0)))
+        self.statusBar().addPermanentWidget(self.banner.news)
+        self.statusBar().addPermanentWidget(self.job_bar, 1)
+        self.setAcceptDrops(True)
+
+        studio.noticed.connect(self.banner.show_notice)
+        studio.jobs.failed.connect(partial(report_error, studio))
+        studio.workspace_requested.connect(self.stack.show_workspace)
+        studio.file_changed.connect(self._show_title)
+        self.stack.shown.connect(self.sidebar.mark_workspace)
+        self._show_title()
+        self.stack.show_workspace("Start")
+
+        geometry = preferences().value("geometry")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(self.screen().availableSize().boundedTo(_FIRST_SIZE))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        urls = event.mimeData().urls()
+        self.files.open_paths([Path(url.toLocalFile()) for url in urls if url.isLocalFile()])
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        preferences().setValue("geometry", self.saveGeometry())
+        self.stack.remember_layout()
+        # A job that is compiling cannot stop at once, and nobody should have to watch it.
+        self.hide()
+        self.studio.jobs.shut_down()
+        self.studio.project.close()
+        self._interpreter.restore()
+
+    def _show_title(self) -> None:
+        path = self.studio.project.path
+        self.setWindowTitle("Unsaved project" if path is None else path.stem)

@@ -1,0 +1,69 @@
+"""The table of workspaces, and the stack that builds each when it is first shown."""
+
+import importlib
+from dataclasses import dataclass
+
+from PySide6.QtCore import QByteArray, Signal
+from PySide6.QtWidgets import QSplitter, QStackedWidget
+
+from chunkstudio.gui.preferences import preferences
+from chunkstudio.gui.studio import Studio
+from chunkstudio.gui.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Entry:
+    icon: str
+    purpose: str
+
+
+# "Noise" is the class NoiseWorkspace in gui/noise/workspace.py. Importing all would slow start-up.
+WORKSPACES = {
+    "Start": Entry("home-outline", "Open a file, a project or a public corpus"),
+    "Corpus": Entry("text-box-edit-outline", "Browse, search and edit"),
+    "Noise": Entry("waveform", "See what noise does to a corpus"),
+    "Experiments": Entry("chart-line", "Train parsers and plot F-score against noise"),
+    "Review": Entry("clipboard-check-outline", "Walk through the likely label errors"),
+    "Adapt": Entry("comment-question-outline", "Adapt a POS tagger to a new domain"),
+}
+
+
+class WorkspaceStack(QStackedWidget):
+    shown = Signal(str)
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+        self._studio = studio
+        self._built: dict[str, Workspace] = {}
+        self.title = next(iter(WORKSPACES))
+
+    def workspace(self, title: str) -> Workspace:
+        if title not in self._built:
+            module = importlib.import_module(f"chunkstudio.gui.{title.lower()}.workspace")
+            built: Workspace = getattr(module, f"{title}Workspace")(self._studio)
+            built.menu.setTitle(title)
+            for key, splitter in _named_splitters(built).items():
+                if isinstance(state := preferences().value(key), QByteArray):
+                    splitter.restoreState(state)
+            self.addWidget(built)
+            self._built[title] = built
+        return self._built[title]
+
+    def show_workspace(self, title: str) -> None:
+        self.setCurrentWidget(self.workspace(title))
+        self.title = title
+        self.shown.emit(title)
+
+    def remember_layout(self) -> None:
+        stored = preferences()
+        for built in self._built.values():
+            for key, splitter in _named_splitters(built).items():
+                stored.setValue(key, splitter.saveState())
+
+
+def _named_splitters(workspace: Workspace) -> dict[str, QSplitter]:
+    return {
+        f"splitters/{workspace.menu.title()}/{splitter.objectName()}": splitter
+        for splitter in workspace.findChildren(QSplitter)
+        if splitter.objectName()
+    }

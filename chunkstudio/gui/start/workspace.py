@@ -1,0 +1,125 @@
+"""The start page: three ways to get data, above the current corpus as chunks."""
+
+from functools import partial
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame
+
+from chunkstudio.formats.datasets import DATASETS
+from chunkstudio.gui.project_files import open_project, recent_projects
+from chunkstudio.gui.sentences.view import SentenceView
+from chunkstudio.gui.shell.files import FileCommands
+from chunkstudio.gui.studio import Studio
+from chunkstudio.gui.transfer.downloads import get_dataset
+from chunkstudio.gui.widgets.controls import button, heading, hint, label
+from chunkstudio.gui.widgets.layout import MARGIN, STRETCH, Item, column, holder, row
+from chunkstudio.gui.wording import counted
+from chunkstudio.gui.workspace import Workspace
+
+_RECENT_SHOWN = 4
+_NEXT_STEPS = {
+    "Edit chunks": "Corpus",
+    "Add noise": "Noise",
+    "Train parsers": "Experiments",
+    "Find label errors": "Review",
+    "Adapt a tagger": "Adapt",
+}
+
+
+class StartWorkspace(Workspace):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self.view = SentenceView(studio, "Open a file, or drop one on this window.")
+        self._caption = heading("")
+        self._recent = column(gap=0)
+        steps = (
+            button(text, partial(studio.show_workspace, title), role="link")
+            for text, title in _NEXT_STEPS.items()
+        )
+        cards = row(self._own_data(), self._public_data(), self._projects(), gap=MARGIN)
+        for card in range(cards.count()):
+            cards.setStretch(card, 1)
+        preview = holder(column(self.view, margin=4), "card")
+        self.setLayout(
+            column(
+                column(
+                    label("ChunkStudio", "title"), hint("See, fix and doubt labelled text."), gap=0
+                ),
+                cards,
+                row(self._caption, STRETCH, *steps, gap=18),
+                preview,
+                margin=20,
+                gap=MARGIN,
+                grow=preview,
+            )
+        )
+        self.view.double_clicked.connect(self._edit_sentence)
+        for signal in (studio.current_changed, studio.corpora_changed, studio.corpus_edited):
+            signal.connect(self._show_corpus)
+        studio.file_changed.connect(self._list_recent)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show_corpus()
+        self._list_recent()
+
+    def _own_data(self) -> QFrame:
+        files = FileCommands(self.studio)
+        return _card(
+            "Your corpus",
+            hint("CoNLL, CoNLL-U, trees, tables, JSON Lines or plain text. Or drop it here."),
+            STRETCH,
+            row(
+                button(
+                    "Open a file…", files.open_files, role="primary", icon="folder-open-outline"
+                ),
+                button("With preview…", files.import_file, tip="Check and correct the reading."),
+                STRETCH,
+            ),
+        )
+
+    def _public_data(self) -> QFrame:
+        first, *others = DATASETS
+        get = {key: partial(get_dataset, self.studio, key) for key in DATASETS}
+        return _card(
+            "Public corpora",
+            hint("Taken from an NLTK data folder if they are there, or else downloaded."),
+            STRETCH,
+            row(
+                *(button(DATASETS[key].title, get[key], role="link") for key in others),
+                STRETCH,
+                gap=14,
+            ),
+            row(button(f"Get {DATASETS[first].title}", get[first], icon="download"), STRETCH),
+        )
+
+    def _projects(self) -> QFrame:
+        browse = button("Open a project…", partial(open_project, self.studio))
+        return _card("Recent projects", self._recent, STRETCH, row(browse, STRETCH))
+
+    def _list_recent(self) -> None:
+        while (item := self._recent.takeAt(0)) is not None:
+            if (old := item.widget()) is not None:
+                old.hide()
+                old.deleteLater()
+        recent = recent_projects()[:_RECENT_SHOWN]
+        for path in recent:
+            reopen = partial(open_project, self.studio, path)
+            self._recent.addWidget(button(path.stem[:40], reopen, role="link", tip=str(path)))
+        if not recent:
+            self._recent.addWidget(hint("None yet. Work is kept as you go, even before you save."))
+
+    def _show_corpus(self) -> None:
+        corpus = self.studio.current
+        if self.isVisible() and corpus is not self.view.corpus:
+            self._caption.setText(
+                "" if corpus is None else f"{corpus.name[:40]}: {counted(len(corpus), 'sentence')}"
+            )
+            self.view.show_corpus(corpus)
+
+    def _edit_sentence(self) -> None:
+        if self.studio.current_name is not None and self.view.selection is not None:
+            self.studio.show_sentence(self.studio.current_name, self.view.selection.sentence)
+
+
+def _card(title: str, *items: Item) -> QFrame:
+    return holder(column(heading(title), *items, margin=MARGIN, gap=6), "card")

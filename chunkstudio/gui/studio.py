@@ -1,0 +1,144 @@
+"""What every workspace shares: the open project, the jobs, and a way to tell the user."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.gui.jobs import Jobs
+from chunkstudio.gui.preferences import Display
+from chunkstudio.project.project import Change, Project
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A message above the workspace, with at most one button that follows it up."""
+
+    text: str
+    is_error: bool = False
+    button: str = ""
+    follow_up: Callable[[], object] | None = None
+
+
+class Studio(QObject):
+    """Turns the project's changes into signals.
+
+    A slot need not catch `ChunkStudioError`: the window shows it and carries on.
+    """
+
+    project_replaced = Signal()
+    file_changed = Signal()
+    # A corpus was added, removed or renamed, or the project replaced.
+    corpora_changed = Signal()
+    # An edit, undo or redo: the corpus's name, and the first sentence changed, or -1.
+    corpus_edited = Signal(str, int)
+    # Another corpus was chosen in the sidebar.
+    current_changed = Signal()
+    display_changed = Signal()
+    noticed = Signal(object)
+    workspace_requested = Signal(str)
+    sentence_requested = Signal(int)
+
+    def __init__(self, window: QWidget, project: Project) -> None:
+        super().__init__(window)
+        self.window = window
+        self.jobs = Jobs(self)
+        self.display = Display.load()
+        self.project = project
+        self.current_name = project.last_edited()
+        project.subscribe(self._relay)
+
+    @property
+    def current(self) -> Corpus | None:
+        return None if self.current_name is None else self.project.corpora.get(self.current_name)
+
+    def set_current(self, name: str | None) -> None:
+        if name != self.current_name:
+            self.current_name = name
+            self.current_changed.emit()
+
+    def add_corpus(self, corpus: Corpus) -> str:
+        """Add a corpus to the project and make it current. Gives the name that it got."""
+        name = self.project.add_corpus(corpus)
+        self.set_current(name)
+        return name
+
+    def keep_corpus(self, corpus: Corpus) -> None:
+        """Add a result to the project, and leave the screen that made it as it is."""
+        name = self.project.add_corpus(corpus)
+        self.inform(f"Kept as {name}.", "Show it", partial(self.show_sentence, name))
+
+    def replace_project(self, project: Project) -> None:
+        """Stop all jobs, close the open project and show another."""
+        self.jobs.cancel_all()
+        self.project.close()
+        self.project = project
+        project.subscribe(self._relay)
+        self.current_name = project.last_edited()
+        self.corpora_changed.emit()
+        self.current_changed.emit()
+        self.project_replaced.emit()
+        self.file_changed.emit()
+
+    def change_display(self, **changes: Any) -> None:
+        self.display = replace(self.display, **changes)
+        self.display.save()
+        self.display_changed.emit()
+
+    def show_workspace(self, title: str) -> None:
+        self.workspace_requested.emit(title)
+
+    def show_sentence(self, name: str, sentence: int = 0) -> None:
+        """Go to a sentence in the Corpus workspace."""
+        self.set_current(name)
+        self.show_workspace("Corpus")
+        self.sentence_requested.emit(sentence)
+
+    def inform(
+        self, text: str, button: str = "", follow_up: Callable[[], object] | None = None
+    ) -> None:
+        self.noticed.emit(Notice(text, False, button, follow_up))
+
+    def complain(
+        self, text: str, button: str = "", follow_up: Callable[[], object] | None = None
+    ) -> None:
+        self.noticed.emit(Notice(text, True, button, follow_up))
+
+    def announce_saved(self, path: Path, warning: str | None = None) -> None:
+        (self.complain if warning else self.inform)(f"Wrote {path}. {warning or ''}".strip())
+
+    def write_file(self, path: Path, write: Callable[[], str | None]) -> None:
+        """Call `write` in the background, and say when it is done, with any warning it gives."""
+        done = partial(self.announce_saved, path)
+        self.jobs.start(f"export {path}", f"Writing {path.name}", lambda _: write(), done)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Show a `ChunkStudioError` and carry on after the block."""
+        try:
+            yield
+        except ChunkStudioError as error:
+            self.complain(str(error))
+
+    def _relay(self, change: Change) -> None:
+        if change.kind == "corpora":
+            previous = self.current_name
+            if previous not in self.project.corpora:
+                renamed = change.name in self.project.corpora
+                self.current_name = (
+                    change.name if renamed else next(iter(self.project.corpora), None)
+                )
+            self.corpora_changed.emit()
+            if self.current_name != previous:
+                self.current_changed.emit()
+        elif change.kind == "edit":
+            self.corpus_edited.emit(change.name, -1 if change.sentence is None else change.sentence)
+        elif change.kind == "file":
+            self.file_changed.emit()

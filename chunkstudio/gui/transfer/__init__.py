@@ -1,0 +1,1 @@
+"""Corpora into and out of the window: import, export and download."""

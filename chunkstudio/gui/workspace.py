@@ -1,0 +1,37 @@
+"""The base of the screens in the sidebar."""
+
+from collections.abc import Iterable, Sequence
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QWidget
+
+from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.gui.actions import Command, make_action
+from chunkstudio.gui.studio import Studio
+
+
+class Workspace(QWidget):
+    """A screen, built when it is first shown. The window remembers its named splitters."""
+
+    # (keys, what they do) for keys that a widget handles itself, for the shortcut sheet.
+    key_help: Sequence[tuple[str, str]] = ()
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+        self.studio = studio
+        self.menu = QMenu(self)
+
+    def add_commands(self, commands: Iterable[Command]) -> list[QAction]:
+        """Add a group to this workspace's menu, which is in the menu bar while it shows."""
+        actions = [make_action(command, self) for command in commands]
+        self.menu.addSeparator()
+        self.menu.addActions(actions)
+        return actions
+
+    def command_line(self) -> Sequence[str | Corpus]:
+        """The arguments of ``chunkstudio`` that repeat what is on screen.
+
+        A corpus stands for its file. The window writes one if it was edited or has none.
+        """
+        raise ChunkStudioError("No command repeats this screen.")

@@ -1,0 +1,78 @@
+import shlex
+
+from pypdf import PdfReader
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QApplication
+
+from chunkstudio.formats.reading import read_corpus
+from chunkstudio.noise.registry import apply_noise
+from tests.support import bracketed
+
+
+def shown(user):
+    user.wait()
+    return user.workspace.view.tiers[1].corpus
+
+
+def test_the_preview_follows_the_slider_the_model_and_the_seed(user):
+    fields, clean = user.go_to("Noise").fields, user.studio.current
+    assert shown(user) == apply_noise(clean, "white", 25, 1).corpus
+    width, middle = fields.slider.width(), fields.slider.height() // 2
+    user.drag(fields.slider, QPoint(width // 4 + 3, middle), QPoint(3 * width // 4, middle))
+    user.choose(fields.model, "all")
+    user.click("Reroll the seed")
+    rate, seed = fields.rate.value(), fields.seed.value()
+    assert rate > 60
+    assert seed != 1
+    assert shown(user) == apply_noise(clean, "all", rate, seed).corpus
+    assert "pauses" in user.workspace.counts.text()
+
+
+def test_only_changed_sentences_are_listed_on_request(user):
+    workspace = user.go_to("Noise")
+    user.fill("Rate", 1)
+    user.click("Show only changed sentences")
+    pairs = enumerate(zip(user.studio.current, shown(user), strict=True))
+    assert workspace.view.sentences.tolist() == [n for n, (clean, noisy) in pairs if clean != noisy]
+
+
+def test_the_noisy_copy_can_be_kept_and_its_command_repeats_it(
+    user, command, tmp_path, monkeypatch
+):
+    user.choose(user.go_to("Noise").fields.model, "annotator")
+    user.click("Keep as corpus")
+    assert user.studio.project.corpora["Sample train annotator 25"] == shown(user)
+    assert "chunks" in user.workspace.counts.text()
+    user.menu("Edit", "Copy as command")
+    user.wait()
+    monkeypatch.chdir(tmp_path)
+    assert command(*shlex.split(QApplication.clipboard().text())[1:]).code == 0
+    assert read_corpus("noisy.conll") == shown(user)
+
+
+def test_a_clean_and_noisy_pair_exports_as_a_figure(user, tmp_path):
+    view = user.go_to("Noise").view
+    user.wait()
+    user.click_word(view, 1, 0)
+    with user.choosing_file(tmp_path / "pair.pdf"):
+        user.menu("Noise", "Export sentence as figure")
+    user.wait()
+    text = PdfReader(tmp_path / "pair.pdf").pages[0].extract_text()
+    assert user.studio.current[1].words[0] in text
+    assert "noisy" in text
+
+
+def test_a_corpus_without_chunks_gets_a_message(user):
+    user.studio.add_corpus(bracketed("Owls/NNS hunt/VBP").with_layer("chunk", None))
+    view = user.go_to("Noise").view
+    assert "typed has none" in view.placeholder
+    user.click("Keep as corpus")
+    assert "typed has no chunk layer" in user.notice
+
+
+def test_a_bad_filler_is_not_blamed_on_the_corpus(user):
+    view = user.go_to("Noise").view
+    user.click("Fillers and function words")
+    user.fill("Filler", "you know")
+    user.wait()
+    assert view.placeholder == "The filler and its tag must each be one word."

@@ -1,0 +1,67 @@
+import json
+
+import pytest
+
+SOURCE = b"# id = 1\r\nOslo  NNP B-NP B-LOC\r\nfroze VBD B-VP O"
+
+
+@pytest.fixture
+def dialog(user, tmp_path):
+    (tmp_path / "in.conll").write_bytes(SOURCE)
+    user.open_file(tmp_path / "in.conll")
+    (tmp_path / "in.conll").unlink()  # The corpus keeps what an export needs.
+    user.press("Ctrl+Shift+E")
+    user.wait()
+    return user.front
+
+
+def export_to(user, path):
+    with user.choosing_file(path):
+        user.click("Export")
+    user.wait()
+
+
+def test_the_default_is_the_same_file(user, dialog, tmp_path):
+    assert dialog.assurance.text().startswith("Nothing is lost.")
+    export_to(user, tmp_path / "out.conll")
+    assert (tmp_path / "out.conll").read_bytes() == SOURCE
+    assert user.notice.startswith("Exported in.conll")
+
+
+def test_losses_show_before_anything_is_written(user, dialog, tmp_path):
+    user.choose("Format", "JSON Lines")
+    user.choose("Scheme", "BILOU")
+    user.wait()
+    assert dialog.losses.isVisible()
+    assert "column 4" in dialog.losses.text()
+    assert "U-NP" in dialog.lines.toPlainText()
+    export_to(user, tmp_path / "out")
+    assert json.loads((tmp_path / "out.jsonl").read_text())["chunk_tags"] == ["U-NP", "U-VP"]
+
+
+def test_a_typed_extension_shows_its_losses_first(user, dialog, tmp_path):
+    export_to(user, tmp_path / "out.pos")
+    assert "the chunk labels" in dialog.losses.text()
+    assert dialog.held_back.text().startswith("Not written yet: the name out.pos")
+    assert not (tmp_path / "out.pos").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("columns.tsv", b"Oslo\tNNP\tB-NP\nfroze\tVBD\tB-VP\n\nIt\tPRP\tB-NP\n"),
+        ("treebank.conll", b"# sent_id = 1\n1\tOslo\tOslo\tPROPN\tNNP\t_\t0\troot\t_\t_\n\n"),
+    ],
+)
+def test_a_file_named_like_another_format_keeps_its_own(user, tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    user.open_file(tmp_path / name)
+    user.press("Ctrl+Shift+E")
+    user.wait()
+    export_to(user, tmp_path / f"fixed {name}")
+    assert (tmp_path / f"fixed {name}").read_bytes() == content
+
+
+def test_an_unwritable_path_is_named(user, dialog, tmp_path):
+    export_to(user, tmp_path / "absent" / "out.conll")
+    assert "there is no folder" in user.notice

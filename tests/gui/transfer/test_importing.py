@@ -1,0 +1,74 @@
+import pytest
+
+ENTITIES = "Tromsø NNP B-NP B-LOC\n<b>froze</b> VBD B-VP O\n"
+
+
+def import_with_options(user, path):
+    with user.choosing_file(path):
+        user.press("Ctrl+I")
+    user.wait()
+    return user.front
+
+
+def choose(user, field, text):
+    user.choose(field, text)
+    user.wait()
+
+
+def test_opening_a_file_adds_it_and_says_what_it_holds(user, tmp_path):
+    (tmp_path / "a.conll").write_text(ENTITIES, encoding="utf-8")
+    user.open_file(tmp_path / "a.conll")
+    assert user.studio.current[0].chunks == ["B-NP", "B-VP"]
+    assert user.notice == "Opened a.conll: 1 sentence, 2 tokens, with POS tags and chunks."
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"), [(b"", "empty"), (b"\0\1\2", "binary"), (b"a DT O\nb O\n", ":2: ")]
+)
+def test_a_bad_file_is_named_and_the_window_carries_on(user, tmp_path, content, cause):
+    before = list(user.studio.project.corpora)
+    (tmp_path / "a.conll").write_bytes(content)
+    user.open_file(tmp_path / "a.conll")
+    assert cause in user.notice
+    assert list(user.studio.project.corpora) == before
+
+
+def test_a_failed_opening_leads_to_the_dialog_that_corrects_it(user, tmp_path):
+    (tmp_path / "a.conll").write_bytes(ENTITIES.encode("latin-1"))
+    user.open_file(tmp_path / "a.conll")
+    user.click("Import with options")
+    user.wait()
+    dialog = user.front
+    assert "line 1" in dialog.fault.text()
+    assert "Troms\ufffd" in dialog.lines.toPlainText()
+    assert not dialog.go_ahead.isEnabled()
+
+    choose(user, "Encoding", "Western (Latin-1)")
+    assert user.find("Chunks").currentText() == "Auto: Column 3"
+    choose(user, "Chunks", "Column 4")
+    choose(user, "POS tags", "None")
+    user.click("Import")
+    assert user.studio.current[0] == (["Tromsø", "<b>froze</b>"], None, ["B-LOC", "O"])
+
+
+def test_a_table_with_a_header_of_its_own(user, tmp_path):
+    (tmp_path / "a.csv").write_text("Satz;Wort;Art\n1;Es;PPER\n2;Ja;ITJ\n")
+    import_with_options(user, tmp_path / "a.csv")
+    for field, column in (("Words", "Wort"), ("Sentence", "Satz"), ("POS tags", "Art")):
+        choose(user, field, column)
+    user.press("Return")
+    assert list(user.studio.current) == [(["Es"], ["PPER"], None), (["Ja"], ["ITJ"], None)]
+
+
+def test_format_and_scheme_can_be_corrected(user, tmp_path):
+    (tmp_path / "a.txt").write_text("a I-NP\nb. O\n")
+    dialog = import_with_options(user, tmp_path / "a.txt")
+    assert user.find("Scheme").currentText() == "Auto: IOB1"
+    choose(user, "Scheme", "IOB2")
+    assert dialog.preview.corpus[0].chunks == ["I-NP", "O"]
+    choose(user, "Format", "Plain text")
+    user.click("Already tokenised")
+    user.wait()
+    assert dialog.preview.corpus[1].words == ["b.", "O"]
+    user.click("Cancel")
+    assert "a.txt" not in user.studio.project.corpora
