@@ -1,0 +1,51 @@
+"""PyInstaller's recipe for a folder that runs without Python: `make bundle`."""
+
+import shutil
+import sys
+from pathlib import Path
+
+HERE = Path(SPECPATH)
+ROOT = HERE.parent.parent
+ICON = ROOT / "resources" / "icons" / "chunkstudio.png"
+
+# Commands, models and workspaces are imported by name, which PyInstaller cannot follow.
+MODULES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in sorted((ROOT / "chunkstudio").rglob("*.py"))
+}
+WITH_KERNELS = [name for name, path in MODULES.items() if b"base.jit" in path.read_bytes()]
+# A cluster's workers need a Python install, and the same one as the client's.
+CLUSTER = ["chunkstudio.experiments.cluster", "dask", "distributed"]
+# Libraries import these if they find them, and a development environment has them.
+UNUSED = ["cleanlab", "hypothesis", "IPython", "mypy", "pandas", "pytest", "tkinter"]
+
+analysis = Analysis(
+    [str(ROOT / "chunkstudio" / "__main__.py")],
+    pathex=[str(ROOT)],
+    datas=[(str(ROOT / "resources"), "chunkstudio/resources")],
+    hiddenimports=[name for name in MODULES if name not in CLUSTER],
+    excludes=[*CLUSTER, *UNUSED],
+    hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
+    # numba uses our cache folder only for a module that was loaded from its source file.
+    module_collection_mode=dict.fromkeys(WITH_KERNELS, "py"),
+)
+# NLTK's hook takes along whatever corpora the building machine has, which are not ours to ship.
+data = [entry for entry in analysis.datas if Path(entry[0]).parts[0] != "nltk_data"]
+program = EXE(
+    PYZ(analysis.pure),
+    analysis.scripts,
+    exclude_binaries=True,
+    name="chunkstudio",
+    # The same program is the command line. On Windows, a double click hides the console.
+    console=True,
+    hide_console="hide-early" if sys.platform == "win32" else None,
+    icon=None if sys.platform == "linux" else str(ICON),
+)
+folder = COLLECT(program, analysis.binaries, data, name="chunkstudio")
+
+shutil.copy(ROOT / "LICENSE", folder.name)
+if sys.platform == "linux":
+    for extra in (ICON, HERE / "chunkstudio.desktop", HERE / "add-to-menu.sh"):
+        shutil.copy(extra, folder.name)
+elif sys.platform == "darwin":
+    BUNDLE(folder, name="ChunkStudio.app", icon=str(ICON), info_plist={"LSBackgroundOnly": False})
