@@ -19,6 +19,8 @@ from chunkstudio.formats.grid import Grid
 from chunkstudio.formats.text_files import BLANKS, LINE_END, Document
 
 _LINE = re.compile(rf"[^\r\n]*(?:{LINE_END})|[^\r\n]+")
+# In CoNLL-U, a node such as 4.1 goes with the word above it.
+_EMPTY_NODE = re.compile(r"\s*[1-9][0-9]*\.[0-9]")
 
 
 @dataclass(frozen=True)
@@ -50,13 +52,7 @@ class Original:
         # Sentence s has the lines from starts[s] up to stops[s].
         self._starts = (grid.lines[grid.offsets[:-1]] - 1).tolist()
         self._stops = grid.lines[grid.offsets[1:] - 1].tolist()
-        for sentence in range(len(self._starts)):
-            while self._starts[sentence] and not is_break(self._lines[self._starts[sentence] - 1]):
-                self._starts[sentence] -= 1
-            while (stop := self._stops[sentence]) < len(self._lines):
-                if is_break(self._lines[stop]):
-                    break
-                self._stops[sentence] += 1
+        self._take_in_surroundings(is_break)
 
     def splice(
         self, corpus: Corpus, intact: Mask, write_sentence: SentenceWriter, progress: Progress
@@ -79,6 +75,18 @@ class Original:
             last = sources[-1]
         text = "".join([*pieces, self._break_before(len(self._starts))])
         return text.removesuffix(self._newline) if self._ends_open else text
+
+    def _take_in_surroundings(self, is_break: Callable[[str], bool]) -> None:
+        """Widen each sentence up to a break or, where the file lacks one, up to its neighbour."""
+        lines, starts, stops = self._lines, self._starts, self._stops
+        for sentence, top in enumerate([0, *stops[:-1]]):
+            while top and _EMPTY_NODE.match(lines[top]) and top < starts[sentence]:
+                top += 1
+            while starts[sentence] > top and not is_break(lines[starts[sentence] - 1]):
+                starts[sentence] -= 1
+        for sentence, bottom in enumerate([*starts[1:], len(lines)]):
+            while stops[sentence] < bottom and not is_break(lines[stops[sentence]]):
+                stops[sentence] += 1
 
     def _rewritten(self, corpus: Corpus, number: int, write: SentenceWriter) -> Iterator[str]:
         assert corpus.origins is not None

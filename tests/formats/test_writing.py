@@ -35,6 +35,7 @@ TREEBANK = (
     "4\tswim\tswim\tVERB\tVB\t_\t0\troot\t_\tSpaceAfter=No\n4.1\tgo\t_\t_\t_\t_\t_\t_\t_\t_\n\n"
     "# sent_id = 2\n1\tNo\tno\tINTJ\tUH\t_\t0\troot\t_\t_\n\n"
 )
+GAPLESS = TREEBANK.replace("\n\n", "\n")
 
 
 @pytest.fixture
@@ -128,7 +129,9 @@ def test_an_edit_changes_its_own_lines_alone(read, written, edit, lines):
     assert changed_lines(MESSY, written(edit(read(MESSY)))) == lines
 
 
-@pytest.mark.parametrize("content", [MESSY, TREEBANK], ids=["conll", "conllu"])
+@pytest.mark.parametrize(
+    "content", [MESSY, TREEBANK, GAPLESS], ids=["conll", "conllu", "conllu with no empty lines"]
+)
 @given(data=st.data())
 def test_any_edits_are_read_back(read, written, content, data):
     corpus = read(content)
@@ -157,6 +160,15 @@ def test_conllu_keeps_its_other_fields(read, written):
     assert "1\tGoats\tgoat\tNOUN\tNNS\t_\t5\tnsubj" in renumbered
     assert "\n3-4\tdon't" in renumbered
     assert "empty nodes" in export_losses(with_new_word(corpus, 1), "conllu")[0]
+
+
+def test_sentences_that_no_empty_line_parts_keep_their_own_lines(read, written):
+    corpus = read(GAPLESS)
+    first, second, _ = TREEBANK.split("\n\n")
+    assert written(corpus) == GAPLESS.encode()
+    assert written(relabelled(corpus, 0, "NNP", "pos")) == GAPLESS.replace("NNS", "NNP").encode()
+    assert written(corpus.select([0])) == f"{first}\n".encode()
+    assert written(corpus.select([1])) == f"{second}\n".encode()
 
 
 def test_layers_come_and_go_in_the_source(read, written):
