@@ -80,9 +80,11 @@ def losses(draft: Draft) -> list[str]:
 
 def _rows(document: Document, progress: Progress, extras: set[str]) -> Iterator[Row]:
     unseen = dict(_EXTRAS)
+    last_id, gap = "", None
     for number, line in document.lines(progress):
         text = line.strip(BLANKS)
         if not text:
+            gap = number
             yield number, ()
             continue
         if text[0] == "#":
@@ -96,6 +98,13 @@ def _rows(document: Document, progress: Progress, extras: set[str]) -> Iterator[
             continue
         if cells[ID] == "1":
             yield number, ()  # A sentence starts here, even if the empty line is missing.
+        elif gap and _follows(cells[ID], last_id):
+            raise InputError(
+                f"this empty line stands between words {last_id} and {cells[ID]} of a sentence. "
+                "Remove it, or number the second sentence from 1.",
+                line=gap,
+            )
+        last_id, gap = cells[ID], None
         for place in [place for place in unseen if cells[place] != EMPTY]:
             extras.add(unseen.pop(place))
         chunk, others = _split_misc(cells[MISC])
@@ -104,6 +113,10 @@ def _rows(document: Document, progress: Progress, extras: set[str]) -> Iterator[
         if EMPTY not in (cells[UPOS], cells[XPOS]):
             extras.add("the second column of tags")
         yield number, [*cells, cells[UPOS] if cells[XPOS] == EMPTY else cells[XPOS], chunk]
+
+
+def _follows(word_id: str, last_id: str) -> bool:
+    return 0 < len(last_id) < 10 and word_id == str(int(last_id) + 1)
 
 
 def _cells(line: str) -> list[str]:

@@ -9,9 +9,13 @@ from chunkstudio.corpus.spans import OUTSIDE
 
 # Word processors turn the hyphen into a dash.
 _JOINT = "[-_\u2010-\u2014\u2212]"
+# As in B.PER or B:person. "I am" and "i.e." must not pass for labels.
+_ODDLY_JOINED = r"(?-i:[BI][ .:+/=][A-Z]{2})|[BI]:\w\w"
 # Slips count as labels here, so that they are refused at their line and not read as POS tags.
-_LABEL_OR_SLIP = re.compile(rf"[O0]|[BIESLUM]({_JOINT}.*)?|.+[-_][BI]", re.IGNORECASE)
-_TYPED_LABEL = re.compile(rf"[BIESLUM]{_JOINT}\w|.+[-_]B$", re.IGNORECASE)
+_LABEL_OR_SLIP = re.compile(
+    rf"[O0]|[BIESLUM]({_JOINT}.*)?|.+[-_][BI]|({_ODDLY_JOINED}).*", re.IGNORECASE
+)
+_TYPED_LABEL = re.compile(rf"[BIESLUM]{_JOINT}\w|.+[-_]B$|{_ODDLY_JOINED}", re.IGNORECASE)
 _PLACEHOLDERS = {"", "_", "-", "*", "-X-"}
 # A document, its part and a token's number come before the word in OntoNotes.
 _ONTONOTES_WIDTH = 11

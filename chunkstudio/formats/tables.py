@@ -14,7 +14,7 @@ from chunkstudio.formats.options import NO_COLUMN, ROLES, ReadOptions, columns_t
 from chunkstudio.formats.records import MISSING, Table, check_distinct, delimited_text, find_table
 from chunkstudio.formats.roles import is_header, is_sure_label, named_roles, plain_name
 from chunkstudio.formats.text_files import Document
-from chunkstudio.formats.workbooks import DateCell, workbook_bytes
+from chunkstudio.formats.workbooks import DateCell, FailedFormula, workbook_bytes
 
 _SAMPLE_ROWS = 2_000
 _DOCUMENT_NAMES = ("doc", "docid", "document", "documentid")
@@ -135,7 +135,7 @@ def _sentence_rows(
     keys = [at for at, name in enumerate(header) if plain_name(name) in _DOCUMENT_NAMES]
     keys = [*keys, places["sentence"]] if "sentence" in places else []
     current, seen = [""] * len(keys), set()
-    # Each distinct cell is checked once.
+    # Each distinct text is checked once. A cell that Excel changed may look like one that passed.
     checked: dict[int, set[str]] = {at: set() for role, at in places.items() if role != "sentence"}
     roles = {at: role for role, at in places.items()}
     for line, cells in rows:
@@ -144,7 +144,7 @@ def _sentence_rows(
                 yield line, ()
             continue
         for at, passed in checked.items():
-            if cells[at] not in passed:
+            if cells[at] not in passed or type(cells[at]) is not str:
                 _check_cell(line, cells[at], roles[at], is_filled=roles[at] in layers)
                 passed.add(cells[at])
         # pandas writes 1 as 1.0 in a column that has empty cells.
@@ -181,4 +181,7 @@ def _check_cell(line: int, cell: str, role: str, is_filled: bool) -> None:
         raise InputError(cause, line=line)
     if isinstance(cell, DateCell):
         cause = f"Excel turned the {role} into a date ({cell}). Format the column as text."
+        raise InputError(cause, line=line)
+    if isinstance(cell, FailedFormula):
+        cause = f"Excel took the {role} for a formula ({cell}). Format the column as text."
         raise InputError(cause, line=line)

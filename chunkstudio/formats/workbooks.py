@@ -22,6 +22,10 @@ class DateCell(str):
     """A cell that Excel holds as a date, and that may have been typed as a word such as 3/4."""
 
 
+class FailedFormula(str):
+    """An error such as #NAME?, which Excel shows for a word such as -LRB- that it computed."""
+
+
 def is_workbook(content: bytes) -> bool:
     return content.startswith(b"PK\x03\x04")
 
@@ -70,16 +74,20 @@ def _rows(sheet: Any, progress: Progress) -> Iterator[Row]:
     with _naming_damage():
         declared = sheet.max_row or _MAX_ROWS
         sheet.reset_dimensions()  # Programs declare them wrongly, and rows would be cut to fit.
-        rows = sheet.iter_rows(values_only=True)
-        for number, values in enumerate(islice(rows, _MAX_ROWS), start=1):
+        rows = sheet.iter_rows()
+        for number, cells in enumerate(islice(rows, _MAX_ROWS), start=1):
             if number % 200 == 0:
                 progress.update(min(number / declared, 1))
-            yield number, [_text(value) for value in values]
+            yield number, [_text(cell) for cell in cells]
         if next(rows, None) is not None:
             raise InputError(f"the sheet is over Excel's limit of {_MAX_ROWS:,} rows.")
 
 
-def _text(value: object) -> str:
+def _text(cell: Any) -> str:
+    value = cell.value
+    # Typing the word #N/A gives that error, so it is the word.
+    if cell.data_type == "e" and value not in (None, "#N/A"):
+        return FailedFormula(value)
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, float) and value.is_integer():

@@ -87,6 +87,13 @@ REFUSALS = [
     ("a.conll", COLUMNS.lower(), 1, "capital prefix"),
     ("a.conll", COLUMNS.replace("-", "_"), 1, "capital prefix"),
     ("a.conll", "Ann PER-B\nLee PER-I\nleft O\n", 1, "capital prefix"),
+    *(
+        (name, f"Ann\tB{joint}PER\nLee\tI{joint}PER\nleft\tO\n", 1, "capital prefix")
+        for joint in " .:+/="
+        for name in ("a.conll", "a.txt")
+    ),
+    ("a.conll", "Ann B:person\nleft O\n", 1, "capital prefix"),
+    ("a.csv", "word,tag\nAnn,B:PER\nleft,O\n", 2, "capital prefix"),
     ("a.conll", "We O\nsaw o\nit O\n", 2, "not a chunk label"),
     ("a.conll", COLUMNS.replace("I-NP", "I"), 2, "has no type"),
     ("a.conll", COLUMNS.replace("cat NN I-NP", "#cat"), 2, "has 1 column"),
@@ -95,6 +102,12 @@ REFUSALS = [
     ("a.conll", "We\tO\nVitamin B\nOslo\tB-LOC\n", 2, "has 1 column"),
     ("a.txt", "Bees NNS\nswarm\nat IN\nnoon\ntoday NN\n", 2, "has 1 column"),
     ("a.conllu", CONLLU_ROW.format(1, "a", "X", "_") + "2\tb\t_\n", 2, "10 tab-separated"),
+    (
+        "a.conllu",
+        "\n".join(CONLLU_ROW.format(number, "a", "X", "_") for number in (1, 1, 2)),
+        4,
+        "between words 1 and 2",
+    ),
     ("a.pos", "The/DT cat/NN\nIt/PRP slept ./.\n", 2, "'slept'"),
     ("a.mrg", "( (S (NP (NN a)))\n( (S (NP (NN b))))\n", 1, "never closed"),
     ("a.mrg", "(S (NN a))\n(S (NN b)))\n", 2, "too many"),
@@ -161,6 +174,7 @@ def test_a_fault_is_refused_at_its_line(read, name, content, line, cause):
         ("RAIN FELL HARD.\nBOATS STAYED IN.", ["RAIN FELL HARD .", "BOATS STAYED IN ."]),
         ("Hello there. It's me, Mr. X.", ["Hello there .", "It 's me , Mr. X ."]),
         ("yes I do\nso I did", ["yes I do", "so I did"]),
+        ("see i.e\nsay i.e", ["see i.e", "say i.e"]),
         ("Plan B failed.", ["Plan B failed ."]),
         ("we chose plan B\nthey chose plan B", ["we chose plan B", "they chose plan B"]),
         ("Send e-mail today.\nTake I-95 north.", ["Send e-mail today .", "Take I-95 north ."]),
@@ -330,6 +344,20 @@ def test_a_workbook_with_a_cover_sheet_and_typed_cells(tmp_path):
     sheet.append([None, None, datetime.date(2020, 3, 4)])
     book.save(tmp_path / "a.xlsx")
     with pytest.raises(InputError, match=":6: Excel turned the word into a date"):
+        read_corpus(tmp_path / "a.xlsx")
+
+
+def test_a_word_that_excel_computed_is_refused(tmp_path):
+    book = openpyxl.Workbook()
+    for word in ("word", "#NAME?", "#N/A"):
+        book.active.append([word])
+    book.active["A2"].data_type = "s"
+    book.save(tmp_path / "a.xlsx")
+    assert read_corpus(tmp_path / "a.xlsx")[0].words == ["#NAME?", "#N/A"]
+
+    book.active.append(["#NAME?"])  # openpyxl stores this as the error.
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(InputError, match=":4: Excel took the word for a formula"):
         read_corpus(tmp_path / "a.xlsx")
 
 
