@@ -6,17 +6,43 @@ from pathlib import Path
 class ChunkStudioError(Exception):
     """Something the user can put right. It is shown as its message alone, with no traceback."""
 
+    def __init__(self, *arguments: object, option: str = "") -> None:
+        super().__init__(*arguments)
+        # How a command follows the advice in the last sentence, such as "--encoding latin1".
+        self.option = option
+
+    @property
+    def plain_message(self) -> str:
+        """The message without its `option`, which means nothing in the window."""
+        return super().__str__()
+
+    def __str__(self) -> str:
+        message = self.plain_message
+        return f"{message.removesuffix('.')}, as in {self.option}." if self.option else message
+
 
 class InputError(ChunkStudioError):
     """A file that cannot be read, reported as ``FILE:LINE: cause``."""
 
-    def __init__(self, cause: str, path: Path | str | None = None, line: int | None = None) -> None:
-        super().__init__(cause, path, line)
+    def __init__(
+        self,
+        cause: str,
+        path: Path | str | None = None,
+        line: int | None = None,
+        *,
+        option: str = "",
+    ) -> None:
+        super().__init__(cause, path, line, option=option)
         self.cause = cause
         self.path = path
         self.line = line
 
-    def __str__(self) -> str:
+    def at(self, path: Path | str | None, line: int | None) -> "InputError":
+        """The same fault, told with another place."""
+        return InputError(self.cause, path, line, option=self.option)
+
+    @property
+    def plain_message(self) -> str:
         if self.path is None:
             return self.cause if self.line is None else f"line {self.line}: {self.cause}"
         place = self.path if self.line is None else f"{self.path}:{self.line}"

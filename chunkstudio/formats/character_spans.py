@@ -41,7 +41,7 @@ def read_spans(
         cuts = sorted({edge for span in spans for edge in span[:2]})
         extents = list(_cut(_extents(text, record.get("tokens"), tokenised), cuts, text))
     except InputError as error:
-        raise InputError(error.cause, line=line) from None
+        raise error.at(None, line) from None
     starts = [start for start, _ in extents]
     chunks = [
         Span(bisect_left(starts, s.start), bisect_left(starts, s.stop), s.type) for s in spans
@@ -73,8 +73,8 @@ def _text(record: Mapping[str, Any]) -> str:
     if "tokens" in record:
         raise InputError('the record has no "text" for the offsets of spans to count in.')
     raise InputError(
-        'the record has neither "tokens" nor "text". '
-        "Name the key of its words, as in --columns word=KEY."
+        'the record has neither "tokens" nor "text". Name the key of its words.',
+        option="--columns word=KEY",
     )
 
 

@@ -140,8 +140,9 @@ def read(document: Document, options: ReadOptions, progress: Progress) -> Grid:
     places = layout.roles(options)
     if not (options.columns or layout.tabs or layout.width < 3 or layout.is_labelled(places)):
         raise InputError(
-            "no column looks like POS tags or chunk labels. If this is prose, read it with "
-            "--from text. If not, name its columns, as in --columns word=1,pos=2."
+            "no column looks like POS tags or chunk labels. "
+            "Read it as plain text or name its columns.",
+            option="--from text or --columns word=1,pos=2",
         )
     notes: set[str] = set()
     rows = layout.rows(document, progress, notes)

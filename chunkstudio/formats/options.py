@@ -57,7 +57,7 @@ class ReadOptions:
         taken = set(placed.values())
         free = {role: at for role, at in guessed.items() if role not in chosen and at not in taken}
         if "word" not in free | placed:
-            raise InputError("no column holds the words. Name one, as in --columns word=1.")
+            raise InputError("no column holds the words. Name one.", option="--columns word=1")
         return free | placed
 
 

@@ -104,9 +104,9 @@ def _find(document: Document, options: ReadOptions, progress: Progress = SILENT)
         seen = f" The first row is {quoted(', '.join(table.header))}." if table else ""
         raise InputError(
             f"there is no header row such as sentence_id,word,pos,chunk.{seen} Say which columns "
-            "are which with --columns: by name (word=Wort), or by number if there is no header "
-            "(sentence=1,word=2,pos=3,chunk=4).",
+            "are which.",
             line=table.line if table else None,
+            option="--columns word=Wort or, with no header, --columns sentence=1,word=2,chunk=3",
         )
     numbers = [str(place + 1) for place in range(len(table.header))]
     return replace(table, header=numbers, rows=chain([(table.line, table.header)], table.rows))

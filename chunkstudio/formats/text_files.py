@@ -148,7 +148,8 @@ def encode(text: str, encoding: str = "utf-8", mark: bool | None = None) -> byte
     except UnicodeEncodeError as error:
         raise ChunkStudioError(
             f"{error.object[error.start]!r} cannot be written in {encoding}, the file's encoding. "
-            "Write it as UTF-8 (--to-encoding utf-8)."
+            "Write it as UTF-8.",
+            option="--to-encoding utf-8",
         ) from None
 
 
@@ -169,7 +170,7 @@ def naming(path: Path | str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(error.cause, error.path or path, error.line) from None
+        raise error.at(error.path or path, error.line) from None
     except MemoryError:
         raise InputError("there is not enough memory to read it.", path) from None
 
@@ -214,16 +215,18 @@ def _undecodable(error: UnicodeDecodeError) -> InputError:
         return _not_text(line)
     return InputError(
         f"byte 0x{error.object[error.start]:02X} is not valid {error.encoding.upper()}. "
-        "Name the file's encoding, as in --encoding latin1.",
+        "Save the file as UTF-8, or name its encoding.",
         line=line,
+        option="--encoding latin1",
     )
 
 
 def _not_text(line: int) -> InputError:
     return InputError(
         "this is a binary file, not text. If it is UTF-16 with no byte-order mark, "
-        "name that with --encoding utf-16le.",
+        "name that encoding.",
         line=line,
+        option="--encoding utf-16le",
     )
 
 

@@ -125,7 +125,7 @@ class Studio(QObject):
         try:
             yield
         except ChunkStudioError as error:
-            self.complain(str(error))
+            self.complain(error.plain_message)
 
     def _relay(self, change: Change) -> None:
         if change.kind == "corpora":

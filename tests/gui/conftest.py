@@ -24,7 +24,7 @@ def launch(qtbot):
 
     def hook(kind, error, trace):
         if isinstance(error, ChunkStudioError):
-            windows[-1].studio.complain(str(error))
+            windows[-1].studio.complain(error.plain_message)
         else:
             failing_hook(kind, error, trace)
 

@@ -77,7 +77,7 @@ class MappingDialog(TaskDialog):
         try:
             action()
         except ChunkStudioError as error:
-            self.problem.say(str(error))
+            self.problem.say(error.plain_message)
 
     def _save(self) -> None:
         self._store(self._mapping())

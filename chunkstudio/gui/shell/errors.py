@@ -25,7 +25,7 @@ def log_path() -> Path:
 def report_error(studio: Studio, error: BaseException) -> None:
     """The user's mistakes get a notice. Ours get a dialog, and go to the log."""
     if isinstance(error, ChunkStudioError):
-        studio.complain(str(error))
+        studio.complain(error.plain_message)
         return
     details = (
         f"ChunkStudio {VERSION}, Python {platform.python_version()}, {platform.platform()}, "

@@ -91,7 +91,7 @@ class ExportDialog(TaskDialog):
     def _refuse(self, error: Exception) -> None:
         if not isinstance(error, ChunkStudioError):
             raise error
-        self.losses.say(str(error))
+        self.losses.say(error.plain_message)
         self.assurance.say()
         self.lines.clear()
 

@@ -34,7 +34,7 @@ def open_corpus(studio: Studio, path: Path) -> None:
     def explain(error: Exception) -> None:
         if isinstance(error, ChunkStudioError) and path.exists():
             studio.complain(
-                str(error), "Import with options…", partial(import_corpus, studio, path)
+                error.plain_message, "Import with options…", partial(import_corpus, studio, path)
             )
         else:
             studio.jobs.failed.emit(error)
@@ -85,10 +85,10 @@ class ImportDialog(TaskDialog):
         self.preview = preview
         corpus, error = preview.corpus, preview.error
         if isinstance(error, InputError) and error.path == self._path:
-            error = InputError(error.cause, line=error.line)  # The title names the file.
+            error = error.at(None, error.line)  # The title names the file.
         self.form.describe(preview)
         self._show_lines(preview)
-        self.fault.say(f"Cannot read it: {error}" if error else "")
+        self.fault.say(f"Cannot read it: {error.plain_message}" if error else "")
         self.sentences.show_tiers([Tier(corpus)] if corpus else [])
         self.summary.setText(_summary(corpus) if corpus else "")
         self.go_ahead.setEnabled(corpus is not None)

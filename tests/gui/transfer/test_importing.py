@@ -33,6 +33,24 @@ def test_a_bad_file_is_named_and_the_window_carries_on(user, tmp_path, content, 
     assert list(user.studio.project.corpora) == before
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(ENTITIES.encode("latin-1"), ENTITIES.encode("utf-16-le")),
+        *(b"this is no corpus", b"1,a,DT,O\n1,b,NN,B-NP\n", b'{"Wort": 1}'),
+    ],
+)
+def test_advice_names_an_option_on_the_command_line_alone(user, command, tmp_path, content):
+    (tmp_path / "a.conll").write_bytes(content)
+    printed = command("convert", tmp_path / "a.conll", "-").err
+    user.open_file(tmp_path / "a.conll")
+    assert f"{user.notice.removesuffix('.')}, as in --" in printed
+    user.click("Import with options")
+    user.wait()
+    assert "Cannot read it" in user.front.fault.text()
+    assert " --" not in user.front.fault.text()
+
+
 def test_a_failed_opening_leads_to_the_dialog_that_corrects_it(user, tmp_path):
     (tmp_path / "a.conll").write_bytes(ENTITIES.encode("latin-1"))
     user.open_file(tmp_path / "a.conll")
