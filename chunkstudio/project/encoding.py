@@ -15,6 +15,7 @@ from chunkstudio.corpus.corpus import LAYER_TITLES, Corpus, offsets_from_lengths
 from chunkstudio.corpus.source import Source
 from chunkstudio.project.database import DamageError
 from chunkstudio.project.edits import Edit, Relabelling, Splice
+from chunkstudio.project.records import RecordChange
 
 Bytes = NDArray[np.uint8]
 Parts = Mapping[str, bytes]
@@ -55,7 +56,7 @@ def corpus_from_parts(parts: Parts, name: str, prefix: str = "") -> Corpus:
     return Corpus(words, offsets_from_lengths(lengths), pos, chunks, name, source, origins)
 
 
-def encode_edit(edit: Edit) -> bytes:
+def encode_edit(edit: Edit, record: RecordChange | None) -> bytes:
     """A zip archive of the edit's parts, which brings checksums of its own."""
     parts: dict[str, Any]
     if isinstance(edit, Relabelling):
@@ -64,6 +65,8 @@ def encode_edit(edit: Edit) -> bytes:
     else:
         parts = {"first": edit.first}
         parts |= corpus_parts(edit.old, "old.") | corpus_parts(edit.new, "new.")
+    if record is not None:
+        parts["record"] = record
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, value in parts.items():
@@ -71,7 +74,7 @@ def encode_edit(edit: Edit) -> bytes:
     return buffer.getvalue()
 
 
-def decode_edit(content: bytes, description: str) -> Edit:
+def decode_edit(content: bytes, description: str) -> tuple[Edit, RecordChange | None]:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             if any(member.compress_type != zipfile.ZIP_STORED for member in archive.infolist()):
@@ -79,6 +82,11 @@ def decode_edit(content: bytes, description: str) -> Edit:
             parts = {name: archive.read(name) for name in archive.namelist()}
     except (zipfile.BadZipFile, EOFError, RuntimeError) as error:
         raise DamageError from error
+    record = RecordChange(*json.loads(parts["record"])) if "record" in parts else None
+    return _edit(parts, description), record
+
+
+def _edit(parts: Parts, description: str) -> Edit:
     if "first" in parts:
         before, after = (corpus_from_parts(parts, side, f"{side}.") for side in ("old", "new"))
         return Splice(description, int(parts["first"]), before, after)

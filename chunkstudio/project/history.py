@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from chunkstudio.project.edits import Edit
 from chunkstudio.project.encoding import decode_edit, encode_edit
+from chunkstudio.project.records import RecordChange
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,11 @@ class Step:
     description: str
     # None for the removal of the corpus.
     edit: Edit | None
+    record: RecordChange | None = None
+
+    def inverse(self) -> "Step":
+        edit, record = self.edit and self.edit.inverse(), self.record and self.record.inverse()
+        return Step(self.corpus_id, self.description, edit, record)
 
 
 def steps_done(connection: sqlite3.Connection) -> int:
@@ -28,7 +34,7 @@ def set_steps_done(connection: sqlite3.Connection, number: int) -> None:
 def push_step(connection: sqlite3.Connection, step: Step) -> None:
     """Add a step, in place of those that were undone."""
     number = steps_done(connection) + 1
-    edit = None if step.edit is None else encode_edit(step.edit)
+    edit = None if step.edit is None else encode_edit(step.edit, step.record)
     connection.execute("DELETE FROM history WHERE step >= ?", (number,))
     connection.execute(
         "INSERT INTO history VALUES (?, ?, ?, ?)",
@@ -54,4 +60,6 @@ def read_step(connection: sqlite3.Connection, number: int) -> Step | None:
         return None
     query = "SELECT corpus, edit FROM history WHERE step = ?"
     corpus_id, edit = connection.execute(query, (number,)).fetchone()
-    return Step(corpus_id, description, None if edit is None else decode_edit(edit, description))
+    if edit is None:
+        return Step(corpus_id, description, None)
+    return Step(corpus_id, description, *decode_edit(edit, description))

@@ -16,7 +16,14 @@ from chunkstudio.project import history
 from chunkstudio.project.database import DamageError, Database
 from chunkstudio.project.edits import Edit
 from chunkstudio.project.pages import read_revision, write_revision
-from chunkstudio.project.records import erase_records, read_blob, read_records, write_record
+from chunkstudio.project.records import (
+    RecordChange,
+    erase_records,
+    read_blob,
+    read_records,
+    write_change,
+    write_record,
+)
 
 PROJECT_SUFFIX = ".chunkstudio"
 # Records whose kind ends so only remember what was picked in the window, and are not work.
@@ -152,9 +159,9 @@ class Project:
         self._corpora[corpus_id] = self._corpora[corpus_id].renamed(new)
         self._tell(Change("corpora", new))
 
-    def apply(self, name: str, edit: Edit) -> None:
-        """Make the edit as one step. One that changes nothing is not a step."""
-        step = history.Step(self._id_of(name), edit.description, edit)
+    def apply(self, name: str, edit: Edit, record: RecordChange | None = None) -> None:
+        """Make the edit, and the change of a record, as one step. An empty edit is not a step."""
+        step = history.Step(self._id_of(name), edit.description, edit, record)
         if not edit.fits(self._corpora[step.corpus_id]):
             raise ChunkStudioError(f"{name} has changed since this edit was prepared.")
         if not edit.is_empty:
@@ -215,11 +222,9 @@ class Project:
             step = history.read_step(connection, done if backwards else done + 1)
             if step is None:
                 return
-            if step.edit is not None:
-                edit = step.edit.inverse() if backwards else step.edit
-                if not edit.fits(self._corpora[step.corpus_id]):
-                    raise DamageError
-                step = history.Step(step.corpus_id, step.description, edit)
+            step = step.inverse() if backwards else step
+            if step.edit is not None and not step.edit.fits(self._corpora[step.corpus_id]):
+                raise DamageError
         done += -1 if backwards else 1
         self._take(step, lambda connection: history.set_steps_done(connection, done))
 
@@ -243,6 +248,8 @@ class Project:
             with self._database.transaction() as connection:
                 note(connection)
                 write_revision(connection, corpus_id, old, new)
+                changed = write_change(connection, self._records, step.record)
+            self._records |= changed
             self._corpora[corpus_id] = new
             change = Change("edit", new.name, step.edit.first_sentence(new))
         self._read_history()

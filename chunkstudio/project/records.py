@@ -3,10 +3,22 @@
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
 from chunkstudio.project.database import verified
+
+
+class RecordChange(NamedTuple):
+    """What a step of the history does to one record. None stands for no record."""
+
+    kind: str
+    key: str
+    old: Any
+    new: Any
+
+    def inverse(self) -> "RecordChange":
+        return self._replace(old=self.new, new=self.old)
 
 
 def read_records(connection: sqlite3.Connection) -> dict[str, dict[str, Any]]:
@@ -44,3 +56,21 @@ def erase_records(connection: sqlite3.Connection, kind: str, keys: Iterable[str]
     connection.executemany(
         "DELETE FROM records WHERE kind = ? AND key = ?", ((kind, json.dumps(key)) for key in keys)
     )
+
+
+def write_change(
+    connection: sqlite3.Connection,
+    records: Mapping[str, Mapping[str, Any]],
+    change: RecordChange | None,
+) -> dict[str, dict[str, Any]]:
+    """Store the change, and give the kind that it touches as it is afterwards."""
+    if change is None:
+        return {}
+    kind, key, _, value = change
+    values = dict(records.get(kind, {}))
+    if value is None:
+        erase_records(connection, kind, [key])
+        values.pop(key, None)
+    else:
+        values[key] = write_record(connection, kind, key, value, None)
+    return {kind: values}

@@ -1,7 +1,7 @@
 """A review's suggestions, kept in step with a corpus that is being edited."""
 
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from enum import IntEnum
 from typing import Any
@@ -32,7 +32,6 @@ class ReviewQueue:
         self.as_found = replace(review, suggestions=kept)
         self.corpus, self.layer = review.corpus, review.layer
         self.statuses = np.zeros(len(kept), dtype=np.int8)
-        self._rejected = np.zeros(len(kept), dtype=bool)
         self._starts = np.array([each.start for each in kept], dtype=np.int32)
         # Undoing a deletion must bring back the places that the deletion lost.
         self._starts_by_words = {_checksum(self.corpus.words): self._starts}
@@ -65,23 +64,19 @@ class ReviewQueue:
             return None
         return int(places[np.searchsorted(places, after, side="right") % len(places)])
 
-    def set_rejected(self, place: int, rejected: bool) -> None:
-        self._rejected[place] = rejected
-        self._read_statuses()
-
-    def follow(self, corpus: Corpus) -> None:
-        """Move on to the next revision of the corpus."""
+    def follow(self, corpus: Corpus, rejected: Sequence[int] = ()) -> None:
+        """Move on to the next revision of the corpus, with these places rejected."""
         if corpus.words is not self.corpus.words:
             shifted = _shifted(self._starts, self.corpus.words, corpus.words)
             self._starts = self._starts_by_words.setdefault(_checksum(corpus.words), shifted)
         self.corpus = corpus
-        self._read_statuses()
+        self._read_statuses(np.isin(np.arange(len(self)), rejected))
 
     def _tokens(self) -> Ints:
         shifts = np.repeat(self._starts - self._offsets[:-1], self._lengths)
         return shifts + np.arange(len(shifts), dtype=np.int32)
 
-    def _read_statuses(self) -> None:
+    def _read_statuses(self, rejected: Mask) -> None:
         corpus, layer = self.corpus, self.layer
         labels = corpus.layer(layer)
         self.statuses = np.full(len(self), Status.EDITED, dtype=np.int8)
@@ -103,7 +98,7 @@ class ReviewQueue:
         untouched = whole & throughout(labels.take(tokens).matches(self._given))
         accepted = whole & throughout(labels.take(tokens).matches(self._suggested))
         self.statuses[accepted] = Status.ACCEPTED
-        self.statuses[untouched] = np.where(self._rejected[untouched], Status.REJECTED, Status.OPEN)
+        self.statuses[untouched] = np.where(rejected[untouched], Status.REJECTED, Status.OPEN)
 
 
 def _checksum(words: Column) -> tuple[int, int]:

@@ -58,12 +58,32 @@ def test_undo_reopens_a_suggestion_and_goes_back_to_it(user, walker):
     assert (walker.walk.place, walker.walk.queue.status(0)) == (0, Status.OPEN)
 
 
+def test_undo_takes_back_a_rejection_and_not_the_edit_before_it(user, walker):
+    queue, rejected = walker.walk.queue, offered(walker)[1]
+    user.press("A", "R", "Ctrl+Z")
+    assert user.notice == "Undone: Reject a suggestion"
+    assert [queue.status(0), queue.status(1)] == [Status.ACCEPTED, Status.OPEN]
+    assert walker.walk.place == 1
+    user.press("Ctrl+Y")
+    assert queue.status(1) == Status.REJECTED
+    user.press("Ctrl+Z")
+    assert rejected in offered(find_errors(user))
+
+
+def test_forgotten_rejections_open_at_once(user, walker):
+    user.press("R")
+    user.menu("Review", "Forget all rejections")
+    assert "0 rejected" in user.workspace.tally.text()
+
+
 def test_a_decision_can_be_changed(user, walker):
     before, first = user.studio.current, offered(walker)[0]
     user.press("A", "B", "R")
     assert (user.studio.current, walker.walk.queue.status(0)) == (before, Status.REJECTED)
     user.click_cell(walker.table, 0)
     user.press("A", "Ctrl+Z")
+    assert walker.walk.queue.status(0) == Status.REJECTED
+    user.press("Ctrl+Z", "Ctrl+Z")
     assert first in offered(find_errors(user))
 
 

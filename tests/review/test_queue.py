@@ -65,7 +65,7 @@ def test_suggestions_move_with_their_words_and_come_back_after_an_undo(review):
 
 def test_skipped_suggestions_come_round_again(review):
     queue = ReviewQueue(review)
-    queue.set_rejected(0, rejected=True)
+    queue.follow(review.corpus, rejected=[0])
     assert (queue.next_open(), queue.next_open(5), queue.next_open(len(queue) - 1)) == (1, 6, 1)
 
 

@@ -1,51 +1,30 @@
 """The queues of the open project, and the decisions on them."""
 
-import uuid
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal
 
-from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.corpus import Layer
 from chunkstudio.gui.studio import Studio
-from chunkstudio.project.edits import relabel
+from chunkstudio.project.decisions import Decisions
 from chunkstudio.review.finding import review_corpus
 from chunkstudio.review.queue import ReviewQueue, Status
-from chunkstudio.review.rejections import REJECTIONS, rejection_record
+from chunkstudio.review.rejections import REJECTIONS
 
 _JOB = "review"
 
 
 @dataclass(eq=False)
 class Walk:
-    """A queue, the place in it that the user has reached, and their decisions."""
+    """The decisions on a queue, and the place in it that the user has reached."""
 
     studio: Studio
-    queue: ReviewQueue
+    decisions: Decisions
     place: int = 0
-    _rejection_keys: dict[int, str] = field(default_factory=dict)
 
-    def accept(self) -> None:
-        self._relabel(self.queue[self.place].suggested, "Accept a suggestion")
-        if key := self._rejection_keys.get(self.place):
-            self.studio.project.delete_records(REJECTIONS, [key])
-            self.queue.set_rejected(self.place, rejected=False)
-
-    def reject(self) -> None:
-        suggestion = self.queue[self.place]
-        self._relabel(suggestion.given, "Reject a suggestion")
-        key = self._rejection_keys.setdefault(self.place, uuid.uuid4().hex)
-        record = rejection_record(self.queue.corpus, suggestion)
-        self.studio.project.put_record(REJECTIONS, key, record)
-        self.queue.set_rejected(self.place, rejected=True)
-
-    def _relabel(self, labels: tuple[str, ...], description: str) -> None:
-        if self.queue.status(self.place) == Status.EDITED:
-            raise ChunkStudioError("These words have been edited, so the suggestion has lapsed.")
-        corpus, suggestion = self.queue.corpus, self.queue[self.place]
-        tokens = range(suggestion.start, suggestion.stop)
-        edit = relabel(corpus, suggestion.layer, tokens, labels, description)
-        self.studio.project.apply(corpus.name, edit)
+    @property
+    def queue(self) -> ReviewQueue:
+        return self.decisions.queue
 
 
 class Queues(QObject):
@@ -89,19 +68,22 @@ class Queues(QObject):
     def forget_rejections(self) -> None:
         count = len(self._studio.project.records(REJECTIONS))
         self._studio.project.delete_records(REJECTIONS)
+        for walk in self._walks:
+            walk.decisions.follow(walk.queue.corpus)
+        self.changed.emit()
         self._studio.inform(f"Rejections forgotten: {count:,}. Find errors again to see them.")
 
     def _add(self, queue: ReviewQueue) -> None:
         replaced = self.walk(queue.corpus.name, queue.layer)
         self._walks = [walk for walk in self._walks if walk is not replaced]
-        self._walks.append(Walk(self._studio, queue))
+        self._walks.append(Walk(self._studio, Decisions(self._studio.project, queue)))
         self._follow_names()
 
     def _follow_edit(self, name: str) -> None:
         for walk in self._walks:
             if walk.queue.corpus.name == name:
                 closed = walk.queue.statuses != Status.OPEN
-                walk.queue.follow(self._studio.project.corpora[name])
+                walk.decisions.follow(self._studio.project.corpora[name])
                 reopened = closed & (walk.queue.statuses == Status.OPEN)
                 self.edited.emit(walk, int(reopened.argmax()) if reopened.any() else -1)
 
@@ -118,7 +100,7 @@ class Queues(QObject):
             if (corpus := corpora.get(old.name, next(renamed, None))) is None:
                 self._walks.remove(walk)
             elif corpus is not old:
-                walk.queue.follow(corpus)
+                walk.decisions.follow(corpus)
         self.changed.emit()
 
     def _drop_all(self) -> None:

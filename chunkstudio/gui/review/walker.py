@@ -18,6 +18,7 @@ from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import button, heading, label
 from chunkstudio.gui.widgets.layout import MARGIN, STRETCH, column, holder, row, split
 from chunkstudio.gui.widgets.table import DataTable
+from chunkstudio.project.decisions import Decisions
 from chunkstudio.review.queue import Status
 
 _STRETCHED = QHeaderView.ResizeMode.Stretch
@@ -53,7 +54,8 @@ class Walker(QWidget):
         self.table.chosen.connect(self._choose)
 
     def commands(self) -> list[Command]:
-        accept, reject = partial(self._decide, Walk.accept), partial(self._decide, Walk.reject)
+        accept = partial(self._decide, Decisions.accept)
+        reject = partial(self._decide, Decisions.reject)
         return [
             Command("Accept", accept, "A", tip="Take the suggested labels"),
             Command("Reject", reject, "R", tip="Keep the labels, and never ask about them again"),
@@ -93,9 +95,9 @@ class Walker(QWidget):
             raise ChunkStudioError("There is no suggestion on screen. Click Find errors.")
         return self.walk
 
-    def _decide(self, decision: Callable[[Walk], None]) -> None:
+    def _decide(self, decision: Callable[[Decisions, int], None]) -> None:
         walk = self._required()
-        decision(walk)
+        decision(walk.decisions, walk.place)
         self._advance()
 
     def _advance(self) -> None:

@@ -1,0 +1,52 @@
+"""Accepting and rejecting a review's suggestions, as steps that can be undone."""
+
+import uuid
+
+import numpy as np
+
+from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.corpus.column import Column
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.project.edits import Relabelling
+from chunkstudio.project.project import Project
+from chunkstudio.project.records import RecordChange
+from chunkstudio.review.queue import ReviewQueue, Status
+from chunkstudio.review.rejections import REJECTIONS, rejection_record
+
+
+class Decisions:
+    """The project alone knows what was decided. Call `follow` whenever it changes."""
+
+    def __init__(self, project: Project, queue: ReviewQueue) -> None:
+        self.queue = queue
+        self._project = project
+        # Where the rejection at each place of the queue is stored, if it still stands.
+        self._keys: dict[int, str] = {}
+
+    def accept(self, place: int) -> None:
+        if self.queue.status(place) != Status.ACCEPTED:
+            self._decide(place, self.queue[place].suggested, "Accept a suggestion", None)
+
+    def reject(self, place: int) -> None:
+        if self.queue.status(place) != Status.REJECTED:
+            rejection = rejection_record(self.queue.corpus, self.queue[place])
+            self._decide(place, self.queue[place].given, "Reject a suggestion", rejection)
+
+    def follow(self, corpus: Corpus) -> None:
+        stored = self._project.records(REJECTIONS)
+        self.queue.follow(corpus, [place for place, key in self._keys.items() if key in stored])
+
+    def _decide(
+        self, place: int, labels: tuple[str, ...], description: str, rejection: object
+    ) -> None:
+        if self.queue.status(place) == Status.EDITED:
+            raise ChunkStudioError("These words have been edited, so the suggestion has lapsed.")
+        corpus, suggestion = self.queue.corpus, self.queue[place]
+        # Labels that stay are in the edit too, so that undo can show where a rejection was.
+        tokens = np.arange(suggestion.start, suggestion.stop, dtype=np.int32)
+        old = corpus.labels(suggestion.layer).take(tokens).compact()
+        edit = Relabelling(description, suggestion.layer, tokens, old, Column.from_strings(labels))
+        key = self._keys.setdefault(place, uuid.uuid4().hex)
+        before = self._project.records(REJECTIONS).get(key)
+        change = None if before == rejection else RecordChange(REJECTIONS, key, before, rejection)
+        self._project.apply(corpus.name, edit, change)
