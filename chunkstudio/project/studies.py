@@ -92,6 +92,10 @@ class StudyStore:
         self.imports[row.key] = row
         return row
 
+    def remove_import(self, row: Row) -> None:
+        self._project.delete_records(_IMPORTS, [row.key])
+        del self.imports[row.key]
+
     def rows(self, runs: Iterable[Run]) -> list[Row]:
         """The results that these runs have, under the names that they give their corpora."""
         return [_named_as(run, row) for run in runs if (row := self.results.get(run.key))]

@@ -15,6 +15,7 @@ from chunkstudio.formats.predictions import write_predictions
 from chunkstudio.gui.project_files import open_project
 from chunkstudio.gui.theme import colours, set_appearance
 from chunkstudio.project.edits import relabel
+from chunkstudio.project.studies import StudyStore
 from tests.gui.driver import LEFT
 
 
@@ -325,6 +326,23 @@ def test_another_systems_predictions_are_compared_like_ours(user, workspace, tmp
         user.click("Import predictions")
     user.wait()
     assert "'Different'" in user.notice
+
+
+def test_imported_predictions_can_be_deleted(user, workspace, tmp_path):
+    user.menu("Experiments", "Delete imported predictions")
+    assert "First choose" in user.notice
+    test = user.studio.project.corpora["Sample test"]
+    for name in ("kept", "spare"):
+        write_predictions(test, "chunk", test.chunks, tmp_path / f"{name}.txt")
+        with user.choosing_file(tmp_path / f"{name}.txt"):
+            user.menu("Experiments", "Import predictions")
+        user.wait()
+    picker = workspace.results.details.analysis.run
+    for answer, left in (("No", ["kept.txt", "spare.txt"]), ("Yes", ["kept.txt"])):
+        with user.answering(lambda _, answer=answer: user.click(answer), QMessageBox):
+            user.menu("Experiments", "Delete imported predictions")
+        assert [row.parser for row in StudyStore(user.studio.project).imports.values()] == left
+        assert picker.count() == len(left)
 
 
 def test_the_scheduler_field_sends_the_sweep_to_dask(user, workspace, fits):

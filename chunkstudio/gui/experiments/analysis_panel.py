@@ -21,6 +21,7 @@ from chunkstudio.gui.experiments.runner import StudyRunner
 from chunkstudio.gui.plots.tables import show_table
 from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import empty_screen, label
+from chunkstudio.gui.widgets.dialog import confirm
 from chunkstudio.gui.widgets.file_dialogs import ask_open_path
 from chunkstudio.gui.widgets.layout import GAP, column, row
 from chunkstudio.gui.widgets.table import DataTable
@@ -84,6 +85,15 @@ class AnalysisPanel(QWidget):
                 lambda _: import_predictions(path, test),
                 self._keep_import,
             )
+
+    def delete_import(self) -> None:
+        store = self._runner.store
+        shown = (self.run.row, self.rival.row) if self.isVisible() else ()
+        if (chosen := next((r for r in shown if r and r.key in store.imports), None)) is None:
+            raise ChunkStudioError(f"First choose the imported predictions, under {PAGES[0]}.")
+        if confirm(self, "Delete predictions", f"Delete the imported results of {chosen.parser}?"):
+            store.remove_import(chosen)
+            self.refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()

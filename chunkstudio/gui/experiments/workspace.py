@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QMessageBox
 
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.corpus import Corpus
@@ -17,6 +16,7 @@ from chunkstudio.gui.plots.export import export_figure_dialog
 from chunkstudio.gui.plots.saving import save_table
 from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import Remark, action_button, button
+from chunkstudio.gui.widgets.dialog import confirm
 from chunkstudio.gui.widgets.file_dialogs import TABLE_FILES, ask_save_path
 from chunkstudio.gui.widgets.layout import PANEL_WIDTH, column, side_panel, split
 from chunkstudio.gui.wording import counted
@@ -69,7 +69,7 @@ class ExperimentsWorkspace(Workspace):
                 Command("Export sentence as figure…", details.analysis.errors.view.export_figure),
             ]
         )
-        predictions, enlarge, _ = self.add_commands(
+        predictions, enlarge, *_ = self.add_commands(
             [
                 Command(
                     "Import predictions…",
@@ -81,6 +81,7 @@ class ExperimentsWorkspace(Workspace):
                     "Hide or show the plot", self._toggle_plot, "Ctrl+L", "arrow-expand-vertical"
                 ),
                 Command("Delete this study…", self._delete_study),
+                Command("Delete imported predictions…", details.analysis.delete_import),
             ]
         )
         self.results.toolbar.addWidget(button(figure.text(), figure.trigger, icon="chart-line"))
@@ -147,7 +148,6 @@ class ExperimentsWorkspace(Workspace):
     def _delete_study(self) -> None:
         if self.runner.study is None:
             raise ChunkStudioError("There is no study to delete.")
-        question = "Delete the study on screen and its results? This cannot be undone."
-        if QMessageBox.question(self, "Delete study", question) == QMessageBox.StandardButton.Yes:
+        if confirm(self, "Delete study", "Delete the study on screen and its results?"):
             self.results.upper.show()
             self.runner.forget()

@@ -1,9 +1,9 @@
-"""The base of the dialogs that ask for a few choices and then do one thing."""
+"""Dialogs that ask for a few choices, or for a yes, and then do one thing."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QDialog
+from PySide6.QtWidgets import QBoxLayout, QDialog, QMessageBox, QWidget
 
 from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import button
@@ -23,3 +23,15 @@ class TaskDialog(QDialog):
 
     def button_row(self) -> QBoxLayout:
         return row(STRETCH, button("Cancel", self.reject), self.go_ahead)
+
+
+def confirm(parent: QWidget, title: str, question: str) -> bool:
+    """Ask before doing what undo cannot take back."""
+    buttons = QMessageBox.StandardButton
+    text = f"{question} This cannot be undone."
+    box = QMessageBox(QMessageBox.Icon.Question, title, text, buttons.Yes | buttons.No, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDefaultButton(buttons.No)
+    answer = box.exec()
+    box.deleteLater()
+    return answer == buttons.Yes
