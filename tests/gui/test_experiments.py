@@ -1,7 +1,9 @@
 import shlex
 import threading
+from functools import partial
 
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
@@ -84,6 +86,25 @@ def test_one_click_gives_curves_and_a_table(user):
         True
     ] * 4
     assert not results.overlay.isVisible()
+
+
+def test_a_dragged_box_zooms_until_all_is_shown_again(user, workspace):
+    def places():
+        plot = settled_plot(user)
+        return {(curve.name, point.x): at for curve, point, at in plot.panels[0].positions()}
+
+    run(user)
+    whole, plot = places(), workspace.results.plot
+    canvas, reach = plot.canvas.viewport(), QPoint(9, 6)
+    for leave in (partial(user.click, "Show all"), partial(QTest.mouseDClick, canvas, LEFT)):
+        point = plot.position_of(plot.panels[0].title, "mbl", 50)
+        user.drag(canvas, point + reach, point - reach)
+        assert ("mbl", 50) in places()
+        assert ("mbl", 0) not in places()
+        leave()
+        assert places().keys() == whole.keys()
+        assert not plot.show_all.isVisible()
+    assert workspace.results.details.tab == "Table", "a drag is no click on a point"
 
 
 def test_a_stopped_sweep_resumes_without_repeating_a_run(user, workspace, fits):

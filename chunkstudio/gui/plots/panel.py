@@ -6,19 +6,20 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPen
 
 from chunkstudio.figures.description import Curve, Figure, Panel, Point
 from chunkstudio.figures.palette import Look
 from chunkstudio.gui.plots.pens import curve_pen, marker_style
+from chunkstudio.gui.plots.zoom import Range
 from chunkstudio.gui.theme import colours
-
-Range = tuple[float, float]
 
 _MOST_TICKS = 8
 _Y_AXIS_WIDTH = 34
 _GRID_ALPHA = 60
+# Any closer, and the ticks would need more digits than the axis has room for.
+_LEAST_HEIGHT = 1.0
 
 
 class _CurveItems:
@@ -26,7 +27,7 @@ class _CurveItems:
 
     def __init__(self, view: Any, look: Look, published: bool) -> None:
         self.look = look
-        self.curve: Curve | None = None
+        self._shown: object = None
         self._view = view
         self._depth = 1 if published else 2
         self._items: list[Any] = []
@@ -39,9 +40,9 @@ class _CurveItems:
         self._bars: Any = None
 
     def show_curve(self, curve: Curve, cap_width: float) -> None:
-        if curve == self.curve:
+        if self._shown == (curve, cap_width):
             return
-        self.curve = curve
+        self._shown = (curve, cap_width)
         xs, ys, spreads, _ = np.array(curve.points).T
         self._line.setData(xs, ys)
         self._markers.setData(xs, ys)
@@ -113,9 +114,19 @@ class PanelItems:
 
     def positions(self) -> Iterator[tuple[Curve, Point, QPointF]]:
         """Each point that is shown, with its place in the scene."""
+        in_sight = self._view.viewRect()
         for curve in self.curves:
             for point in curve.points:
-                yield curve, point, self._view.mapViewToScene(QPointF(point.x, point.y))
+                if in_sight.contains(place := QPointF(point.x, point.y)):
+                    yield curve, point, self._view.mapViewToScene(place)
+
+    def ranges_of(self, box: QRectF) -> tuple[Range, Range] | None:
+        """The x and y that a box of the scene covers, if it covers any."""
+        part = self._view.mapSceneToView(box).boundingRect() & self._view.viewRect()
+        if part.isEmpty():
+            return None
+        middle, reach = part.center().y(), max(part.height(), _LEAST_HEIGHT) / 2
+        return (part.left(), part.right()), (middle - reach, middle + reach)
 
     def _add_axis(self, side: str, row: int, column: int) -> Any:
         ink = QColor(colours().muted)
@@ -128,11 +139,12 @@ class PanelItems:
 
     def _ticks(self, figure: Figure, x_range: Range) -> list[list[tuple[float, str]]] | None:
         """The measured values, where they are few and stand apart. None leaves it to pyqtgraph."""
+        low, high = x_range
         if figure.x_names:
-            return [list(enumerate(figure.x_names))]
+            return [[(x, name) for x, name in enumerate(figure.x_names) if low <= x <= high]]
         ours = {p.x for curve in self.curves if not curve.published for p in curve.points}
-        xs = sorted(ours.union(figure.x_planned))
-        extent = x_range[1] - x_range[0]
+        xs = sorted(x for x in ours.union(figure.x_planned) if low <= x <= high)
+        extent = high - low
         apart = (np.diff(xs) > extent / _MOST_TICKS).all()
         covering = bool(xs) and (len(xs) == 1 or xs[-1] - xs[0] > 0.8 * extent)
         return [[(x, figure.x_text(round(x, 1))) for x in xs]] if apart and covering else None

@@ -6,17 +6,18 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QStackedLayout, QWidget
 
-from chunkstudio.figures.description import Curve, Figure, Limits, Point
+from chunkstudio.figures.description import Curve, Figure, Point
 from chunkstudio.figures.tables import Score
 from chunkstudio.gui.plots.legend import Legend
-from chunkstudio.gui.plots.panel import PanelItems, Range
+from chunkstudio.gui.plots.panel import PanelItems
+from chunkstudio.gui.plots.zoom import Range, ZoomBox, whole_ranges
 from chunkstudio.gui.theme import colours
-from chunkstudio.gui.widgets.controls import empty_screen, label
-from chunkstudio.gui.widgets.layout import column, holder
+from chunkstudio.gui.widgets.controls import button, empty_screen, label
+from chunkstudio.gui.widgets.layout import column, holder, row
 
 _REACH = 16
 # Many panels are drawn in turns, with the event loop between. These are rough costs.
@@ -46,6 +47,11 @@ class FigurePlot(QWidget):
         self.legend = Legend()
         self.canvas = pg.GraphicsLayoutWidget()
         self.readout = label()
+        self.show_all = button(
+            "Show all", self._unzoom, role="link", tip="Or double-click the plot."
+        )
+        self._box = ZoomBox(self.canvas)
+        self._zoom: tuple[Range, Range] | None = None
         self.panels: list[PanelItems] = []
         self._frame: object = None
         self._marked: tuple[str, str, float] | None = None
@@ -56,13 +62,19 @@ class FigurePlot(QWidget):
         self.readout.setParent(self.canvas)
         self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.readout.hide()
+        self.show_all.hide()
+        self._box.clicked.connect(self._click)
+        self._box.dragged.connect(self._zoom_to)
         self.legend.toggled.connect(self._toggle)
         self._pages = QStackedLayout(self)
         self._pages.addWidget(self.placeholder)
-        self._pages.addWidget(holder(column(self.canvas, self.legend, gap=0, grow=self.canvas)))
+        foot = row(self.legend, self.show_all, gap=0, grow=self.legend)
+        self._pages.addWidget(holder(column(self.canvas, foot, gap=0, grow=self.canvas)))
 
     def show_figure(self, figure: Figure | None) -> None:
-        """Curves that the user hid stay hidden, for as long as the legend lists them."""
+        """Hidden curves stay hidden while the legend lists them, and a zoom while the axes last."""
+        if _axes(figure) != _axes(self.figure):
+            self._zoom = None
         if figure is not None and self.figure is not None:
             kept = self.figure.hidden.intersection(figure.entries())
             figure = replace(figure, hidden=figure.hidden | kept)
@@ -94,12 +106,30 @@ class FigurePlot(QWidget):
             self._draw()
         if not isinstance(event, QMouseEvent):
             return False
-        hit = self._nearest(event.position())
+        self._box.follow(event)
+        position = event.position().toPoint()
         if event.type() == QEvent.Type.MouseMove:
-            self._hover(hit, event.position().toPoint())
-        elif event.type() == QEvent.Type.MouseButtonPress and hit and not hit.curve.published:
-            self.point_clicked.emit(hit.panel.title, hit.curve.name, hit.point.x)
+            self._hover(None if self._box.isVisible() else self._nearest(position), position)
+        elif event.type() == QEvent.Type.MouseButtonDblClick:
+            self._unzoom()
         return True
+
+    def _click(self, position: QPoint) -> None:
+        if (hit := self._nearest(position)) and not hit.curve.published:
+            self.point_clicked.emit(hit.panel.title, hit.curve.name, hit.point.x)
+
+    def _zoom_to(self, start: QPoint, box: QRect) -> None:
+        """Every panel shows the same part, so that they can still be compared."""
+        for panel in self.panels:
+            if panel.frame.sceneBoundingRect().contains(self.canvas.mapToScene(start)):
+                self._zoom = (
+                    panel.ranges_of(self.canvas.mapToScene(box).boundingRect()) or self._zoom
+                )
+        self._draw()
+
+    def _unzoom(self) -> None:
+        self._zoom = None
+        self._draw()
 
     def _toggle(self, entry: str) -> None:
         if self.figure is not None:
@@ -116,16 +146,8 @@ class FigurePlot(QWidget):
         if self._frame != self._wanted_frame():
             self._build_frame(figure)
             spent = _AXES_MS * len(self.panels)
-        points = [p for curve in filter(figure.shows, figure.curves) for p in curve.points]
-        xs = [point.x for curve in figure.curves for point in curve.points]
-        ys = [point.y + side * point.spread for point in points for side in (-1, 1)]
-        cases = len(figure.x_names)
-        x_range = (
-            (-0.5, cases - 0.5)
-            if cases
-            else _padded([*xs, *figure.x_planned], figure.x_limits, 0.04)
-        )
-        y_range = _padded(ys or [0, 100], figure.y_limits, 0.07)
+        x_range, y_range = self._zoom or whole_ranges(figure)
+        self.show_all.setVisible(self._zoom is not None)
         for items, panel in zip(self.panels, figure.panels, strict=True):
             if spent >= _TURN_MS:
                 QTimer.singleShot(_BREATH_MS, self, self._draw)
@@ -138,14 +160,7 @@ class FigurePlot(QWidget):
         """Everything whose change calls for new axes."""
         if self.figure is None or not self.figure.panels:
             return None
-        titles = [panel.title for panel in self.figure.panels]
-        return (
-            titles,
-            self.figure.x_label,
-            self.figure.y_label,
-            self._columns(len(titles)),
-            colours(),
-        )
+        return _axes(self.figure), self._columns(len(self.figure.panels)), colours()
 
     def _columns(self, panels: int) -> int:
         def misfit(columns: int) -> float:
@@ -177,9 +192,9 @@ class FigurePlot(QWidget):
         self.canvas.ci.setContentsMargins(4, 4, 12, 0)
         self.canvas.ci.setSpacing(0)
 
-    def _nearest(self, position: QPointF) -> _Hit | None:
+    def _nearest(self, position: QPoint) -> _Hit | None:
         """Our points win over the published ones that lie under them."""
-        scene = self.canvas.mapToScene(position.toPoint())
+        scene = self.canvas.mapToScene(position)
         near = [
             (distance + 6 * curve.published, _Hit(panel, curve, point))
             for panel in self.panels
@@ -191,7 +206,7 @@ class FigurePlot(QWidget):
 
     def _hover(self, hit: _Hit | None, position: QPoint) -> None:
         clickable = hit is not None and not hit.curve.published
-        shape = Qt.CursorShape.PointingHandCursor if clickable else Qt.CursorShape.ArrowCursor
+        shape = Qt.CursorShape.PointingHandCursor if clickable else Qt.CursorShape.CrossCursor
         self.canvas.viewport().setCursor(shape)
         self.readout.setVisible(hit is not None)
         if hit is None or self.figure is None:
@@ -202,6 +217,10 @@ class FigurePlot(QWidget):
         fits_right = position.x() + _REACH + size.width() <= room.width()
         x = position.x() + _REACH if fits_right else position.x() - _REACH - size.width()
         self.readout.move(max(x, 0), max(min(position.y(), room.height() - size.height()), 0))
+
+
+def _axes(figure: Figure | None) -> object:
+    return figure and ([panel.title for panel in figure.panels], figure.x_label, figure.y_label)
 
 
 def _values_at(hit: _Hit, figure: Figure) -> str:
@@ -219,10 +238,3 @@ def _values_at(hit: _Hit, figure: Figure) -> str:
         pointer = "▸ " if name == hit.curve.name else ""
         lines.append(f"{pointer}{name}: {'  ·  '.join(filter(None, values))}")
     return "\n".join(lines)
-
-
-def _padded(values: list[float], limits: Limits, padding: float) -> Range:
-    low = min(values) if limits[0] is None else limits[0]
-    high = max(values) if limits[1] is None else limits[1]
-    margin = (high - low) * padding or 1
-    return low - margin, high + margin
