@@ -1,51 +1,53 @@
 """The figure and the table of a results file, whichever command wrote it."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from chunkstudio.adaptation.rows import AskRow
 from chunkstudio.base.errors import ChunkStudioError, InputError
 from chunkstudio.base.files import STANDARD_OUTPUT
 from chunkstudio.experiments.published import published_rows
-from chunkstudio.experiments.results import folded, parse_measure, parse_whole_number, read_rows
-from chunkstudio.figures.adaptation import answers_figure, answers_table
+from chunkstudio.experiments.results import read_rows
+from chunkstudio.figures.adaptation import (
+    agreement_table,
+    answers_figure,
+    answers_table,
+    tenths_figure,
+)
+from chunkstudio.figures.adaptation_files import read_agreement_rows, read_answer_rows
 from chunkstudio.figures.description import Figure
 from chunkstudio.figures.rendering import FIGURE_FORMATS
 from chunkstudio.figures.result_tables import results_table
 from chunkstudio.figures.results import results_figure
 from chunkstudio.figures.table_export import TABLE_FORMATS
 from chunkstudio.figures.tables import Table
-from chunkstudio.formats.records import MISSING, read_records
-from chunkstudio.formats.roles import plain_name
+from chunkstudio.formats.records import read_records
 
-_ANSWER_COLUMNS = ("strategy", "tagger", "answers", "accuracy")
 _NO_ROWS = "there are no results under the header."
 
 
 def read_results(
     path: Path | str, encoding: str = "utf-8", *, measure: str = "", published: bool = False
 ) -> tuple[Figure, Table]:
-    """Read what ``sweep``, ``mix`` or ``adapt ask`` wrote.
+    """Read what ``sweep``, ``mix``, ``adapt ask`` or ``adapt agree`` wrote.
 
     `measure` names the column to show. `published` lays Osborne's curves behind a sweep's.
     """
     measure = measure.strip().lower()
-    if not _has_strategies(path, encoding):
+    if _has_column(path, "strategy", encoding):
+        answers = read_answer_rows(path, encoding)
+        figure = answers_figure(answers, list(dict.fromkeys(row.tagger for row in answers)))
+        table = answers_table(answers)
+    elif _has_column(path, "agreement", encoding) and not _has_column(path, "parser", encoding):
+        agreed = read_agreement_rows(path, encoding)
+        figure, table = tenths_figure(agreed), agreement_table(agreed)
+    else:
         return _sweep(path, encoding, measure or "f1", published)
     if published or measure not in ("", "accuracy"):
-        raise InputError("answers are plotted by accuracy, with no published curves.", path)
-    rows = []
-    for line, cells in read_records(path, _ANSWER_COLUMNS, encoding):
-        try:
-            rows.append(_answer_row(cells))
-        except ChunkStudioError as error:
-            raise InputError(str(error), path, line) from None
-    if not rows:
+        raise InputError("taggers are plotted by accuracy, with no published curves.", path)
+    if not table.rows:
         raise InputError(_NO_ROWS, path)
-    figure = answers_figure(rows, list(dict.fromkeys(row.tagger for row in rows)))
     recipe = {"results": Path(path).name}
-    return replace(figure, recipe=recipe), replace(answers_table(rows), recipe=recipe)
+    return replace(figure, recipe=recipe), replace(table, recipe=recipe)
 
 
 def is_figure_name(path: Path | str) -> bool:
@@ -68,37 +70,11 @@ def _sweep(path: Path | str, encoding: str, measure: str, published: bool) -> tu
     return figure, results_table(rows, measure=measure)
 
 
-def _has_strategies(path: Path | str, encoding: str) -> bool:
+def _has_column(path: Path | str, name: str, encoding: str) -> bool:
     try:
-        read_records(path, _ANSWER_COLUMNS[:1], encoding)
+        read_records(path, [name], encoding)
     except InputError as error:
         if error.line is not None:
             raise
         return False
     return True
-
-
-def _answer_row(cells: Mapping[str, str]) -> AskRow:
-    named = {plain_name(name): text for name, text in cells.items()}
-
-    def text(column: str) -> str:
-        return named.get(plain_name(column), "")
-
-    def optional_accuracy(column: str) -> float | None:
-        return parse_measure(column, text(column)) if text(column) not in ("", *MISSING) else None
-
-    for column in _ANSWER_COLUMNS:
-        if not text(column):
-            raise ChunkStudioError(f"the {column} cell is empty.")
-    answers = parse_whole_number("answers", text("answers"))
-    return AskRow(
-        strategy=folded(text("strategy")),
-        tagger=folded(text("tagger")),
-        answers=answers,
-        accuracy=parse_measure("accuracy", text("accuracy")),
-        known_accuracy=optional_accuracy("known_accuracy"),
-        unknown_accuracy=optional_accuracy("unknown_accuracy"),
-        answers_given=answers,
-        asked_on=text("asked_on").lower(),
-        user=text("user").lower(),
-    )

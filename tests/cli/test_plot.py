@@ -1,8 +1,13 @@
+import csv
 import json
 
 import pytest
 from pypdf import PdfReader
 
+from chunkstudio.adaptation.adapter import Adapter
+from chunkstudio.adaptation.agreement import agreement_study
+from chunkstudio.adaptation.domains import Domains
+from chunkstudio.adaptation.rows import confusions_text, write_rows
 from chunkstudio.base.resources import resource_path
 
 SWEEP = """parser,settings,noise,rate,seed,precision,recall,f1,accuracy,seconds
@@ -17,6 +22,9 @@ ANSWERS = """strategy,tagger,answers,accuracy,known_accuracy,unknown_accuracy
 impact,ensemble,0,89.1,92,40
 impact,ensemble,10,94,95.5,
 suffix,ensemble,10,92.6,93,80
+"""
+AGREED = """tagger,agreement,added,tokens_added,accuracy,source_tokens,confusions
+tnt,none,nothing,0,88.5,5000,UH as NN 9.5%
 """
 
 
@@ -60,6 +68,18 @@ def test_answers_get_a_curve_for_each_strategy(command, results, tmp_path):
     assert "impact,ensemble,10,94,95.5,\n" in command("plot", results(ANSWERS), "-").out
 
 
+def test_agreement_gives_the_windows_table_and_curve(command, news, dialogue, tmp_path):
+    rows = agreement_study(Adapter(Domains.of(news, dialogue, dialogue)), taggers=["tnt"])
+    write_rows(rows, tmp_path / "agree.csv")
+    printed = command("plot", tmp_path / "agree.csv", "-").out
+    for line, row in zip(csv.DictReader(printed.splitlines()), rows, strict=True):
+        assert (line["Added"], int(line["Tokens"])) == (row.added, row.tokens_added)
+        assert float(line["All"]) == pytest.approx(row.accuracy, abs=0.005)
+        assert line["Commonest errors"] == confusions_text(row.confusions[:3])
+    assert command("plot", tmp_path / "agree.csv", tmp_path / "f.pdf").code == 0
+    assert "Tokens of the source" in text_of(tmp_path / "f.pdf")
+
+
 def test_a_mix_is_drawn_with_its_recipe(command, news, tmp_path):
     base, own = (resource_path("samples", f"{name}.conll") for name in ("dialogue", "news"))
     corpora = ["--base", base, "--add", own, "--test", own]
@@ -80,6 +100,8 @@ def test_a_mix_is_drawn_with_its_recipe(command, news, tmp_path):
         (SWEEP.replace("white,50", "white,120"), ["f.pdf"], "results.csv:4: rate"),
         (ANSWERS.replace("94", "high"), ["f.pdf"], "results.csv:3: accuracy"),
         (ANSWERS.replace("tagger", "model"), ["f.pdf"], "tagger"),
+        (AGREED.replace("9.5%", "often"), ["t.tex"], "results.csv:2: a confusion"),
+        (AGREED, ["f.pdf"], "no curve"),
         (SWEEP, ["f.docx"], ".pdf"),
         (SWEEP, ["nowhere/f.pdf"], "no folder"),
         (SWEEP, ["results.csv"], "one of the inputs"),
