@@ -31,7 +31,11 @@ class Relabelling:
         return not len(self.tokens) and self.old is not None
 
     def first_sentence(self, corpus: Corpus) -> int:
-        return corpus.sentence_of(int(self.tokens.min())) if len(self.tokens) else 0
+        return corpus.sentence_of(self.extent(corpus).start)
+
+    def extent(self, _: Corpus) -> range:
+        """The tokens outside which the edit changes nothing."""
+        return range(self.tokens.min(), self.tokens.max() + 1) if len(self.tokens) else range(0)
 
     def fits(self, corpus: Corpus) -> bool:
         """Whether the corpus has what the edit expects to replace."""
@@ -69,6 +73,11 @@ class Splice:
     def first_sentence(self, corpus: Corpus) -> int:
         return min(self.first, len(corpus) - 1)
 
+    def extent(self, corpus: Corpus) -> range:
+        """The tokens outside which the edit changes nothing."""
+        start = int(corpus.offsets[self.first])
+        return range(start, start + self.old.token_count)
+
     def fits(self, corpus: Corpus) -> bool:
         """Whether the corpus has what the edit expects to replace."""
         stop = self.first + len(self.old)
@@ -77,8 +86,8 @@ class Splice:
         ]
 
     def apply(self, corpus: Corpus) -> Corpus:
-        start = int(corpus.offsets[self.first])
-        stop = start + self.old.token_count
+        extent = self.extent(corpus)
+        start, stop = extent.start, extent.stop
 
         def spliced(whole: Ints, part: Ints) -> Ints:
             if np.array_equal(whole[start:stop], part):

@@ -20,6 +20,9 @@ from chunkstudio.project.records import RecordChange
 Bytes = NDArray[np.uint8]
 Parts = Mapping[str, bytes]
 
+# The parts that have one integer for each token, and its size.
+TOKEN_PARTS, TOKEN_BYTES = ("words", "pos", "chunks", "origins"), 4
+
 
 def corpus_parts(corpus: Corpus, prefix: str = "") -> dict[str, Any]:
     """Values for `encode_part`, which are the corpus's own objects wherever it has them."""

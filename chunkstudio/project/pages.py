@@ -13,15 +13,26 @@ import numpy as np
 from chunkstudio.base.arrays import Longs
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.project.database import verified
-from chunkstudio.project.encoding import Bytes, corpus_from_parts, corpus_parts, encode_part
+from chunkstudio.project.encoding import (
+    TOKEN_BYTES,
+    TOKEN_PARTS,
+    Bytes,
+    corpus_from_parts,
+    corpus_parts,
+    encode_part,
+)
 
 PAGE_BYTES = 64_000
 
 
 def write_revision(
-    connection: sqlite3.Connection, corpus_id: int, old: Corpus | None, new: Corpus
+    connection: sqlite3.Connection,
+    corpus_id: int,
+    old: Corpus | None,
+    new: Corpus,
+    edited: range = range(0),
 ) -> None:
-    """Store `new`, where the file now holds `old`."""
+    """Store `new`, where the file now holds `old`, which differs in its `edited` tokens alone."""
     old_parts = {} if old is None else corpus_parts(old)
     new_parts = corpus_parts(new)
     for part in old_parts.keys() - new_parts.keys():
@@ -33,7 +44,11 @@ def write_revision(
         content = encode_part(value)
         if part in old_parts:
             bounds = _stored_bounds(connection, corpus_id, part)
-            pages = _changed_pages(bounds, encode_part(old_parts[part]), content)
+            before = encode_part(old_parts[part])
+            suspect = range(len(before))
+            if part in TOKEN_PARTS:
+                suspect = range(edited.start * TOKEN_BYTES, edited.stop * TOKEN_BYTES)
+            pages = _changed_pages(bounds, before, content, suspect)
         else:
             starts = range(0, len(content) or 1, PAGE_BYTES)
             pages = dict(enumerate(content[start : start + PAGE_BYTES] for start in starts))
@@ -61,18 +76,26 @@ def _stored_bounds(connection: sqlite3.Connection, corpus_id: int, part: str) ->
     return np.cumsum([0, *(size for (size,) in sizes)], dtype=np.int64)
 
 
-def _changed_pages(bounds: Longs, old: Bytes, new: Bytes) -> dict[int, Bytes]:
-    """The first page that differs takes up any change of length, so later ones stay the same."""
+def _changed_pages(bounds: Longs, old: Bytes, new: Bytes, suspect: range) -> dict[int, Bytes]:
+    """The first page that differs takes up any change of length, so later ones stay the same.
+
+    Before and after the `suspect` bytes of `old`, the two are known to be equal.
+    """
     old_pages = [slice(*ends) for ends in pairwise(bounds.tolist())]
-    differing = (n for n, page in enumerate(old_pages) if _differ(old[page], new[page]))
+    differing = (
+        number
+        for number, page in enumerate(old_pages)
+        if page.stop > suspect.start and _differ(old[page], new[page])
+    )
     first = next(differing, len(old_pages) - 1)
     moved = np.maximum(bounds[first + 1 :] + len(new) - len(old), bounds[first])
-    new_pages = pairwise([int(bounds[first]), *moved.tolist()])
-    return {
-        number: new[start:stop]
-        for number, (start, stop) in enumerate(new_pages, start=first)
-        if _differ(old[old_pages[number]], new[start:stop])
-    }
+    changed = {}
+    for number, (start, stop) in enumerate(pairwise([int(bounds[first]), *moved.tolist()]), first):
+        page = old_pages[number]
+        is_shifted = page.start >= suspect.stop and start - page.start == len(new) - len(old)
+        if not is_shifted and _differ(old[page], new[start:stop]):
+            changed[number] = new[start:stop]
+    return changed
 
 
 def _differ(one: Bytes, other: Bytes) -> bool:

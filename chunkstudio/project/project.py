@@ -247,7 +247,7 @@ class Project:
             new = step.edit.apply(old)
             with self._database.transaction() as connection:
                 note(connection)
-                write_revision(connection, corpus_id, old, new)
+                write_revision(connection, corpus_id, old, new, step.edit.extent(old))
                 changed = write_change(connection, self._records, step.record)
             self._records |= changed
             self._corpora[corpus_id] = new

@@ -55,6 +55,20 @@ def test_any_edits_undo_and_redo_after_reopening(tmp_path, monkeypatch, corpus, 
     project.close()
 
 
+@pytest.mark.parametrize("page_bytes", [4, 10, 64])
+def test_the_file_holds_every_revision_of_a_repetitive_corpus(monkeypatch, page_bytes):
+    monkeypatch.setattr(pages, "PAGE_BYTES", page_bytes)
+    project, stream = Project.create([bracketed(*["[NP a/A a/A] a/A a/A"] * 9)]), random.Random(1)
+    for _ in range(300):
+        if stream.random() < 0.3:
+            project.undo()
+        else:
+            project.apply("typed", random_edit(project.corpora["typed"], stream))
+        with project._database.reading() as connection:
+            assert pages.read_revision(connection, 0, "typed") == project.corpora["typed"]
+    project.discard()
+
+
 def test_an_edit_rewrites_few_pages_of_a_long_corpus(news, monkeypatch):
     monkeypatch.setattr(pages, "PAGE_BYTES", 400)
     project = Project.create([news])
