@@ -1,7 +1,5 @@
 """The slips of a careless annotator: whole chunks go wrong, and labels stay well-formed."""
 
-from dataclasses import replace
-
 import numpy as np
 from numpy.random import Generator
 
@@ -41,9 +39,10 @@ def annotator(noisy: Noisy, chance: float, random: Generator, _: NoiseSettings) 
     stops[first_halves] = starts[first_halves + 1] = cuts[split]
 
     slipped = Spans(starts, stops, Column(type_ids[pieces], types.vocabulary))
+    clean = corpus.labels("chunk")
     # Writing the chunks out again would mend ill-formed labels, and rate 0 must change nothing.
-    labels = labels_from_spans(slipped, corpus.token_count) if chance else corpus.chunks
-    noisy = noisy.relabelled(replace(corpus, chunks=labels))
+    labels = labels_from_spans(slipped, corpus.token_count) if chance else clean
+    noisy = noisy.relabelled(labels, ~labels.matches(clean))
     return noisy.counting(int(struck.sum()), len(spans), "slips", "chunks").counting(
         int(np.count_nonzero(noisy.changes)), corpus.token_count, "labels changed", "tokens"
     )

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from chunkstudio.base.arrays import Integers, Ints, Mask
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.settings import Settings, setting
+from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.source import NEW_TOKEN
 
@@ -85,15 +86,14 @@ class Noisy:
         copies = seconds - before
         if corpus.origins is not None:
             corpus.origins[copies] = NEW_TOKEN
-        clean_tokens, changes = self.clean_tokens[tokens], self.changes[tokens]
+        clean_tokens, changes = self.clean_tokens.take(tokens), self.changes.take(tokens)
         clean_tokens[copies], changes[copies] = INSERTED, change
         return replace(self, corpus=corpus, clean_tokens=clean_tokens, changes=changes), copies
 
-    def relabelled(self, corpus: Corpus) -> "Noisy":
-        """Take new chunk labels for the same tokens, flagging those that differ."""
-        differs = ~corpus.labels("chunk").matches(self.corpus.labels("chunk"))
-        changes = self.changes | differs * np.uint8(Change.RELABELLED)
-        return replace(self, corpus=corpus, changes=changes)
+    def relabelled(self, labels: Column, changed: Mask) -> "Noisy":
+        """Take new chunk labels for the same tokens, and flag those that differ."""
+        changes = self.changes | changed * np.uint8(Change.RELABELLED)
+        return replace(self, corpus=self.corpus.with_layer("chunk", labels), changes=changes)
 
     def counting(self, count: int, chances: int, event: str, unit: str) -> "Noisy":
         return replace(self, realised=(*self.realised, Realised(count, chances, event, unit)))
