@@ -55,6 +55,8 @@ class ResultsView(QWidget):
         self.details.place_chosen.connect(self._analyse)
         self.details.analysis.run_chosen.connect(self._mark_chosen_run)
         self.details.analysis.imported.connect(self._show_import)
+        # Read ahead, since it would otherwise double the wait after the click on Run.
+        studio.jobs.start("published figures", "", lambda _: published_rows(), visible=False)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
