@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QPainter, QPicture
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
@@ -105,6 +105,18 @@ def test_a_dragged_box_zooms_until_all_is_shown_again(user, workspace):
         assert places().keys() == whole.keys()
         assert not plot.show_all.isVisible()
     assert workspace.results.details.tab == "Table", "a drag is no click on a point"
+
+
+def test_the_closest_zoom_keeps_the_numbers_on_its_axis(user, workspace):
+    run(user)
+    for _ in range(3):
+        plot = settled_plot(user)
+        point = plot.position_of(plot.panels[0].title, "mbl", 50)
+        user.drag(plot.canvas.viewport(), point - QPoint(20, 5), point + QPoint(20, 5))
+    picture = QPicture()
+    with QPainter(picture) as painter:
+        *_, labels = settled_plot(user).panels[0]._y_axis.generateDrawSpecs(painter)
+    assert len([text for *_, text in labels if "." in text]) >= 2
 
 
 def test_a_stopped_sweep_resumes_without_repeating_a_run(user, workspace, fits):

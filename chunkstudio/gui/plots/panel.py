@@ -16,7 +16,8 @@ from chunkstudio.gui.plots.zoom import Range
 from chunkstudio.gui.theme import colours
 
 _MOST_TICKS = 8
-_Y_AXIS_WIDTH = 34
+# pyqtgraph drops a label that does not fit, and a short axis has decimals in its labels.
+_Y_AXIS_WIDTH, _SHORT_Y_AXIS_WIDTH, _SHORT_AXIS = 34, 48, 15
 _GRID_ALPHA = 60
 # Any closer, and the ticks would need more digits than the axis has room for.
 _LEAST_HEIGHT = 1.0
@@ -84,10 +85,10 @@ class PanelItems:
             # A long title would otherwise push the next panel out of sight.
             self.frame.addLabel(html.escape(title), 0, 1, color=colours().text).setMinimumWidth(1)
         self._x_axis = self._add_axis("bottom", 2, 1)
-        y_axis = self._add_axis("left", 1, 0)
-        y_axis.setTickDensity(1.6)
-        y_axis.setWidth(_Y_AXIS_WIDTH)
-        y_axis.setGrid(_GRID_ALPHA)
+        self._y_axis = self._add_axis("left", 1, 0)
+        self._y_axis.setTickDensity(1.6)
+        self._y_axis.setWidth(_Y_AXIS_WIDTH)
+        self._y_axis.setGrid(_GRID_ALPHA)
 
     def show_panel(self, panel: Panel, figure: Figure, x_range: Range, y_range: Range) -> int:
         """Draw what changed, and give the number of curves that are new."""
@@ -97,6 +98,8 @@ class PanelItems:
             self._ranges = ranges
             self._view.setRange(xRange=x_range, yRange=y_range, padding=0)
             self._x_axis.setTicks(ranges[2])
+            is_short = y_range[1] - y_range[0] < _SHORT_AXIS
+            self._y_axis.setWidth(_SHORT_Y_AXIS_WIDTH if is_short else _Y_AXIS_WIDTH)
         wanted = {(curve.name, curve.published): curve for curve in self.curves}
         for key, items in list(self._drawn.items()):
             if key not in wanted or items.look != looks[key[0]]:
@@ -143,8 +146,9 @@ class PanelItems:
         if figure.x_names:
             return [[(x, name) for x, name in enumerate(figure.x_names) if low <= x <= high]]
         ours = {p.x for curve in self.curves if not curve.published for p in curve.points}
-        xs = sorted(x for x in ours.union(figure.x_planned) if low <= x <= high)
+        measured = ours.union(figure.x_planned)
+        xs = sorted(x for x in measured if low <= x <= high)
         extent = high - low
         apart = (np.diff(xs) > extent / _MOST_TICKS).all()
-        covering = bool(xs) and (len(xs) == 1 or xs[-1] - xs[0] > 0.8 * extent)
+        covering = bool(xs) and (len(measured) == 1 or xs[-1] - xs[0] > 0.8 * extent)
         return [[(x, figure.x_text(round(x, 1))) for x in xs]] if apart and covering else None

@@ -17,7 +17,7 @@ from chunkstudio.gui.plots.panel import PanelItems
 from chunkstudio.gui.plots.zoom import Range, ZoomBox, whole_ranges
 from chunkstudio.gui.theme import colours
 from chunkstudio.gui.widgets.controls import button, empty_screen, label
-from chunkstudio.gui.widgets.layout import column, holder, row
+from chunkstudio.gui.widgets.layout import GAP, column, holder, row
 
 _REACH = 16
 # Many panels are drawn in turns, with the event loop between. These are rough costs.
@@ -69,7 +69,11 @@ class FigurePlot(QWidget):
         self._pages = QStackedLayout(self)
         self._pages.addWidget(self.placeholder)
         foot = row(self.legend, self.show_all, gap=0, grow=self.legend)
-        self._pages.addWidget(holder(column(self.canvas, foot, gap=0, grow=self.canvas)))
+        foot.setContentsMargins(0, 0, GAP, 0)
+        page = holder(column(self.canvas, foot, gap=0, grow=self.canvas))
+        page.setAutoFillBackground(True)
+        page.setBackgroundRole(self.legend.backgroundRole())
+        self._pages.addWidget(page)
 
     def show_figure(self, figure: Figure | None) -> None:
         """Hidden curves stay hidden while the legend lists them, and a zoom while the axes last."""
