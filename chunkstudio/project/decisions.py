@@ -1,13 +1,14 @@
 """Accepting and rejecting a review's suggestions, as steps that can be undone."""
 
 import uuid
+from dataclasses import replace
 
 import numpy as np
 
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.project.edits import Relabelling
+from chunkstudio.project.edits import relabel
 from chunkstudio.project.project import Project
 from chunkstudio.project.records import RecordChange
 from chunkstudio.review.queue import ReviewQueue, Status
@@ -42,10 +43,11 @@ class Decisions:
         if self.queue.status(place) == Status.EDITED:
             raise ChunkStudioError("These words have been edited, so the suggestion has lapsed.")
         corpus, suggestion = self.queue.corpus, self.queue[place]
-        # Labels that stay are in the edit too, so that undo can show where a rejection was.
         tokens = np.arange(suggestion.start, suggestion.stop, dtype=np.int32)
-        old = corpus.labels(suggestion.layer).take(tokens).compact()
-        edit = Relabelling(description, suggestion.layer, tokens, old, Column.from_strings(labels))
+        edit = relabel(corpus, suggestion.layer, tokens, labels, description)
+        if edit.is_empty:  # A rejection must still be a step, and undo must know where it was.
+            kept = Column.from_strings(labels)
+            edit = replace(edit, tokens=tokens, old=kept, new=kept)
         key = self._keys.setdefault(place, uuid.uuid4().hex)
         before = self._project.records(REJECTIONS).get(key)
         change = None if before == rejection else RecordChange(REJECTIONS, key, before, rejection)
