@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from chunkstudio.adaptation.tagset import checked_tags
-from chunkstudio.base.errors import ChunkStudioError, InputError
+from chunkstudio.base.errors import ChunkStudioError, InputError, at_line
 from chunkstudio.corpus.column import Vocabulary
 from chunkstudio.formats.records import read_records, write_records
 
@@ -22,10 +22,8 @@ def read_lexicon(path: Path | str, tagset: Vocabulary, encoding: str = "utf-8") 
         word = record["word"].lower()
         if not word:
             raise InputError("the word is missing.", path, line)
-        try:
+        with at_line(path, line):
             tags = checked_tags(record["tags"].split(), tagset)
-        except ChunkStudioError as error:
-            raise InputError(str(error), path, line) from None
         if answers.setdefault(word, tags) != tags:
             cause = f"{word} is listed twice, in some casing, with different tags."
             raise InputError(cause, path, line)
@@ -40,10 +38,8 @@ def read_mapping(path: Path | str, encoding: str = "utf-8") -> dict[str, str]:
     """Read the columns ``from`` and ``to``, which hold tags or spellings."""
     mapping: dict[str, str] = {}
     for line, record in read_records(path, _MAPPING_COLUMNS, encoding):
-        try:
+        with at_line(path, line):
             add_pair(mapping, record["from"], record["to"])
-        except ChunkStudioError as error:
-            raise InputError(str(error), path, line) from None
     return mapping
 
 

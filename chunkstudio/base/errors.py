@@ -1,5 +1,7 @@
 """Errors whose message is written for the user."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 
@@ -51,6 +53,15 @@ class InputError(ChunkStudioError):
 
 class Cancelled(Exception):  # noqa: N818 - stopping on request is no error
     """Unwinds a job whose progress handle was cancelled."""
+
+
+@contextmanager
+def at_line(path: Path | str, line: int) -> Iterator[None]:
+    """Report what the block refuses as a fault of this line of a file."""
+    try:
+        yield
+    except ChunkStudioError as error:
+        raise InputError(str(error), path, line) from None
 
 
 def missing_library(error: Exception) -> str:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from chunkstudio.base.errors import ChunkStudioError, InputError
+from chunkstudio.base.errors import ChunkStudioError, InputError, at_line
 from chunkstudio.experiments.runs import NO_NOISE, Run
 from chunkstudio.formats.records import MISSING, read_records, write_records
 from chunkstudio.formats.roles import plain_name
@@ -89,10 +89,8 @@ def read_rows(path: Path | str, encoding: str = "utf-8") -> list[Row]:
     parsers: dict[str, str] = {}
     noises: dict[str, str] = {}
     for line, cells in read_records(path, _REQUIRED, encoding, COLUMNS):
-        try:
+        with at_line(path, line):
             row = parse_row(cells)
-        except ChunkStudioError as error:
-            raise InputError(str(error), path, line) from None
         parser = parsers.setdefault(folded(row.parser), row.parser)
         noise = noises.setdefault(folded(row.noise), row.noise)
         if noise == NO_NOISE and row.rate and len(noises) > 1:

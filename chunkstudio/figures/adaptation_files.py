@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from chunkstudio.adaptation.rows import AgreementRow, AskRow
-from chunkstudio.base.errors import ChunkStudioError, InputError
+from chunkstudio.base.errors import ChunkStudioError, at_line
 from chunkstudio.experiments.results import folded, parse_measure, parse_whole_number
 from chunkstudio.formats.records import MISSING, read_records
 from chunkstudio.formats.roles import plain_name
@@ -52,13 +52,11 @@ def _read(
     rows = []
     for line, record in read_records(path, required, encoding):
         cells = _Cells(record)
-        try:
+        with at_line(path, line):
             for column in required:
                 if not cells.text(column):
                     raise ChunkStudioError(f"the {column} cell is empty.")
             rows.append(parse(cells))
-        except ChunkStudioError as error:
-            raise InputError(str(error), path, line) from None
     return rows
 
 
