@@ -1,11 +1,13 @@
 import shlex
 
+import pytest
 from pypdf import PdfReader
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QScrollArea
 
+from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.formats.reading import read_corpus
-from chunkstudio.noise.registry import apply_noise
+from chunkstudio.noise.registry import NOISE_MODELS, apply_noise
 from tests.support import bracketed
 
 
@@ -76,3 +78,13 @@ def test_a_bad_filler_is_not_blamed_on_the_corpus(user):
     user.fill("Filler", "you know")
     user.wait()
     assert view.placeholder == "The filler and its tag must each be one word."
+
+
+@pytest.mark.parametrize("model", NOISE_MODELS)
+def test_the_counts_fit_the_panel_with_a_large_corpus(user, news, model):
+    user.studio.add_corpus(Corpus.concatenate([news] * 50).renamed("large"))
+    workspace = user.go_to("Noise")
+    user.choose(workspace.fields.model, model)
+    user.wait()
+    (panel,) = [a for a in workspace.findChildren(QScrollArea) if a.isAncestorOf(workspace.counts)]
+    assert workspace.counts.minimumSizeHint().width() <= panel.viewport().width()

@@ -37,7 +37,7 @@ class NoiseWorkspace(Workspace):
         super().__init__(studio)
         self.fields = fields = NoiseFields(studio, self)
         self.view = SentenceView(studio)
-        self.counts = label()
+        self.counts = label(wrap=True)
         self.only_changed = check_box("Show only changed sentences")
         self._outdated = True
         reroll, keep, export, _ = self.add_commands(
