@@ -8,6 +8,7 @@ import functools
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast, overload
 
 from chunkstudio.base.folders import cache_folder
@@ -38,15 +39,16 @@ def _compile_module(namespace: dict[str, Any]) -> None:
     """Swap every stand-in for numba's own object, so that kernels can call one another."""
     import numba
 
+    from chunkstudio.base.kernel_cache import KernelCache
+
     numba.config.CACHE_DIR = numba.config.CACHE_DIR or str(cache_folder() / "kernels")
     waiting = {name: value for name, value in namespace.items() if isinstance(value, _Kernel)}
     compiled = {}
     for name, stand_in in waiting.items():
-        compile_ = functools.partial(numba.njit, nogil=True, **stand_in.options)
-        try:
-            compiled[name] = compile_(cache=True)(stand_in.function)
-        except RuntimeError:  # No folder is writable, so compile on every start.
-            compiled[name] = compile_()(stand_in.function)
+        compiled[name] = numba.njit(nogil=True, **stand_in.options)(stand_in.function)
+        with suppress(RuntimeError):  # No folder is writable, so compile on every start.
+            # This is all that `cache=True` does, and numba has no public way to give the class.
+            compiled[name]._cache = KernelCache(stand_in.function)
     # In one step: a thread that finds a swapped kernel skips the lock, and needs its callees too.
     namespace.update(compiled)
     for name, stand_in in waiting.items():

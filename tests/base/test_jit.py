@@ -43,3 +43,43 @@ def test_another_thread_never_sees_a_module_half_compiled(kernels, monkeypatch):
     monkeypatch.setattr(numba, "njit", watched_njit)
     kernels.quadruple(1)
     assert seen == [{jit._Kernel}, {jit._Kernel}]
+
+
+def start_again():
+    del sys.modules["some_kernels"]
+    return importlib.import_module("some_kernels")
+
+
+def one_bit_changed(content):
+    middle = len(content) // 2
+    return content[:middle] + bytes([content[middle] ^ 1]) + content[middle + 1 :]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "spoil"),
+    [
+        *((suffix, lambda content: b"") for suffix in ("nbi", "nbc")),
+        *((suffix, lambda content: content[: len(content) // 2]) for suffix in ("nbi", "nbc")),
+        *((suffix, lambda content: bytes(len(content))) for suffix in ("nbi", "nbc")),
+        ("nbc", one_bit_changed),
+    ],
+)
+def test_a_damaged_cache_is_rebuilt(kernels, tmp_path, suffix, spoil):
+    kernels.quadruple(1)
+    for file in (tmp_path / "cache").rglob(f"*.{suffix}"):
+        file.write_bytes(spoil(file.read_bytes()))
+    for from_cache in (False, True):
+        kernels = start_again()
+        assert kernels.quadruple(3) == 12
+        assert bool(kernels.quadruple.stats.cache_hits) == from_cache
+
+
+def test_a_kernel_runs_though_the_disk_is_too_full_to_cache_it(kernels):
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
+    try:
+        result = kernels.quadruple(3)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert result == 12
