@@ -9,6 +9,7 @@ from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.base.settings import Settings
 from chunkstudio.corpus.column import Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.models.checks import require_ids
 from chunkstudio.models.protocol import ModelKind, Training
 
 
@@ -19,6 +20,9 @@ class Baseline:
     labels: Vocabulary
     # The label for each key, then the one for unknown keys, where UNKNOWN (-1) finds it.
     commonest: Ints
+
+    def check(self) -> None:
+        require_ids(self.commonest, len(self.labels), len(self.keys) + 1)
 
     def predict(self, corpus: Corpus, progress: Progress = SILENT) -> Column:
         progress.check()

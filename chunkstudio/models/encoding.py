@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chunkstudio.corpus.column import Vocabulary
+from chunkstudio.models.checks import require_type
 
 Classes = Mapping[str, type]
 
@@ -48,19 +49,30 @@ def encode(value: object, classes: Classes, arrays: list[NDArray[Any]]) -> Any:
 
 
 def decode(tree: Any, classes: Classes, arrays: Sequence[NDArray[Any]]) -> Any:
-    """The reverse of `encode`. Anything else raises LookupError, TypeError or ValueError."""
+    """The reverse of `encode`. It raises on anything else, and on parts that do not fit."""
     match tree:
         case {"array": int(place)}:
             return arrays[place]
         case {"vocabulary": list(strings)} if all(isinstance(each, str) for each in strings):
             return Vocabulary(strings)
         case {"class": str(name), "fields": dict(fields)}:
-            return classes[name](**{k: decode(v, classes, arrays) for k, v in fields.items()})
+            return _built(classes[name], {k: decode(v, classes, arrays) for k, v in fields.items()})
         case list():
             return tuple(decode(item, classes, arrays) for item in tree)
         case dict():
             raise ValueError("An object is neither an array, a vocabulary nor a class.")
     return tree
+
+
+def _built(kind: type, fields: dict[str, Any]) -> object:
+    annotations = typing.get_type_hints(kind)
+    for name, value in fields.items():
+        require_type(value, annotations[name])
+    built = kind(**fields)
+    # A part with no check of its own is checked by the class that holds it.
+    if hasattr(built, "check"):
+        built.check()
+    return built
 
 
 def _stored_name(kind: type) -> str:

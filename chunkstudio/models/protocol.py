@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar, runtime_checkable
 
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.base.settings import Settings
@@ -12,12 +12,16 @@ from chunkstudio.corpus.corpus import Corpus, Layer
 S = TypeVar("S", bound=Settings)
 
 
+@runtime_checkable
 class Model(Protocol):
     """A trained chunker or tagger.
 
     It is a frozen dataclass of arrays, vocabularies, scalars, and tuples and dataclasses of
     those, so that one piece of code saves any model without pickle.
     """
+
+    def check(self) -> None:
+        """Raise unless the fields fit together, as `checks.py` describes. Loading calls it."""
 
     def predict(self, corpus: Corpus, progress: Progress = SILENT) -> Column:
         """A label for each token. The corpus's own labels for that layer are never read."""

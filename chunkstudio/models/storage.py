@@ -2,6 +2,7 @@
 
 import io
 import json
+import tokenize
 import zipfile
 import zlib
 from functools import cache
@@ -16,8 +17,10 @@ from chunkstudio.base.files import write_bytes
 from chunkstudio.base.limits import MAX_FILE_BYTES
 from chunkstudio.base.version import VERSION
 from chunkstudio.corpus.corpus import LAYER_TITLES
+from chunkstudio.models.checks import require, require_type
 from chunkstudio.models.encoding import Classes, decode, encode, reachable_classes
 from chunkstudio.models.ensemble.model import Ensemble
+from chunkstudio.models.protocol import Model
 from chunkstudio.models.registry import MODEL_NAMES, ModelSpec, model_kind
 from chunkstudio.models.trained import TrainedModel
 
@@ -30,7 +33,7 @@ _ZIP_HEADER_BYTES = 30
 _TOO_LARGE = f"unpacks to more than {MAX_FILE_BYTES / 1e9:g} GB, the limit for a file."
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
-    *(LookupError, TypeError, ValueError),
+    *(LookupError, TypeError, ValueError, ArithmeticError),
 )
 
 
@@ -86,15 +89,23 @@ def _read(file: BinaryIO, path: Path | str) -> TrainedModel:
                 f"Version {VERSION} reads format {FORMAT_VERSION}: please upgrade.",
                 path,
             )
-        arrays = [
-            np.load(io.BytesIO(archive.read(f"{number}.npy")), allow_pickle=False)
-            for number in range(description["arrays"])
-        ]
-    model = decode(description["model"], _classes(), arrays)
-    if description["layer"] not in LAYER_TITLES or not hasattr(model, "predict"):
-        raise ValueError("The description holds no model of a layer.")
+        arrays = [_array(archive.read(f"{number}.npy")) for number in range(description["arrays"])]
+    try:
+        model = decode(description["model"], _classes(), arrays)
+    except ChunkStudioError as error:
+        raise ValueError("A setting is out of its range.") from error
+    require(description["layer"] in LAYER_TITLES and isinstance(model, Model))
+    for key, kind in (("name", str), ("settings", str), ("needs_pos", bool)):
+        require_type(description[key], kind)
     spec = ModelSpec(description["name"], description["settings"])
     return TrainedModel(spec, description["layer"], model, description["needs_pos"])
+
+
+def _array(content: bytes) -> NDArray[Any]:
+    try:
+        return np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
+    except (MemoryError, SyntaxError, tokenize.TokenError) as error:
+        raise ValueError("The header of an array is wrong.") from error
 
 
 @cache

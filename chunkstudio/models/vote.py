@@ -11,6 +11,7 @@ from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.base.settings import Settings, setting
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.models.checks import require
 from chunkstudio.models.maxent.model import MAXENT, MaxentSettings
 from chunkstudio.models.mbl.model import MBL, MblSettings
 from chunkstudio.models.protocol import Model, ModelKind, Training
@@ -47,6 +48,9 @@ def majority(ballots: Sequence[Column]) -> Column:
 class Vote:
     # The default comes first.
     voters: tuple[Model, ...]
+
+    def check(self) -> None:
+        require(len(self.voters) == 3)
 
     def predict(self, corpus: Corpus, progress: Progress = SILENT) -> Column:
         quiet = progress.quiet()

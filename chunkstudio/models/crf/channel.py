@@ -6,6 +6,7 @@ import numpy as np
 
 from chunkstudio.base.arrays import Doubles, Floats, Ints, Longs
 from chunkstudio.corpus.column import Column, Vocabulary
+from chunkstudio.models.checks import require_weights
 from chunkstudio.models.crf.states import States
 
 # How many tokens' worth of weight an estimate gives to the simpler one that it backs off to.
@@ -21,6 +22,9 @@ class Confusions:
 
     labels: Vocabulary
     counts: Doubles
+
+    def check(self) -> None:
+        require_weights(self.counts, len(self.labels), len(self.labels))
 
     @property
     def error_rate(self) -> float:

@@ -9,6 +9,7 @@ import numpy as np
 from chunkstudio.base.arrays import Ints, Longs
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.models.checks import require, require_shape
 from chunkstudio.models.features import first_occurrences, joined_hashes, word_shape
 
 # A feature that has no weights.
@@ -60,6 +61,11 @@ class Features:
 
     uses_pos: bool
     hashes: tuple[Longs, ...]
+
+    def check(self) -> None:
+        require(len(self.hashes) == len(_templates(self.uses_pos)))
+        for hashes in self.hashes:
+            require_shape(hashes, None)
 
     def __len__(self) -> int:
         return sum(map(len, self.hashes))

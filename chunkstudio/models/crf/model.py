@@ -8,6 +8,7 @@ from chunkstudio.base.seeds import generator
 from chunkstudio.base.settings import Settings, setting
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.models.checks import require, require_weights
 from chunkstudio.models.crf.features import Features, collect_features
 from chunkstudio.models.crf.lattice import Chain
 from chunkstudio.models.crf.states import States
@@ -42,6 +43,13 @@ class Crf:
     states: States
     weights: Floats
     transitions: Floats
+
+    def check(self) -> None:
+        count, width = len(self.states), self.states.width
+        require_weights(self.weights, len(self.features), width)
+        require_weights(self.transitions, width, width, signed=False)
+        # No path may lead into the padding.
+        require(not self.transitions[:, count:].any())
 
     @property
     def chain(self) -> Chain:

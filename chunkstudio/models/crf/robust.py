@@ -11,6 +11,7 @@ from chunkstudio.base.seeds import generator
 from chunkstudio.base.settings import setting
 from chunkstudio.corpus.column import Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.models.checks import require_ids, require_sorted
 from chunkstudio.models.crf.channel import Channel, Confusions
 from chunkstudio.models.crf.disfluency import (
     FLUENT,
@@ -44,6 +45,11 @@ class Robust:
     confusions: Confusions
     disfluencies: Disfluencies
     skipped_labels: SkippedLabels
+
+    def check(self) -> None:
+        skipped = self.skipped_labels
+        require_sorted(skipped.contexts)
+        require_ids(skipped.label_ids, len(self.crf.states.labels), len(skipped.contexts))
 
     def predict(self, corpus: Corpus, progress: Progress = SILENT) -> Column:
         kinds = self.disfluencies.kinds(corpus)

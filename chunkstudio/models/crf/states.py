@@ -8,6 +8,7 @@ from chunkstudio.base.arrays import Ints, Mask
 from chunkstudio.corpus.column import Column, Vocabulary
 from chunkstudio.corpus.corpus import Layer
 from chunkstudio.corpus.spans import OUTSIDE, ill_formed, join_label, split_label
+from chunkstudio.models.checks import require, require_ids
 
 # Rows of weights are padded to a multiple of this, so that loops over them run on whole vectors.
 _LANES = 8
@@ -40,6 +41,10 @@ class States:
                 rows.append((number, prefix != "I", False))
         label_ids, opens, closes = zip(*rows, strict=True)
         return cls(labels, np.array(label_ids, dtype=np.int32), np.array(opens), np.array(closes))
+
+    def check(self) -> None:
+        require_ids(self.label_ids, len(self.labels))
+        require(len(self) and self.opens.shape == self.closes.shape == self.label_ids.shape)
 
     def __len__(self) -> int:
         return len(self.label_ids)

@@ -9,6 +9,7 @@ from chunkstudio.base.arrays import Doubles, Floats, Ints
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.column import UNKNOWN, Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.models.checks import require, require_weights, require_within
 from chunkstudio.models.ensemble.reviser import fit_reviser
 from chunkstudio.models.ensemble.spellings import Spellings
 from chunkstudio.models.linear.features import TokenKeys
@@ -35,6 +36,10 @@ class Taggers:
     tnt: TrigramTagger
     # In the order of LINEAR_NAMES.
     linear: tuple[LinearTagger, ...]
+
+    def check(self) -> None:
+        require(len(self.linear) == len(LINEAR_NAMES))
+        require(all(tagger.labels == self.labels for tagger in self.linear))
 
     @classmethod
     def fit(cls, training: Training, progress: Progress = SILENT) -> "Taggers":
@@ -74,6 +79,13 @@ class Ensemble:
     taggers: Taggers
     advice: Advice
     spellings: Spellings
+
+    def check(self) -> None:
+        advice, label_count = self.advice, len(self.taggers.labels)
+        require_within(advice.shares, 0, 1, len(advice.words), label_count)
+        # The shares of the answer's own tags make 1. With none, TnT would have no path.
+        require((advice.shares.sum(axis=1) > 0.5).all())
+        require_weights(advice.biases, len(advice.words), len(LINEAR_NAMES), label_count)
 
     def predict(self, corpus: Corpus, progress: Progress = SILENT) -> Column:
         text, quiet = self.spellings.apply(corpus), progress.quiet()

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from chunkstudio.corpus.column import UNKNOWN, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.models.checks import require
 
 
 @dataclass(frozen=True)
@@ -12,6 +13,9 @@ class Spellings:
     # Lower-cased, and matched in any case.
     variants: Vocabulary
     usual: tuple[str, ...]
+
+    def check(self) -> None:
+        require(len(self.usual) == len(self.variants))
 
     @classmethod
     def of(cls, usual_by_variant: Mapping[str, str]) -> "Spellings":

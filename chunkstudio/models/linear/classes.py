@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from chunkstudio.corpus.column import UNKNOWN, Column, Vocabulary
+from chunkstudio.models.checks import require
 from chunkstudio.models.tnt.candidates import Candidates
 
 # A word seen less often is treated as unknown, so that training meets unknown words.
@@ -14,6 +15,9 @@ _LEAST_SHARE = 0.05
 class AmbiguityClasses:
     words: Vocabulary
     classes: Column
+
+    def check(self) -> None:
+        require(len(self.classes) == len(self.words))
 
     @classmethod
     def count(cls, words: Column, labels: Column) -> "AmbiguityClasses":

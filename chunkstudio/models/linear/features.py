@@ -5,6 +5,7 @@ before and the word itself. Beside spellings there are ``pos``, the ambiguity ``
 ``guess``, another tagger's label.
 """
 
+import re
 from collections.abc import Callable, Mapping
 
 import numpy as np
@@ -39,6 +40,11 @@ POS_TEMPLATES = (
     *(f"pos:{distance - 1} pos:{distance} pos:{distance + 1}" for distance in range(-1, 2)),
     *("lower:0 pos:-1", "lower:0 pos:1"),
 )
+
+
+def is_template(text: str) -> bool:
+    part = rf"({'|'.join([*_SPELLINGS, 'pos', 'class', 'guess'])}):-?[0-9]"
+    return re.fullmatch(rf"{part}( {part})*", text) is not None
 
 
 class TokenKeys:

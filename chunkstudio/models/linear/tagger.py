@@ -10,9 +10,10 @@ from chunkstudio.base.jit import kernel
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.column import Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.models.checks import require, require_sorted, require_weights, require_within
 from chunkstudio.models.linear.classes import AmbiguityClasses
-from chunkstudio.models.linear.features import TokenKeys
-from chunkstudio.models.linear.index import KeyIndex
+from chunkstudio.models.linear.features import TokenKeys, is_template
+from chunkstudio.models.linear.index import NO_FEATURE, KeyIndex
 from chunkstudio.models.sentences import sentence_batches
 
 
@@ -28,6 +29,14 @@ class LinearTagger:
     # The rows for the previous label, and for the previous two. The last label is "none yet".
     previous_rows: Ints
     pair_rows: Ints
+
+    def check(self) -> None:
+        require(self.labels and all(map(is_template, self.templates)))
+        require_sorted(self.keys)
+        require_weights(self.weights, len(self.keys) + 1, len(self.labels))
+        size, rows = len(self.labels) + 1, (NO_FEATURE, len(self.keys))
+        require_within(self.previous_rows, *rows, size)
+        require_within(self.pair_rows, *rows, size, size)
 
     def predict(self, corpus: Corpus, progress: Progress = SILENT) -> Column:
         progress.check()

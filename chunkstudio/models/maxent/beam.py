@@ -46,7 +46,8 @@ def _apply(predicate: int, weights: _Weights, scores: Doubles) -> None:
         scores[labels[feature]] *= values[feature]
 
 
-@kernel
+# Weights from a file may multiply to zero, which must not raise.
+@kernel(error_model="numpy")
 def _search(
     offsets: Ints,
     slots: Ints,

@@ -1,5 +1,6 @@
 """The maximum entropy chunker, its settings, and one fit for several iteration counts."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -8,6 +9,13 @@ from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.base.settings import Settings, setting
 from chunkstudio.corpus.column import UNKNOWN, Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.models.checks import (
+    require,
+    require_ids,
+    require_sorted,
+    require_starts,
+    require_within,
+)
 from chunkstudio.models.frequency import commonest_first
 from chunkstudio.models.linear.melt import fit_melt
 from chunkstudio.models.linear.tagger import LinearTagger
@@ -37,6 +45,15 @@ class Maxent:
     predicates: Predicates
     features: Features
     weights: Doubles
+
+    def check(self) -> None:
+        predicates, features = self.predicates, self.features
+        require(predicates.label_count == len(self.labels) > 0)
+        require_sorted(predicates.spellings)
+        require_ids(features.labels, len(self.labels))
+        require_starts(features.starts, len(features.labels))
+        require(len(features.starts) == len(predicates) + 1)
+        require_within(self.weights, 0, sys.float_info.max, len(features.labels))
 
     def predict(self, corpus: Corpus, progress: Progress = SILENT) -> Column:
         return self.decode(self.contexts(corpus), corpus, progress)

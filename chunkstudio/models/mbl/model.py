@@ -9,7 +9,8 @@ from chunkstudio.base.arrays import Doubles, Ints
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.base.settings import Settings, setting
 from chunkstudio.corpus.column import Column, Vocabulary
-from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.corpus import Corpus, Sentence
+from chunkstudio.models.checks import require, require_ids, require_shape, require_weights
 from chunkstudio.models.frequency import commonest_first
 from chunkstudio.models.mbl.features import gain_ratios, tagged_features, untagged_features
 from chunkstudio.models.mbl.neighbours import Patterns, find_neighbours
@@ -49,6 +50,15 @@ class Memory:
     # [feature, instance]
     instances: Ints
     labels: Column
+
+    def check(self) -> None:
+        one_word = Corpus.from_sentences([Sentence(["a"], ["DT"])])
+        count = len(instance_features(one_word, self.settings, self.uses_pos))
+        require(len(self.values) == count and len(self.labels))
+        require_weights(self.weights, count, signed=False)
+        require_shape(self.instances, count, len(self.labels))
+        for ids, values in zip(self.instances, self.values, strict=True):
+            require_ids(ids, len(values))
 
     def predict(self, corpus: Corpus, progress: Progress = SILENT) -> Column:
         return self.predict_for([self.settings.k], corpus, progress)[0]

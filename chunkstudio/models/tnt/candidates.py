@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from chunkstudio.base.arrays import Doubles, Integers, Ints, Longs
+from chunkstudio.models.checks import require_shape, require_starts
 
 # A lattice has the square of this many states for each token, whatever the number of labels.
 MOST_CANDIDATES = 64
@@ -39,6 +40,10 @@ class Candidates:
             np.concatenate([table.labels for table in tables]),
             np.concatenate([table.weights for table in tables]),
         )
+
+    def check(self) -> None:
+        require_shape(self.labels, None)
+        require_starts(self.starts, len(self.labels))
 
     def __len__(self) -> int:
         return len(self.starts) - 1

@@ -31,6 +31,9 @@ class Tnt:
     pos_ahead: int
     tagger: TrigramTagger
 
+    def check(self) -> None:
+        TntSettings(pos_ahead=self.pos_ahead)  # Raises unless it is in range.
+
     def predict(self, corpus: Corpus, progress: Progress = SILENT) -> Column:
         progress.check()
         tokens = osborne_tokens(corpus, self.pos_ahead, self.uses_pos)

@@ -7,6 +7,7 @@ import numpy as np
 
 from chunkstudio.base.arrays import Doubles, Ints, Longs
 from chunkstudio.base.jit import kernel
+from chunkstudio.models.checks import require_counts, require_shape
 from chunkstudio.models.tnt.candidates import MOST_CANDIDATES, Candidates
 
 LONGEST_SUFFIX = 10
@@ -22,6 +23,10 @@ class Suffixes:
     keys: Ints
     labels: Ints
     counts: Doubles
+
+    def check(self) -> None:
+        require_shape(self.keys, len(self.labels), LONGEST_SUFFIX + 1)
+        require_counts(self.counts, len(self.labels))
 
     @classmethod
     def collect(cls, words: Sequence[str], lexicon: Candidates) -> "Suffixes":

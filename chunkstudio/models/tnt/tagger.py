@@ -10,6 +10,7 @@ import numpy as np
 from chunkstudio.base.arrays import Doubles, Floats, Integers, Ints
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.column import UNKNOWN, Column, Vocabulary
+from chunkstudio.models.checks import require, require_counts, require_ids
 from chunkstudio.models.sentences import sentence_batches
 from chunkstudio.models.tnt import lattice
 from chunkstudio.models.tnt.candidates import MOST_CANDIDATES, Candidates
@@ -30,6 +31,15 @@ class TrigramTagger:
     suffixes: Suffixes
     transitions: Transitions
     beam: int
+
+    def check(self) -> None:
+        lexicon, label_count = self.lexicon, len(self.labels)
+        require(self.transitions.label_count == label_count and 2 <= self.beam < 2**63)
+        require(len(lexicon) == len(self.words) > 0 and lexicon.sizes.all())
+        require_ids(lexicon.labels, label_count)
+        require_counts(lexicon.weights, len(lexicon.labels))
+        require(self.priors.all())
+        require_ids(self.suffixes.labels, label_count)
 
     @classmethod
     def fit(

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chunkstudio.base.arrays import Doubles, Integers, Ints, Longs
+from chunkstudio.models.checks import require, require_counts, require_ids, require_sorted
 from chunkstudio.models.sentences import sentence_trigrams
 
 
@@ -30,6 +31,15 @@ class Transitions:
     order: int
     codes: Longs
     counts: Longs
+
+    def check(self) -> None:
+        size = self.label_count + 1
+        require(1 <= self.order <= 3)
+        require_sorted(self.codes)
+        require_ids(self.codes, size**3)
+        require_counts(self.counts, len(self.codes))
+        # A label that never occurs could leave a sentence with no path.
+        require(len(np.unique(self.codes % size)) == size)
 
     @classmethod
     def count(cls, labels: Ints, offsets: Ints, label_count: int, order: int) -> "Transitions":
