@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.base.interrupts import ending_at_once
 from chunkstudio.base.version import VERSION
 from chunkstudio.cli.options import with_groups
 from chunkstudio.cli.terminal import remark
@@ -55,14 +56,15 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        if arguments and arguments[0] in COMMANDS:
-            build_app((arguments[0],))(arguments, prog_name="chunkstudio")
-        elif arguments and arguments[0].startswith("-"):
-            build_app()(arguments, prog_name="chunkstudio")
-        else:
-            from chunkstudio.cli.window import open_window
+        first = arguments[0] if arguments else ""
+        with ending_at_once():
+            if first not in COMMANDS and not first.startswith("-"):
+                from chunkstudio.cli.window import open_window
 
-            sys.exit(open_window(arguments, COMMANDS))
+                # The window takes over Ctrl+C once it is up.
+                sys.exit(open_window(arguments, COMMANDS))
+            app = build_app((first,) if first in COMMANDS else COMMANDS)
+        app(arguments, prog_name="chunkstudio")
     except ChunkStudioError as error:
         remark(f"chunkstudio: {error}")
         sys.exit(1)
