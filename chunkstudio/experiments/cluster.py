@@ -23,6 +23,7 @@ from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.experiments.conditions import Corpora
 from chunkstudio.experiments.workers import Task, Workers, WorkersLostError, perform
 from chunkstudio.models.batch import Prediction
+from chunkstudio.models.registry import ModelSpec
 
 ANSWER_SECONDS = 8.0
 _POLL_SECONDS = 0.1
@@ -92,6 +93,8 @@ class _Connection:
         self._plugin = CorporaPlugin(corpora)
         self._plugin_name = f"chunkstudio-{uuid.uuid4().hex}"
         self._has_workers = True
+        self._first_tries: set[asyncio.Future[list[Prediction]]] = set()
+        self._turn = asyncio.Lock()
         self._served = thread.submit(asyncio.run, self._serve_until_closed())
 
     def holdup(self) -> str:
@@ -104,14 +107,29 @@ class _Connection:
         return asyncio.run_coroutine_threadsafe(self._perform(task), self._loop)
 
     async def _perform(self, task: Task) -> list[Prediction]:
+        """Dask blames every task that a dying worker held, so the blamed get a turn alone."""
+        self._first_tries.add(first_try := asyncio.ensure_future(self._attempt(task)))
+        first_try.add_done_callback(self._first_tries.discard)
+        with suppress(distributed.KilledWorker):
+            return await first_try
+        async with self._turn:
+            while self._first_tries:
+                await asyncio.wait(self._first_tries)
+            return [await self._attempt_alone(task, learner) for learner in task.learners]
+
+    async def _attempt_alone(self, task: Task, learner: ModelSpec) -> Prediction:
+        try:
+            return (await self._attempt(replace(task, learners=(learner,))))[0]
+        except distributed.KilledWorker:
+            return Prediction(learner, None, 0, "Each worker that tried this run died.")
+
+    async def _attempt(self, task: Task) -> list[Prediction]:
         try:
             predictions: list[Prediction] = await self._client.submit(
                 perform_on_worker, task, self._plugin_name, VERSION, pure=False
             )
         except (CancelledError, OSError) as error:
             raise self._failure(error) from error
-        except distributed.KilledWorker as error:
-            raise ChunkStudioError("Each worker that tried this run died.") from error
         return predictions
 
     async def _serve_until_closed(self) -> None:

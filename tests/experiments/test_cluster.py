@@ -69,6 +69,34 @@ def test_a_cluster_gives_the_same_rows_though_a_worker_is_killed(plan_of, monkey
     assert len(results) == len(expected)
 
 
+def test_a_run_that_kills_its_workers_fails_alone(plan_of):
+    def make_one_run_fatal():
+        import os
+
+        from chunkstudio.experiments import cluster
+
+        def perform(task, *arguments, perform=cluster.perform):
+            if task.condition.rate and "mbl:k=1" in map(str, task.learners):
+                os._exit(1)
+            return perform(task, *arguments)
+
+        cluster.perform = perform
+
+    # The two values of k share a task, and the other tasks are waiting on the same worker.
+    plan = plan_of(parsers=["mbl:k=1", "mbl:k=5", "baseline"], noises=["white"], rates=[0, 50])
+    plan = replace(plan, seeds=1)
+    expected = untimed(run_sweep(plan))
+    with loopback_cluster(1, processes=True) as local:
+        local.scheduler.allowed_failures = 0
+        with distributed.Client(local, set_as_default=False) as client:
+            client.register_worker_callbacks(make_one_run_fatal)
+        outcome = run_sweep(plan, scheduler=local.scheduler_address)
+    (failure,) = outcome.failures
+    assert str(failure) == "mbl:k=1, white 50, seed 1: Each worker that tried this run died."
+    survivors = [row for row in expected if row.key != failure.run.key]
+    assert untimed(replace(outcome, failures=[])) == survivors
+
+
 def test_a_late_worker_gets_the_corpora_once_and_nothing_is_left_behind(plan_of, monkeypatch):
     plan, arrivals, messages = plan_of(), [], []
     setup = cluster.CorporaPlugin.setup
