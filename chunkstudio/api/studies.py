@@ -21,6 +21,7 @@ from chunkstudio.adaptation.simulation import (
 from chunkstudio.api.corpora import CorpusOrPath, as_corpus
 from chunkstudio.base.errors import ChunkStudioError, InputError
 from chunkstudio.base.files import check_writable
+from chunkstudio.experiments.label_sets import label_warning
 from chunkstudio.experiments.plan import Plan, even_shares, given_rates
 from chunkstudio.experiments.results import COLUMNS
 from chunkstudio.experiments.sweep import run_sweep
@@ -161,6 +162,8 @@ def _adapter(source: CorpusOrPath, pool: CorpusOrPath, test: CorpusOrPath) -> Ad
 def _carry_out(plan: Plan, jobs: int | None, scheduler: str | None) -> "DataFrame":
     from pandas import DataFrame
 
+    if warning := label_warning(plan.corpora):
+        warnings.warn(warning, stacklevel=3)
     outcome = run_sweep(plan, jobs=jobs, scheduler=scheduler)
     for failure in outcome.failures:
         warnings.warn(str(failure), stacklevel=3)

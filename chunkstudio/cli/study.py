@@ -11,6 +11,7 @@ from chunkstudio.base.files import check_writable
 from chunkstudio.cli.options import Jobs, Reading, Scheduler, check_table
 from chunkstudio.cli.terminal import progress_bar, remark
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.experiments.label_sets import label_warning
 from chunkstudio.experiments.plan import Plan, given_rates, vary
 from chunkstudio.experiments.resuming import ResultsFile, predictions_name
 from chunkstudio.experiments.sweep import Result, run_sweep
@@ -113,6 +114,8 @@ def carry_out(plan: Plan, study: Study) -> None:
             raise ChunkStudioError(f"--predictions takes a folder, and {predictions} is a file.")
         check_writable(predictions / "any" if predictions.exists() else predictions)
         done = [row for row in done if (predictions / predictions_name(row)).exists()]
+    if warning := label_warning(plan.corpora):
+        remark(warning)
     if done:
         remark(f"{out} already has {len(done):,} of the {len(runs):,} runs.")
 

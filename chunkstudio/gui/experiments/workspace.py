@@ -7,6 +7,8 @@ from PySide6.QtGui import QShowEvent
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.experiments.command import plan_arguments
+from chunkstudio.experiments.label_sets import label_warning
+from chunkstudio.experiments.plan import Plan
 from chunkstudio.experiments.results import write_rows
 from chunkstudio.gui.actions import Command
 from chunkstudio.gui.experiments.design_form import DesignForm
@@ -30,11 +32,12 @@ class ExperimentsWorkspace(Workspace):
         self.form = DesignForm(studio)
         self.results = ResultsView(studio, self.runner)
         self.outlook = Remark("hint")
+        self.warning = Remark("warning")
         self.problem = Remark("error")
         self.run_button = button("Run", self._run, role="primary", icon="play")
         self.stop_button = button("Stop", self.runner.stop, icon="stop")
         self._add_actions()
-        footer = column(self.outlook, self.problem, self.run_button, self.stop_button)
+        footer = column(self.warning, self.outlook, self.problem, self.run_button, self.stop_button)
         panel = side_panel(self.form, footer=footer)
         self.setLayout(column(split("panel", panel, self.results, sizes=[PANEL_WIDTH, 1])))
         self.runner.recalled.connect(self.form.set_design)
@@ -98,11 +101,16 @@ class ExperimentsWorkspace(Workspace):
             return
         running = self.runner.is_running
         outlook, problem, resumes = "Each run is stored as it ends.", "", False
-        if not running:
-            try:
-                outlook, resumes = self._count_runs()
-            except ChunkStudioError as error:
+        warning = ""
+        try:
+            plans = self.form.design().plans(self.studio.project.corpora)
+            warning = label_warning(plans[0].corpora)
+            if not running:
+                outlook, resumes = self._count_runs(plans)
+        except ChunkStudioError as error:
+            if not running:
                 outlook, problem = "", str(error)
+        self.warning.say(warning)
         self.outlook.say(outlook)
         self.problem.say(problem)
         self.run_button.setText("Resume" if resumes else "Run")
@@ -112,9 +120,8 @@ class ExperimentsWorkspace(Workspace):
             offered.setFocus()
         other.hide()
 
-    def _count_runs(self) -> tuple[str, bool]:
+    def _count_runs(self, plans: list[Plan]) -> tuple[str, bool]:
         """How much there is to do, and whether it is the rest of the study on screen."""
-        plans = self.form.design().plans(self.studio.project.corpora)
         keys = [run.key for plan in plans for run in plan.runs()]
         done = sum(key in self.runner.store.results for key in keys)
         study = self.runner.study
