@@ -7,12 +7,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from chunkstudio.base.arrays import Ints, Longs, Mask
-from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.patterns import Budget, whole_match
 from chunkstudio.corpus.spans import split_label
 
 ANY_WORD = "*"
 _FIELD = re.compile(r"(?:^|&)(word|pos|label):(?=.)", re.IGNORECASE)
+# The time that a search may take grows with the corpus, far faster than a sound search does.
+_LEAST_SECONDS = 2
+_SECONDS_PER_WORD = 5e-5
+_SECONDS_PER_TOKEN = 1e-6
 
 
 @dataclass(frozen=True)
@@ -46,8 +51,22 @@ class Matches:
         return marked
 
 
-def search(corpus: Corpus, query: Query) -> Matches:
-    return _in_sequence(corpus, [_passing(corpus, term, query) for term in query.text.split()])
+NO_MATCHES = Matches(np.empty(0, dtype=np.int32), 1)
+
+
+def search(
+    corpus: Corpus, query: Query, progress: Progress = SILENT, *, seconds: float | None = None
+) -> Matches:
+    """Raises `TooSlowError` after `seconds`, or by default when it has become hopeless."""
+    words, tokens = len(corpus.words.vocabulary), corpus.token_count
+    hopeless = _LEAST_SECONDS + _SECONDS_PER_WORD * words + _SECONDS_PER_TOKEN * tokens
+    budget, terms = Budget(seconds or hopeless, progress), query.text.split()
+    places = max(tokens - len(terms) + 1, 0) if terms else 0
+    begins = np.ones(places, dtype=bool)
+    for position, term in enumerate(terms):
+        budget.left()
+        begins &= _passing(corpus, term, query, budget)[position : position + places]
+    return _matches(corpus, np.flatnonzero(begins), len(terms))
 
 
 def occurrences(corpus: Corpus, start: int, stop: int, *, match_case: bool = True) -> Matches:
@@ -60,7 +79,7 @@ def occurrences(corpus: Corpus, start: int, stop: int, *, match_case: bool = Tru
     return _matches(corpus, starts, stop - start)
 
 
-def _passing(corpus: Corpus, term: str, query: Query) -> Mask:
+def _passing(corpus: Corpus, term: str, query: Query, budget: Budget) -> Mask:
     """Which tokens meet every condition of one term."""
     passing = np.ones(corpus.token_count, dtype=bool)
     if term == ANY_WORD:
@@ -69,7 +88,7 @@ def _passing(corpus: Corpus, term: str, query: Query) -> Mask:
     if word:
         conditions += ["word", word]
     for field, value in zip(conditions[::2], conditions[1::2], strict=True):
-        passing &= _meeting(corpus, field.lower(), _test(value, query))
+        passing &= _meeting(corpus, field.lower(), _test(value, query, budget))
     return passing
 
 
@@ -79,22 +98,11 @@ def _meeting(corpus: Corpus, field: str, test: Callable[[str], object]) -> Mask:
     return (corpus.labels("pos") if field == "pos" else corpus.words).where(test)
 
 
-def _test(value: str, query: Query) -> Callable[[str], object]:
-    if not query.regex:
-        folded = value.casefold()
-        return value.__eq__ if query.match_case else lambda string: string.casefold() == folded
-    try:
-        return re.compile(value, re.NOFLAG if query.match_case else re.IGNORECASE).fullmatch
-    except (re.error, OverflowError, RecursionError) as error:
-        raise ChunkStudioError(f"{value} is not a regular expression: {error}.") from None
-
-
-def _in_sequence(corpus: Corpus, terms: list[Mask]) -> Matches:
-    places = corpus.token_count - len(terms) + 1
-    if not terms or places < 1:
-        return Matches(np.empty(0, dtype=np.int32), len(terms))
-    begins = np.logical_and.reduce([term[n : n + places] for n, term in enumerate(terms)])
-    return _matches(corpus, np.flatnonzero(begins), len(terms))
+def _test(value: str, query: Query, budget: Budget) -> Callable[[str], object]:
+    if query.regex:
+        return whole_match(value, budget, match_case=query.match_case)
+    folded = value.casefold()
+    return value.__eq__ if query.match_case else lambda string: string.casefold() == folded
 
 
 def _matches(corpus: Corpus, starts: Longs, length: int) -> Matches:

@@ -1,8 +1,11 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.corpus.patterns import TooSlowError
 from chunkstudio.corpus.search import Query, occurrences, search
 from tests.support import WORDS, bracketed, corpora
 
@@ -79,3 +82,37 @@ def test_occurrences_agree_with_brute_force(corpus, length):
 def test_occurrences_can_ignore_case():
     assert len(occurrences(CORPUS, 0, 1)) == 1
     assert len(occurrences(CORPUS, 0, 1, match_case=False)) == 3
+
+
+LONG_WORDS = bracketed(
+    f"{'a' * 60}bc/NN singing/VBG a-very-long-hyphenated-compound-word-indeed/NN"
+)
+
+
+def test_a_pattern_that_would_take_re_years_finds_its_word():
+    assert search(LONG_WORDS, Query(r"(\w+-?)+ing", regex=True)).starts.tolist() == [1]
+
+
+@pytest.mark.parametrize("pattern", [r"(a|aa)+\1b", "(?R)"])
+def test_a_hopeless_pattern_is_stopped(pattern):
+    with pytest.raises(TooSlowError, match="takes too long"):
+        search(LONG_WORDS, Query(pattern, regex=True), seconds=0.05)
+
+
+def test_so_is_an_endless_phrase():
+    with pytest.raises(TooSlowError):
+        search(LONG_WORDS, Query("a " * 1_000_000), seconds=0.05)
+
+
+@pytest.mark.parametrize("pattern", ["a{999999999}", "((a{999}){999}){999}", "(" * 30 + ")+" * 30])
+def test_a_pattern_that_would_fill_the_memory_is_not_compiled(pattern):
+    with pytest.raises(ChunkStudioError, match="too many repeats"):
+        search(LONG_WORDS, Query(pattern, regex=True))
+
+
+@pytest.mark.parametrize(
+    "pattern", [".*ing", r"\d+(\.\d{1,2})?", "[A-Z][a-z]{2,}", "(?!the)t.*", r"(\w)\1.*|.*-.*"]
+)
+def test_patterns_match_as_they_do_in_re(news, pattern):
+    expected = [n for n, word in enumerate(news.words.strings()) if re.fullmatch(pattern, word)]
+    assert search(news, Query(pattern, regex=True, match_case=True)).starts.tolist() == expected

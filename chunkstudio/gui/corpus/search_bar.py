@@ -1,19 +1,21 @@
 """Search, filters and go-to, above the sentences."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from chunkstudio.base.arrays import Integers, Mask
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.corpus.search import Matches, Query, search
+from chunkstudio.corpus.search import NO_MATCHES, Matches, Query, search
 from chunkstudio.corpus.spans import ill_formed
 from chunkstudio.gui.corpus.editor import Editor
 from chunkstudio.gui.corpus.everywhere import EverywhereDialog
+from chunkstudio.gui.corpus.finder import Finder
 from chunkstudio.gui.corpus.stepping import keeping_selected, place_among, select_next, step_buttons
 from chunkstudio.gui.sentences.tiers import marked
 from chunkstudio.gui.widgets.controls import button, check_box, choice, label, number, tooltip
@@ -39,9 +41,10 @@ class SearchBar(QWidget):
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor, self._view, self._studio = editor, editor.view, editor.studio
-        self._matches = self._strays = Matches(np.empty(0, dtype=np.int32), 1)
+        self._finder = Finder(self._studio.jobs)
+        self._strays = NO_MATCHES
         self._found: Mask | None = None
-        self._problem = self._sought = ""
+        self._sought = ""
         self._timer = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self.field = QLineEdit(clearButtonEnabled=True)
         self.field.setAccessibleName("Search")
@@ -81,6 +84,7 @@ class SearchBar(QWidget):
         self._view.selection_changed.connect(self._follow_selection)
 
     def refresh(self, *, keep_place: bool) -> None:
+        self._finder.stop()
         corpus, shown = self._studio.current, self._view.corpus
         same_text = corpus is not None and shown is not None and corpus.offsets is shown.offsets
         if keep_place and len(self._view.tiers) == 1 and (same_text or self._is_idle):
@@ -109,19 +113,27 @@ class SearchBar(QWidget):
 
     def step(self, direction: int) -> None:
         """Select the next or previous match or, with no search, ill-formed label."""
-        self._catch_up()
-        stops = self._stops
-        select_next(self._view, stops.starts, stops.starts + stops.length, direction)
+        self._once_found(partial(self._step, direction))
 
     def label_matches(self) -> None:
-        self._catch_up()
-        corpus, matches = self._studio.current, self._matches
+        self._once_found(self._label_matches)
+
+    def _step(self, direction: int) -> None:
+        stops = self._strays if self._found is None else self._finder.matches
+        select_next(self._view, stops.starts, stops.starts + stops.length, direction)
+
+    def _label_matches(self) -> None:
+        corpus, matches = self._studio.current, self._finder.matches
         if corpus is None or not len(matches):
             raise ChunkStudioError("Search for something first: its matches are what is labelled.")
         what, apply = f"“{self.field.text().strip()}”", partial(self._editor.apply, corpus.name)
         EverywhereDialog(
             self._studio, corpus, what, lambda _: matches, apply, layer=self._editor.layer
         ).open()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():  # The view may now be another bar's to fill.
+            self._finder.stop()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         entered = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -141,22 +153,25 @@ class SearchBar(QWidget):
     def _is_idle(self) -> bool:
         return self._found is None and self.filter.currentText() == _ALL
 
-    @property
-    def _stops(self) -> Matches:
-        return self._strays if self._found is None else self._matches
-
-    def _catch_up(self) -> None:
+    def _once_found(self, then: Callable[[], object]) -> None:
         if self._timer.isActive():
             self._search()
+        self._finder.when_done(then)
 
     def _search(self, *, anew: bool = False, keep_place: bool = True) -> None:
         self._timer.stop()
         corpus = self._studio.current
         if not self.isVisible():
             return
-        anew = anew or self.field.text() != self._sought
-        self._found, self._problem, self._sought = None, "", self.field.text()
-        self._matches = self._strays = Matches(np.empty(0, dtype=np.int32), 1)
+        anew, self._sought = anew or self.field.text() != self._sought, self.field.text()
+        self._finder.clear()
+        if corpus is not None and (text := self._sought.strip()):
+            query = Query(text, self._regex.isChecked(), self._match_case.isChecked())
+            self._finder.find(corpus, query, partial(self._show, corpus, anew, keep_place=True))
+        self._show(corpus, anew, keep_place=keep_place)
+
+    def _show(self, corpus: Corpus | None, anew: bool, *, keep_place: bool) -> None:
+        self._found, self._strays = None, NO_MATCHES
         self._view.placeholder = "Open a corpus with Ctrl+O, or drop a file here."
         sentences = None if corpus is None else self._sift(corpus)
         if corpus is not None and sentences is not None and keep_place and not anew:
@@ -165,7 +180,7 @@ class SearchBar(QWidget):
         self._view.show_corpus(corpus, sentences, marks, keep_place=keep_place)
         self._show_strays.setText(f"{len(self._strays):,} ill-formed")
         self._show_strays.setVisible(len(self._strays) > 0)
-        self._label_all.setVisible(len(self._matches) > 0)
+        self._label_all.setVisible(len(self._finder.matches) > 0)
         self._follow_selection()
 
     def _sift(self, corpus: Corpus) -> Integers | None:
@@ -174,18 +189,13 @@ class SearchBar(QWidget):
         if corpus.chunks is not None:
             strays = ill_formed(corpus.chunks, corpus.offsets)
         self._strays = Matches(np.flatnonzero(strays).astype(np.int32), 1)
-        if text := self.field.text().strip():
-            query = Query(text, self._regex.isChecked(), self._match_case.isChecked())
-            try:
-                self._matches = search(corpus, query)
-            except ChunkStudioError as error:
-                self._problem = str(error)
-            self._found = self._matches.mask(corpus.token_count)
+        if self._sought.strip():
+            self._found = self._finder.matches.mask(corpus.token_count)
         if self.filter.currentText() == _ILL_FORMED:
             self._view.placeholder = "No label is ill-formed."
             return corpus.sentences_with(strays)
         if self.filter.currentText() == _MATCHING and self._found is not None:
-            self._view.placeholder = "Nothing matches."
+            self._view.placeholder = self._finder.problem or "Nothing matches."
             return corpus.sentences_with(self._found)
         return None
 
@@ -196,7 +206,7 @@ class SearchBar(QWidget):
         if selection is not None:
             self.sentence.setValue(selection.sentence + 1)
         self.sentence.blockSignals(False)
-        self.status.setText("" if corpus is None else self._problem or self._summary(corpus))
+        self.status.setText("" if corpus is None else self._finder.problem or self._summary(corpus))
 
     def _summary(self, corpus: Corpus) -> str:
         shown = self._view.row_count()
@@ -204,8 +214,8 @@ class SearchBar(QWidget):
         sizes = f"{corpus.name}: {part}{size_of(corpus)}"
         if self._found is None:
             return sizes
-        place = place_among(self._view, self._matches.starts)
-        count = f"{len(self._matches):,}"
+        place = place_among(self._view, self._finder.matches.starts)
+        count = f"{len(self._finder.matches):,}"
         return f"{sizes}.  " + (
             f"Matches: {count}" if place is None else f"Match {place + 1:,} of {count}"
         )
