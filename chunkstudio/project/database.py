@@ -1,18 +1,21 @@
-"""The SQLite file behind a project: its tables, its lock, and its failures in the user's words."""
+"""The SQLite file behind a project: its tables, its revision, and its failures in plain words."""
 
 import os
 import sqlite3
 import zlib
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
-from pathlib import Path
-from typing import Self
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path, PurePath
+from typing import NamedTuple
+from urllib.parse import quote
 
 from chunkstudio.base.errors import ChunkStudioError, InputError
 from chunkstudio.base.files import replacing
+from chunkstudio.project.lock import InUseError, locked
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"ChSt")
+_HEADER_BYTES = 100
 
 # Names, keys and descriptions are JSON, which can hold any Python string.
 _TABLES = {
@@ -26,8 +29,14 @@ _TABLES = {
 }
 
 
-class InUseError(InputError):
-    """Another window holds the project."""
+Writer = Callable[[sqlite3.Connection], object]
+
+
+class _Revision(NamedTuple):
+    # SQLite counts the writers of a file in its header.
+    header: bytes
+    size: int
+    modified: int
 
 
 class DamageError(Exception):
@@ -43,21 +52,21 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        with _reading(path):
+        with _reading(path), ExitStack() as opened:
             self._identity = path.stat()
-            self._connection = _locked_connection(path)
+            self._lock = locked(path)
+            if self._lock is not None:
+                opened.enter_context(self._lock)
+            self._connection = _connect(path, is_locked=self._lock is not None)
+            opened.callback(self._connection.close)
+            self._seen = self._revision()
+            self._opened = opened.pop_all()
 
     @classmethod
-    def create(cls, path: Path) -> Self:
-        with replacing(path) as sibling, _writing(path), closing(_scratch(sibling)) as empty:
-            empty.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-            empty.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-            for table, columns in _TABLES.items():
-                empty.execute(f"CREATE TABLE {table} ({columns})")
-            empty.execute("INSERT INTO position VALUES (0)")
-        return cls(path)
+    def create(cls, path: Path) -> "Database":
+        return _written(path, create_tables)
 
-    def check(self) -> None:
+    def check(self, *, thoroughly: bool = True) -> None:
         """Refuse a file that is no project, a newer one, or a damaged one."""
         with self.reading() as connection:
             if connection.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
@@ -73,7 +82,7 @@ class Database:
             schema = "SELECT type, name FROM sqlite_master WHERE type != 'index'"
             if set(connection.execute(schema)) != {("table", name) for name in _TABLES}:
                 raise DamageError
-            if connection.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
+            if thoroughly and connection.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
                 raise DamageError
 
     @contextmanager
@@ -85,11 +94,8 @@ class Database:
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """The connection, for a block whose changes all reach the disk, or none."""
-        if not self.is_at(self.path):
-            raise ChunkStudioError(
-                f"{self.path} was moved or deleted, so the change was not made. "
-                "Save As keeps your work in a new file."
-            )
+        # A failed write may be rolled back only later, so until then the file tells nothing.
+        self._seen = None
         with _writing(self.path, " The change was not made, and earlier work is safe."):
             self._connection.execute("BEGIN")
             try:
@@ -98,6 +104,7 @@ class Database:
             except BaseException:
                 self._connection.rollback()
                 raise
+        self._seen = self._revision()
 
     def is_at(self, path: Path) -> bool:
         try:
@@ -105,9 +112,27 @@ class Database:
         except OSError:
             return False
 
-    def copy_to(self, path: Path) -> "Database":
-        """Write a copy, whole or not at all, and open it."""
-        if path.is_file():
+    def is_as_last_seen(self, holds_the_same: Callable[[sqlite3.Connection], bool]) -> bool:
+        """Whether no other program has written to the file since this one last did.
+
+        The time alone proves nothing, since backups and file servers set it too. Nor does the
+        header alone, in which release 1 counts only its first write. So if just the time differs,
+        `holds_the_same` reads the file and decides.
+        """
+        now, seen = self._revision(), self._seen
+        if now is None or seen is None or now == seen:
+            return True
+        if (now.header, now.size) != (seen.header, seen.size):
+            return False
+        with suppress(InputError), self.reading() as connection:
+            connection.execute("PRAGMA shrink_memory")  # Forgets the pages that it has read.
+            if holds_the_same(connection):
+                self._seen = now
+        return self._seen == now
+
+    def copy_to(self, path: Path, write: Writer | None = None) -> "Database":
+        """Write a copy, or what `write` puts in an empty file, whole or not at all, and open it."""
+        if path.is_file() and not self.is_at(path):
             # Opening it shows whether a window holds it, and settles a journal left by a crash.
             try:
                 Database(path).close()
@@ -115,20 +140,35 @@ class Database:
                 raise
             except InputError:
                 pass
-        with replacing(path) as sibling:
-            with _writing(path), closing(_scratch(sibling)) as copy:
-                self._connection.backup(copy)
-            _journal(path).unlink(missing_ok=True)
-        return Database(path)
+        return _written(path, write or self._connection.backup)
 
-    def close(self) -> None:
-        self._connection.close()
+    def close(self, *, delete: bool = False) -> None:
+        doomed = delete and self.is_at(self.path)
+        self._opened.close()
+        if doomed:
+            with suppress(OSError):
+                self.path.unlink()
+                _journal(self.path).unlink()
 
-    def delete(self) -> None:
-        self.close()
-        with suppress(OSError):
-            self.path.unlink()
-            _journal(self.path).unlink()
+    def _revision(self) -> _Revision | None:
+        """Where the lock is SQLite's, opening the file for its header could drop that lock."""
+        try:
+            if self._lock is None:
+                header, status = b"", self.path.stat()
+            else:
+                self._lock.seek(0)
+                header, status = self._lock.read(_HEADER_BYTES), os.fstat(self._lock.fileno())
+        except OSError:
+            return None
+        return _Revision(header, status.st_size, status.st_mtime_ns)
+
+
+def create_tables(empty: sqlite3.Connection) -> None:
+    empty.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+    empty.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+    for table, columns in _TABLES.items():
+        empty.execute(f"CREATE TABLE {table} ({columns})")
+    empty.execute("INSERT INTO position VALUES (0)")
 
 
 def verified(content: bytes, checksum: int) -> bytes:
@@ -138,8 +178,16 @@ def verified(content: bytes, checksum: int) -> bytes:
     return content
 
 
-def _locked_connection(path: Path) -> sqlite3.Connection:
-    address = f"{path.resolve().as_uri()}?mode=rw"
+def file_uri(path: PurePath) -> str:
+    """SQLite refuses a URI with a host, so the server of a Windows share goes in the path."""
+    place = quote(os.fsencode(path.as_posix()), safe="/:")
+    return f"file://{place}" if place.startswith("/") else f"file:///{place}"
+
+
+def _connect(path: Path, *, is_locked: bool) -> sqlite3.Connection:
+    # SQLite would take our lock for another window's. Unlike `nolock`, this VFS does not look at
+    # locks at all, and so it still rolls back a journal that a crash has left.
+    address = f"{file_uri(path.resolve())}?mode=rw{'&vfs=unix-none' if is_locked else ''}"
     connection = sqlite3.connect(address, uri=True, timeout=0, isolation_level=None)
     try:
         connection.execute("PRAGMA trusted_schema = OFF")
@@ -152,6 +200,14 @@ def _locked_connection(path: Path) -> sqlite3.Connection:
         connection.close()
         raise
     return connection
+
+
+def _written(path: Path, write: Writer) -> Database:
+    with replacing(path) as sibling:
+        with _writing(path), closing(_scratch(sibling)) as empty:
+            write(empty)
+        _journal(path).unlink(missing_ok=True)
+    return Database(path)
 
 
 def _scratch(path: Path) -> sqlite3.Connection:
@@ -179,10 +235,14 @@ def _reading(path: Path) -> Iterator[None]:
         raise InputError(f"Cannot open the project: {error.strerror}.", path) from error
     except (sqlite3.Error, DamageError, ValueError, TypeError, LookupError) as error:
         if _code(error) == sqlite3.SQLITE_BUSY:
-            raise InUseError("The project is open in another window.", path) from error
+            raise InUseError(path) from error
         cause = {
             sqlite3.SQLITE_NOTADB: "This is not a ChunkStudio project, or its start is damaged.",
             sqlite3.SQLITE_CANTOPEN: "Cannot open the project: it is not a readable file.",
+            sqlite3.SQLITE_IOERR: "Cannot read the project: its disk or network drive failed.",
+            sqlite3.SQLITE_PERM: "Cannot open the project: its drive does not let it be locked.",
+            sqlite3.SQLITE_READONLY: "A crash left a change half made, and mending it needs the "
+            "right to write here. Copy the project and its journal to another folder.",
         }.get(_code(error), "The project file is damaged. It was left as it is.")
         raise InputError(cause, path) from error
 

@@ -54,6 +54,12 @@ def read_description(connection: sqlite3.Connection, number: int) -> str | None:
     return None if row is None else str(json.loads(row[0]))
 
 
+def next_steps(connection: sqlite3.Connection) -> tuple[str | None, str | None]:
+    """The descriptions of the steps that undo and redo would take."""
+    done = steps_done(connection)
+    return read_description(connection, done), read_description(connection, done + 1)
+
+
 def read_step(connection: sqlite3.Connection, number: int) -> Step | None:
     description = read_description(connection, number)
     if description is None:

@@ -10,9 +10,12 @@ from chunkstudio.adaptation.domains import Mappings
 from chunkstudio.adaptation.lists import Answers
 from chunkstudio.adaptation.rows import AgreementRow, AskRow
 from chunkstudio.project.project import Project
+from chunkstudio.project.records import CHOICES
 from chunkstudio.scoring.tags import Confused
 
-_KIND = "adaptation"
+_WORK = "adaptation"
+# The choices, and the curve that the answers give. Release 1 kept these among the work.
+_SHOWN = f"adaptation {CHOICES}"
 
 
 def stamp(*parts: object) -> str:
@@ -47,14 +50,14 @@ class Notebook:
 
     def set_choices(self, choices: Mapping[str, Any]) -> None:
         if choices != self.choices:
-            self._put("choices", choices)
+            self._put("choices", choices, _SHOWN)
 
     def curve(self, inputs: str) -> dict[int, dict[str, float]]:
         """What was measured after each number of answers."""
         return dict(self._get(f"curve {inputs}", []))
 
     def set_curve(self, inputs: str, curve: Mapping[int, Mapping[str, float]]) -> None:
-        self._put(f"curve {inputs}", sorted(curve.items()))
+        self._put(f"curve {inputs}", sorted(curve.items()), _SHOWN)
 
     def agreement_rows(self, inputs: str) -> list[AgreementRow]:
         return [
@@ -72,7 +75,7 @@ class Notebook:
         self._put(f"simulation {inputs}", [asdict(row) for row in rows])
 
     def _get(self, key: str, default: Any) -> Any:
-        return self._project.records(_KIND).get(key, default)
+        return {**self._project.records(_WORK), **self._project.records(_SHOWN)}.get(key, default)
 
-    def _put(self, key: str, value: Any) -> None:
-        self._project.put_record(_KIND, key, value)
+    def _put(self, key: str, value: Any, kind: str = _WORK) -> None:
+        self._project.put_record(kind, key, value)

@@ -8,6 +8,9 @@ from typing import Any, NamedTuple
 
 from chunkstudio.project.database import verified
 
+# Records whose kind ends so only remember what the window showed, and are not work.
+CHOICES = "choices"
+
 
 class RecordChange(NamedTuple):
     """What a step of the history does to one record. None stands for no record."""

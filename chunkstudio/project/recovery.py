@@ -1,22 +1,44 @@
 """Finding work again: projects that were never saved, and the files that were opened lately."""
 
 import json
-from contextlib import suppress
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 from chunkstudio.base.errors import ChunkStudioError, InputError
 from chunkstudio.base.files import write_bytes
 from chunkstudio.base.folders import data_folder
-from chunkstudio.project.database import InUseError
+from chunkstudio.project import history
+from chunkstudio.project.contents import corpus_names, holds_work
+from chunkstudio.project.database import Database
+from chunkstudio.project.lock import InUseError
 from chunkstudio.project.project import PROJECT_SUFFIX, Project, unsaved_folder
 
 MAX_RECENT = 10
 
 
+@dataclass(frozen=True)
+class Unsaved:
+    """Enough of an unsaved project to tell it from the others."""
+
+    path: Path
+    modified: datetime
+    corpora: tuple[str, ...] = ()
+    last_edit: str | None = None
+    # Why it cannot be read, if so.
+    fault: str = ""
+
+
+def unsaved_projects() -> list[Unsaved]:
+    """All unsaved work that no window holds, latest first. No corpus is read for it."""
+    return list(filter(None, map(_summary, _unsaved_paths())))
+
+
 def recover_unsaved() -> tuple[Project | None, list[InputError]]:
     """The latest unsaved work that no window holds, and why any later file could not be read."""
     failures = []
-    for path in sorted(unsaved_folder().glob(f"[!.]*{PROJECT_SUFFIX}"), key=_modified)[::-1]:
+    for path in _unsaved_paths():
         try:
             project = Project.open(path)
         except InUseError:
@@ -30,6 +52,17 @@ def recover_unsaved() -> tuple[Project | None, list[InputError]]:
     return None, failures
 
 
+def discard_unsaved(path: Path) -> None:
+    """Delete the project, however damaged, unless a window has opened it meanwhile."""
+    try:
+        Database(path).close(delete=True)
+    except InUseError:
+        raise
+    except InputError:
+        with suppress(OSError):
+            path.unlink()
+
+
 def recent_projects() -> list[Path]:
     """The project files that still exist, latest first."""
     return [path for path in _remembered() if _modified(path)]
@@ -41,6 +74,26 @@ def remember_project(path: Path) -> None:
     with suppress(ChunkStudioError, OSError):
         data_folder().mkdir(parents=True, exist_ok=True)
         write_bytes(_recent_list(), json.dumps([str(each) for each in paths]).encode())
+
+
+def _unsaved_paths() -> list[Path]:
+    return sorted(unsaved_folder().glob(f"[!.]*{PROJECT_SUFFIX}"), key=_modified, reverse=True)
+
+
+def _summary(path: Path) -> Unsaved | None:
+    """None for a project that is in use or has no work."""
+    modified = datetime.fromtimestamp(_modified(path))
+    try:
+        with closing(Database(path)) as database:
+            database.check(thoroughly=False)
+            with database.reading() as connection:
+                names = tuple(corpus_names(connection).values())
+                summary = Unsaved(path, modified, names, history.next_steps(connection)[0])
+                return summary if holds_work(connection) else None
+    except InUseError:
+        return None
+    except InputError as error:
+        return Unsaved(path, modified, fault=error.cause)
 
 
 def _remembered() -> list[Path]:
