@@ -394,6 +394,8 @@ def test_osbornes_curves_appear_on_conll_2000(user, workspace, conll_train, conl
     assert is_conll2000(conll_train, conll_test)
     for corpus in (conll_train, conll_test):
         user.studio.add_corpus(corpus)
+    user.choose("Train on", conll_train.name)
+    user.choose("Test on", conll_test.name)
     user.click("mbl")
     run(user)
     plot = workspace.results.plot

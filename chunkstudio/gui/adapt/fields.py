@@ -47,7 +47,7 @@ class AdaptFields(QObject):
         super().__init__(parent)
         self._studio = studio
         self.source = CorpusPicker(studio, ("source", "train"))
-        self.target = CorpusPicker(studio, ("pool", "dialog"))
+        self.target = CorpusPicker(studio, ("pool", "dialog"), prefer_raw=True)
         self.test = CorpusPicker(studio, ("switchboard test", "swbd.test"), "None")
         self.hold_out = check_box(
             "Test on the target's last third",
@@ -61,13 +61,11 @@ class AdaptFields(QObject):
         self.target.setToolTip(tooltip("Text of the new domain. It needs no tags."))
         self.test.setToolTip(tooltip("Tagged text of the new domain, to measure accuracy on."))
         self._pickers = {"source": self.source, "target": self.target, "test": self.test}
-        self._seen: set[str] = set()
         self._restore()
         for picker in self._pickers.values():
             picker.changed.connect(self.changed)
         self.hold_out.toggled.connect(self.changed)
         studio.project_replaced.connect(self._restore)
-        studio.corpora_changed.connect(self._offer_raw_text)
 
     @property
     def can_hold_out(self) -> bool:
@@ -85,9 +83,6 @@ class AdaptFields(QObject):
         )
 
     def remember(self) -> None:
-        """Keep these choices, also against corpora that are opened later."""
-        for picker in self._pickers.values():
-            picker.pick(picker.name)
         Notebook(self._studio.project).set_choices(
             {role: picker.name for role, picker in self._pickers.items()}
             | {"hold out": self.hold_out.isChecked(), "strategy": self.strategy.currentText()}
@@ -95,18 +90,8 @@ class AdaptFields(QObject):
 
     def _restore(self) -> None:
         corpora, choices = self._studio.project.corpora, Notebook(self._studio.project).choices
-        self._seen = set(corpora) if choices else set()
         for role, picker in self._pickers.items():
             if role in choices and choices[role] in (None, *corpora):
                 picker.pick(choices[role])
         self.hold_out.setChecked(choices.get("hold out", True))
         self.strategy.setCurrentText(choices.get("strategy", ""))
-        self._offer_raw_text()
-
-    def _offer_raw_text(self) -> None:
-        """Untagged text that was just opened can only be meant as the target."""
-        corpora = self._studio.project.corpora
-        raw = [name for name in corpora if name not in self._seen and corpora[name].pos is None]
-        self._seen = set(corpora)
-        if raw:
-            self.target.pick(raw[-1])

@@ -94,8 +94,7 @@ class DesignForm(QWidget):
                 (design.train, design.other, design.test),
                 strict=True,
             ):
-                # A picker that is left alone goes on offering newly opened corpora.
-                if name != picker.name and picker.findData(name) >= 0:
+                if picker.findData(name) >= 0:
                     picker.pick(name)
             self.parsers.set_parsers(design.parsers)
             self.variation.setEditText(design.variation)

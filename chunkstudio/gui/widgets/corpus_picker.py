@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox
 
 from chunkstudio.base.errors import ChunkStudioError
@@ -15,7 +16,8 @@ class CorpusPicker(QComboBox):
     """With no `hints` it is the sidebar's current corpus, and changes it.
 
     With hints, it offers the newest corpus whose name holds one of them, such as ``train``, and
-    that has the `layer`, until the user picks another.
+    that has the `layer`; with `prefer_raw`, any untagged one comes first. Once the user has seen
+    or made a choice, it stays for as long as its corpus does.
     `nothing` words an entry for no corpus at all.
     """
 
@@ -28,14 +30,17 @@ class CorpusPicker(QComboBox):
         hints: Sequence[str] | None = None,
         nothing: str = "",
         layer: Layer | None = None,
+        *,
+        prefer_raw: bool = False,
     ) -> None:
         super().__init__()
         self._studio = studio
         self._hints = hints
         self._nothing = nothing
         self._layer = layer
+        self._prefer_raw = prefer_raw
         self._project = studio.project
-        self._picked = False
+        self._settled = False
         self._announced: Corpus | None = None
         keep_narrow(self)
         self.activated.connect(self._pick_shown)
@@ -62,8 +67,12 @@ class CorpusPicker(QComboBox):
         self.setCurrentIndex(max(self.findData(name), 0))
         self._pick_shown()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._settled = True
+
     def _pick_shown(self) -> None:
-        self._picked = True
+        self._settled = True
         if self._hints is None:
             self._studio.set_current(self.name)
         self._announce()
@@ -72,11 +81,11 @@ class CorpusPicker(QComboBox):
         names: list[str | None] = [None] if self._nothing else []
         names.extend(self._studio.project.corpora)
         if self._project is not self._studio.project:
-            self._project, self._picked = self._studio.project, False
+            self._project, self._settled = self._studio.project, False
         new = [name for name in names if name is not None and self.findData(name) < 0]
         if self.name in names:
-            chosen = self.name if self._picked else self._suggestion()
-        elif self._picked and len(new) == 1:
+            chosen = self.name if self._settled else self._suggestion()
+        elif self._settled and len(new) == 1:
             chosen = new[0]  # It was renamed.
         else:
             chosen = self._suggestion()
@@ -85,19 +94,21 @@ class CorpusPicker(QComboBox):
             self.addItem(name or self._nothing, name)
         chosen = self._studio.current_name if self._hints is None else chosen
         self.setCurrentIndex(names.index(chosen) if chosen in names else 0)
+        self._settled |= self.isVisible()
         self._announce()
 
     def _suggestion(self) -> str | None:
-        hints = tuple(self._hints or ())
+        hints, corpora = tuple(self._hints or ()), self._studio.project.corpora
         fitting = [
             name
-            for name, corpus in self._studio.project.corpora.items()
+            for name, corpus in corpora.items()
             if any(hint in name.lower() for hint in hints)
             and (self._layer is None or corpus.layer(self._layer) is not None)
         ]
         # "train.txt white 25" is a copy of what the hint means, so a hint in the last word wins.
         plain = [name for name in fitting if any(h in name.lower().split()[-1] for h in hints)]
-        return next(reversed(plain or fitting), None)
+        raw = [name for name in corpora if self._prefer_raw and corpora[name].pos is None]
+        return next(reversed(raw or plain or fitting), None)
 
     def _announce(self) -> None:
         if self.corpus is not self._announced:
