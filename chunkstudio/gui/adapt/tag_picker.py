@@ -22,7 +22,7 @@ class TagPicker(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.field = QLineEdit()
-        self.list = DataTable("Tags")
+        self.list = DataTable("Tags", one_row=True)
         self._tags: Sequence[TagInfo] = ()
         self._shown: Sequence[TagInfo] = ()
         self.field.setAccessibleName("Answer")

@@ -61,7 +61,7 @@ class LabelPicker(_Popup):
         self._numbered = {str(digit): label for digit, label in enumerate(numbered, start=1)}
         self.field.setPlaceholderText("Type a label, or a new one")
         self._offered: list[str | None] = []
-        self.offers = DataTable("Labels")
+        self.offers = DataTable("Labels", one_row=True)
         self.offers.horizontalHeader().hide()
         self.offers.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
         self.offers.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QWidget
+from PySide6.QtWidgets import QHeaderView, QWidget
 
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.gui.actions import Command
@@ -34,10 +34,9 @@ class Walker(QWidget):
         self.view = SentenceView(studio)
         self.editor = Editor(self.view)
         self.title, self.reason = heading(""), label(wrap=True)
-        self.table = DataTable("Queue")
+        self.table = DataTable("Queue", one_row=True)
         # The keys must stay with the sentence, whatever is clicked.
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.reason.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         buttons = [
@@ -112,9 +111,10 @@ class Walker(QWidget):
 
     def _choose(self, place: int) -> None:
         if self.walk is not None and place != self.walk.place:
-            self._go_to(place)
+            # The list must not move under the pointer that has just chosen from it.
+            self._go_to(place, look_ahead=0)
 
-    def _go_to(self, place: int) -> None:
+    def _go_to(self, place: int, look_ahead: int = 2) -> None:
         walk = self._required()
         walk.place = place
         self._draw(walk)
@@ -124,7 +124,8 @@ class Walker(QWidget):
         self.view.select(sentence, suggestion.start - first, suggestion.stop - first)
         self.view.setFocus()
         self.table.selectRow(place)
-        self.table.scrollTo(self.table.model().index(min(place + 2, len(walk.queue) - 1), 0))
+        last_in_sight = min(place + look_ahead, len(walk.queue) - 1)
+        self.table.scrollTo(self.table.model().index(last_in_sight, 0))
 
     def _draw(self, walk: Walk) -> None:
         corpus, suggestion = walk.queue.corpus, walk.queue[walk.place]

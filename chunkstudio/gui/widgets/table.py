@@ -4,7 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QTableView
 
@@ -94,7 +101,8 @@ class DataTable(QTableView):
     # The row and column that a click or a key moved to.
     chosen = Signal(int, int)
 
-    def __init__(self, name: str, *, whole_rows: bool = True) -> None:
+    def __init__(self, name: str, *, whole_rows: bool = True, one_row: bool = False) -> None:
+        """With `one_row`, the highlight is on the current row whatever keys or mouse do."""
         super().__init__()
         self._model = _Model(self)
         self.setModel(self._model)
@@ -109,6 +117,9 @@ class DataTable(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         self.horizontalHeader().setHighlightSections(False)
+        if one_row:
+            self.setSelectionMode(QTableView.SelectionMode.NoSelection)
+            self.selectionModel().currentChanged.connect(self._highlight)
         self.selectionModel().currentChanged.connect(self._announce)
 
     @property
@@ -151,6 +162,10 @@ class DataTable(QTableView):
         if not (self.rows and self.header):
             return False
         return bool(self._model.cell(0, -1).alignment & Qt.AlignmentFlag.AlignLeft)
+
+    def _highlight(self, index: QModelIndex) -> None:
+        flags = QItemSelectionModel.SelectionFlag
+        self.selectionModel().select(index, flags.ClearAndSelect | flags.Rows)
 
     def _announce(self, index: QModelIndex) -> None:
         if index.isValid():
