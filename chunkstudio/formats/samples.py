@@ -6,6 +6,8 @@ from chunkstudio.base.resources import resource_path
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.formats.reading import ReadOptions, read_corpus
 
+SAMPLE_NAMES = ("Sample train", "Sample test", "Sample dialogue")
+
 
 def sample_corpora() -> list[Corpus]:
     """The news sample, with every fifth sentence held out as a test set, and the dialogue."""
@@ -15,8 +17,6 @@ def sample_corpora() -> list[Corpus]:
     )
     # No file holds just one part, so a command could not name it.
     news = replace(news, source=None, origins=None)
-    return [
-        news.select([n for n in range(len(news)) if n % 5 != 4]).renamed("Sample train"),
-        news.select(range(4, len(news), 5)).renamed("Sample test"),
-        dialogue.renamed("Sample dialogue"),
-    ]
+    train = news.select([n for n in range(len(news)) if n % 5 != 4])
+    test = news.select(range(4, len(news), 5))
+    return list(map(Corpus.renamed, (train, test, dialogue), SAMPLE_NAMES))

@@ -24,6 +24,8 @@ class Job:
     message: str
     visible: bool
     on_ended: Callable[[], object] | None
+    # It writes a file that the user has asked for, so only the user may cancel it.
+    exports: bool = False
     fraction: float = 0.0
     started: float = field(default_factory=time.monotonic)
 
@@ -62,6 +64,10 @@ class Jobs(QObject):
     def running(self) -> list[Job]:
         return list(self._running.values())
 
+    @property
+    def exports(self) -> list[Job]:
+        return [job for job in self.running if job.exports]
+
     def is_running(self, key: str) -> bool:
         return key in self._running
 
@@ -75,9 +81,10 @@ class Jobs(QObject):
         on_failed: Callable[[Exception], object] | None = None,
         on_ended: Callable[[], object] | None = None,
         visible: bool = True,
+        exports: bool = False,
     ) -> None:
         """Run `work`. `on_ended` comes first, whether it was done, failed or was cancelled."""
-        self._launch(Job(key, title, visible, on_ended), work, on_done, on_failed)
+        self._launch(Job(key, title, visible, on_ended, exports), work, on_done, on_failed)
 
     def stream(
         self,
@@ -102,9 +109,10 @@ class Jobs(QObject):
         if job := self._running.get(key):
             self._end(job)
 
-    def cancel_all(self) -> None:
-        for key in list(self._running):
-            self.cancel(key)
+    def cancel_all(self, *, spare_exports: bool = False) -> None:
+        for job in self.running:
+            if not (spare_exports and job.exports):
+                self.cancel(job.key)
 
     def shut_down(self) -> None:
         self.cancel_all()

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QMessageBox
@@ -9,11 +10,21 @@ from PySide6.QtWidgets import QMessageBox
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.formats.samples import sample_corpora
 from chunkstudio.gui.studio import Notice, Studio
+from chunkstudio.gui.widgets.dialog import question_box
 from chunkstudio.gui.widgets.file_dialogs import ask_open_path, ask_save_path
 from chunkstudio.project.project import PROJECT_SUFFIX, Project
 from chunkstudio.project.recovery import recent_projects, recover_unsaved, remember_project
 
-__all__ = ["new_project", "open_project", "recent_projects", "save_project_as", "starting_project"]
+__all__ = [
+    "may_leave",
+    "new_project",
+    "open_project",
+    "open_unsaved",
+    "recent_projects",
+    "save_project",
+    "save_project_as",
+    "starting_project",
+]
 
 _FILTERS = f"ChunkStudio projects (*{PROJECT_SUFFIX})"
 _Button = QMessageBox.StandardButton
@@ -44,12 +55,38 @@ def open_project(studio: Studio, path: Path | None = None) -> None:
     path = path or ask_open_path(studio.window, "Open a project", _FILTERS)
     if path is None:
         return
-    current = studio.project.path
-    if current is not None and current.resolve() == path.resolve():
-        studio.show_workspace("Corpus")
-    elif _switch(studio, Project.open(path)):
+    if not studio.project.is_in(path):
+        if not _switch(studio, Project.open(path)):
+            return
+    elif trouble := studio.project.file_trouble():
+        advice = "Save this window's version first, under that name or another."
+        studio.complain(f"{trouble} while it was open. {advice}", *_save_as_offer(studio))
+        return
+    if studio.project.path is not None:
         remember_project(path)
+    studio.show_workspace("Corpus")
+
+
+def open_unsaved(studio: Studio, path: Path) -> None:
+    """Unsaved work that is open now takes this one's place on the start page."""
+    if _switch(studio, Project.open(path), keeping_unsaved=True):
         studio.show_workspace("Corpus")
+
+
+def save_project(studio: Studio) -> bool:
+    """Gives False unless the project's file holds all of it afterwards."""
+    if (path := studio.project.path) is None:
+        return save_project_as(studio)
+    try:
+        was_gone = studio.project.save()
+    except ChunkStudioError as error:
+        studio.complain(error.plain_message, *_save_as_offer(studio))
+        return False
+    if was_gone:
+        studio.inform(f"The file was gone, and is written again: {path}")
+    else:
+        studio.inform(f"Every change is saved to {path} as you make it.")
+    return True
 
 
 def save_project_as(studio: Studio) -> bool:
@@ -64,36 +101,51 @@ def save_project_as(studio: Studio) -> bool:
         path = path.with_name(path.name + PROJECT_SUFFIX)
         if path.exists():
             raise ChunkStudioError(f"{path} exists. Choose it by its full name to replace it.")
+    last_edit = studio.project.undo_text
     studio.project.save_as(path)
     remember_project(path)
     studio.file_changed.emit()
-    studio.inform(f"Saved as {path}. From now on, every change is saved as you make it.")
+    news = f"Saved as {path}. From now on, every change is saved as you make it."
+    if studio.project.undo_text != last_edit:
+        news += " The undo history was in the file that another program changed, and is not kept."
+    studio.inform(news)
     return True
 
 
-def _switch(studio: Studio, project: Project) -> bool:
+def may_leave(studio: Studio, *, keeping_unsaved: bool) -> bool:
+    """Ask first, if closing the project would lose work."""
+    project = studio.project
+    is_unsaved, trouble = project.path is None, project.file_trouble()
+    if is_unsaved and not project.has_work:
+        return True
+    if trouble:
+        question = f"{trouble}, so your work is in this window alone. Save it first?"
+    elif is_unsaved and not keeping_unsaved:
+        question = "The open project has work in it and no file of its own. Save it first?"
+    else:
+        return True
+    buttons = _Button.Save | _Button.Discard | _Button.Cancel
+    answer = question_box(studio.window, "Unsaved work", question, buttons, _Button.Save).exec()
+    if answer == _Button.Save:
+        with studio.reporting():
+            return save_project(studio)
+    return answer == _Button.Discard
+
+
+def _switch(studio: Studio, project: Project, *, keeping_unsaved: bool = False) -> bool:
     """Show `project`, which is open already, so that nothing is given up for one that fails."""
     leaving = False
     try:
-        leaving = _may_leave(studio)
+        leaving = may_leave(studio, keeping_unsaved=keeping_unsaved)
     finally:
         if not leaving:
             project.close()
     if leaving:
-        previous = studio.project
+        if not keeping_unsaved:
+            studio.project.discard()
         studio.replace_project(project)
-        previous.discard()
     return leaving
 
 
-def _may_leave(studio: Studio) -> bool:
-    if studio.project.path is not None or not studio.project.has_work:
-        return True
-    answer = QMessageBox.question(
-        studio.window,
-        "Unsaved project",
-        "The open project has work in it and no file of its own. Save it first?",
-        _Button.Save | _Button.Discard | _Button.Cancel,
-        _Button.Save,
-    )
-    return answer == _Button.Discard or (answer == _Button.Save and save_project_as(studio))
+def _save_as_offer(studio: Studio) -> tuple[str, Callable[[], object]]:
+    return "Save project as…", partial(save_project_as, studio)

@@ -95,7 +95,8 @@ class ReproduceDialog(TaskDialog):
             return reproduce_into(output, materials, progress.part(0.01, 1))
 
         self.accept()
-        self.studio.jobs.start(_JOB, "Reproducing", work, partial(_announce, self.studio))
+        announce = partial(_announce, self.studio)
+        self.studio.jobs.start(_JOB, "Reproducing", work, announce, exports=True)
 
 
 def _typed_folder(field: QLineEdit) -> Path | None:

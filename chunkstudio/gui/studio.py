@@ -11,8 +11,9 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.base.progress import Progress
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.gui.jobs import Jobs
+from chunkstudio.gui.jobs import Jobs, Result
 from chunkstudio.gui.preferences import Display
 from chunkstudio.project.project import Change, Project
 
@@ -43,6 +44,8 @@ class Studio(QObject):
     current_changed = Signal()
     display_changed = Signal()
     noticed = Signal(object)
+    # The cause of the notice with this text has gone.
+    resolved = Signal(str)
     workspace_requested = Signal(str)
     sentence_requested = Signal(int)
 
@@ -76,8 +79,8 @@ class Studio(QObject):
         self.inform(f"Kept as {name}.", "Show it", partial(self.show_sentence, name))
 
     def replace_project(self, project: Project) -> None:
-        """Stop all jobs, close the open project and show another."""
-        self.jobs.cancel_all()
+        """Stop the open project's jobs, close it and show another."""
+        self.jobs.cancel_all(spare_exports=True)
         self.project.close()
         self.project = project
         project.subscribe(self._relay)
@@ -116,8 +119,18 @@ class Studio(QObject):
 
     def write_file(self, path: Path, write: Callable[[], str | None]) -> None:
         """Call `write` in the background, and say when it is done, with any warning it gives."""
-        done = partial(self.announce_saved, path)
-        self.jobs.start(f"export {path}", f"Writing {path.name}", lambda _: write(), done)
+        self.export(path, lambda _: write(), partial(self.announce_saved, path))
+
+    def export(
+        self,
+        path: Path,
+        write: Callable[[Progress], Result],
+        on_done: Callable[[Result], object],
+        on_failed: Callable[[Exception], object] | None = None,
+    ) -> None:
+        """Write a file in the background. It outlasts the project, and quitting waits for it."""
+        title = f"Writing {path.name}"
+        self.jobs.start(f"export {path}", title, write, on_done, on_failed=on_failed, exports=True)
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
@@ -142,3 +155,5 @@ class Studio(QObject):
             self.corpus_edited.emit(change.name, -1 if change.sentence is None else change.sentence)
         elif change.kind == "file":
             self.file_changed.emit()
+        elif change.kind == "writable":
+            self.resolved.emit(change.name)

@@ -150,12 +150,11 @@ class FigureExport(QDialog):
             return
         self._stop_preview()
         style = self._style
-        self._studio.jobs.start(
-            f"export {path}",
-            f"Writing {path.name}",
+        self._studio.export(
+            path,
             lambda _: export_figure(figure, path, style),
             partial(self._saved, path),
-            on_failed=self._fail,
+            self._fail,
         )
 
     def _saved(self, path: Path, warning: str) -> None:

@@ -57,6 +57,10 @@ class Banner(QFrame):
         self.style().polish(self)
         self.show()
 
+    def withdraw(self, text: str) -> None:
+        if self.notice is not None and text in self.notice.text:
+            self.dismiss()
+
     def dismiss(self) -> None:
         self.notice = None
         self._timer.stop()

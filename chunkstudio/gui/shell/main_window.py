@@ -14,6 +14,7 @@ from chunkstudio.gui.shell.files import FileCommands
 from chunkstudio.gui.shell.interpreter import InterpreterSettings
 from chunkstudio.gui.shell.job_bar import JobBar
 from chunkstudio.gui.shell.menus import MenuBar
+from chunkstudio.gui.shell.quitting import may_quit
 from chunkstudio.gui.shell.sidebar import Sidebar
 from chunkstudio.gui.shell.workspaces import WorkspaceStack
 from chunkstudio.gui.studio import Studio
@@ -42,6 +43,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
 
         studio.noticed.connect(self.banner.show_notice)
+        studio.resolved.connect(self.banner.withdraw)
         studio.jobs.failed.connect(partial(report_error, studio))
         studio.workspace_requested.connect(self.stack.show_workspace)
         studio.file_changed.connect(self._show_title)
@@ -62,6 +64,9 @@ class MainWindow(QMainWindow):
         self.files.open_paths([Path(url.toLocalFile()) for url in urls if url.isLocalFile()])
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not may_quit(self.studio):
+            event.ignore()
+            return
         preferences().setValue("geometry", self.saveGeometry())
         self.stack.remember_layout()
         # A job that is compiling cannot stop at once, and nobody should have to watch it.

@@ -68,7 +68,12 @@ class MenuBar(QMenuBar):
         menu.aboutToShow.connect(self._list_recent)
         self._add(
             menu,
-            Command("&Save project", self._save, "Ctrl+S", "content-save-outline"),
+            Command(
+                "&Save project",
+                partial(project_files.save_project, studio),
+                "Ctrl+S",
+                "content-save-outline",
+            ),
             Command(
                 "Save project &as…", partial(project_files.save_project_as, studio), "Ctrl+Shift+S"
             ),
@@ -86,7 +91,7 @@ class MenuBar(QMenuBar):
             Command("&Undo", self._undo_step, "Ctrl+Z", "undo"),
             Command("&Redo", self._redo_step, "Ctrl+Shift+Z; Ctrl+Y", "redo"),
         )
-        for signal in (studio.corpus_edited, studio.corpora_changed):
+        for signal in (studio.corpus_edited, studio.corpora_changed, studio.file_changed):
             signal.connect(self._describe_history)
         self._describe_history()
         menu.addSeparator()
@@ -133,12 +138,6 @@ class MenuBar(QMenuBar):
             reopen = partial(project_files.open_project, self._studio, path)
             make_action(Command(literal(str(path)), reopen), self._recent)
         self._recent.setEnabled(not self._recent.isEmpty())
-
-    def _save(self) -> None:
-        if (path := self._studio.project.path) is None:
-            project_files.save_project_as(self._studio)
-        else:
-            self._studio.inform(f"Every change is saved to {path} as you make it.")
 
     def _reproduce(self) -> None:
         from chunkstudio.gui.reproduce import reproduce_papers

@@ -9,6 +9,7 @@ from chunkstudio.formats.datasets import DATASETS
 from chunkstudio.gui.project_files import open_project, recent_projects
 from chunkstudio.gui.sentences.view import SentenceView
 from chunkstudio.gui.shell.files import FileCommands
+from chunkstudio.gui.start.unsaved import UnsavedList
 from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.transfer.downloads import get_dataset
 from chunkstudio.gui.widgets.controls import button, heading, hint, label
@@ -30,6 +31,7 @@ class StartWorkspace(Workspace):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
         self.view = SentenceView(studio, "Open a file, or drop one on this window.")
+        self.unsaved = UnsavedList(studio)
         self._caption = heading("")
         self._recent = column(gap=0)
         steps = (
@@ -46,6 +48,7 @@ class StartWorkspace(Workspace):
                     label("ChunkStudio", "title"), hint("See, fix and doubt labelled text."), gap=0
                 ),
                 cards,
+                self.unsaved,
                 row(self._caption, STRETCH, *steps, gap=18),
                 preview,
                 margin=20,
@@ -61,6 +64,7 @@ class StartWorkspace(Workspace):
     def showEvent(self, event: QShowEvent) -> None:
         self._show_corpus()
         self._list_recent()
+        self.unsaved.refresh()
 
     def _own_data(self) -> QFrame:
         files = FileCommands(self.studio)

@@ -119,7 +119,7 @@ class ExportDialog(TaskDialog):
             return f"Exported {corpus.name} to {path}."
 
         self.accept()
-        studio.jobs.start(f"export {path}", f"Exporting {path.name}", write, studio.inform)
+        studio.export(path, write, studio.inform)
 
     def _format_named_by(self, path: Path | str) -> str:
         """A file's own extension stands for the format it was in, as .tsv may for CoNLL."""

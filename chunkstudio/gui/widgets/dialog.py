@@ -9,6 +9,8 @@ from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import button
 from chunkstudio.gui.widgets.layout import STRETCH, row
 
+_Button = QMessageBox.StandardButton
+
 
 class TaskDialog(QDialog):
     """A dialog with Cancel and one button that goes ahead, which Enter presses."""
@@ -25,13 +27,19 @@ class TaskDialog(QDialog):
         return row(STRETCH, button("Cancel", self.reject), self.go_ahead)
 
 
+def question_box(
+    parent: QWidget, title: str, text: str, buttons: _Button, default: _Button
+) -> QMessageBox:
+    """A box to `exec` once. Its text may name the user's files, so it is never read as markup."""
+    box = QMessageBox(QMessageBox.Icon.Question, title, text, buttons, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDefaultButton(default)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return box
+
+
 def confirm(parent: QWidget, title: str, question: str) -> bool:
     """Ask before doing what undo cannot take back."""
-    buttons = QMessageBox.StandardButton
     text = f"{question} This cannot be undone."
-    box = QMessageBox(QMessageBox.Icon.Question, title, text, buttons.Yes | buttons.No, parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setDefaultButton(buttons.No)
-    answer = box.exec()
-    box.deleteLater()
-    return answer == buttons.Yes
+    box = question_box(parent, title, text, _Button.Yes | _Button.No, _Button.No)
+    return box.exec() == _Button.Yes
