@@ -92,7 +92,7 @@ class Project:
     @property
     def has_work(self) -> bool:
         """Whether it holds anything but its untouched starters."""
-        return self._file.has_work
+        return not self._closed and self._file.has_work
 
     @property
     def undo_text(self) -> str | None:
@@ -104,7 +104,7 @@ class Project:
 
     def file_trouble(self) -> str:
         """Why closing the project now would lose it, or nothing if its file holds it."""
-        return self._file.trouble()
+        return "" if self._closed else self._file.trouble()
 
     def is_in(self, path: Path) -> bool:
         """Whether this is the project's file, under whatever name."""

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QLineEdit,
     QMenu,
+    QMessageBox,
     QScrollArea,
     QTabBar,
     QWidget,
@@ -214,6 +215,10 @@ class User:
             timer.stop()
         if isinstance(outcome[0], BaseException):
             raise outcome[0]
+
+    def pressing(self, text):
+        """Click this button of the message box that the block opens."""
+        return self.answering(lambda _: self.click(text), QMessageBox)
 
     def choosing_file(self, path):
         """Type a path into the file dialog that the block opens."""

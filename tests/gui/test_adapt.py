@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtWidgets import QDialog
 
 from chunkstudio.project.command_line import command_text
+from chunkstudio.project.notebook import Notebook
 from tests.support import bracketed
 
 
@@ -190,3 +191,10 @@ def test_agreement_shows_what_was_selected(user):
     shown = page.view.corpus.select(page.view.sentences)
     assert shown.token_count == page.rows[1].tokens_added > 0
     assert len(page.plot.figure.curves[0].points) == 10
+
+
+def test_choices_alone_are_not_work_to_keep(user, screen):
+    assert Notebook(user.studio.project).choices
+    assert not user.studio.project.has_work
+    reply(user, "nn")
+    assert user.studio.project.has_work

@@ -3,6 +3,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.gui.corpus import finder
 from chunkstudio.models.registry import ModelSpec
 from chunkstudio.models.storage import save_model
 from chunkstudio.models.trained import train_model
@@ -214,3 +215,23 @@ def test_one_tagged_word_does_not_spoil_pre_labelling(user, workspace):
         results.append(user.studio.current.chunks)
     assert user.studio.current.pos is not None
     assert results[0] == results[1] is not None
+
+
+def test_a_hopeless_search_leaves_the_window_free_and_stops_with_a_message(user, workspace):
+    user.studio.add_corpus(bracketed(f"{'a' * 60}bc/A hyphen-hopping/A"))
+    user.click("Regex")
+    search(user, r"(a|aa)+\1b")
+    assert workspace.search.status.text() == "Searching…"
+    user.wait()
+    assert "takes too long" in workspace.search.status.text()
+    search(user, r"(\w+-?)+ing")
+    user.wait()
+    assert selected_words(workspace.view) == "hyphen-hopping"
+
+
+def test_enter_goes_to_the_first_match_of_a_slow_search(user, workspace, monkeypatch):
+    monkeypatch.setattr(finder, "_AT_ONCE_SECONDS", 0)
+    search(user, "of the")
+    user.wait()
+    assert selected_words(workspace.view) == "of the"
+    assert "Match 1 of" in workspace.search.status.text()

@@ -372,7 +372,7 @@ def test_imported_predictions_can_be_deleted(user, workspace, tmp_path):
         user.wait()
     picker = workspace.results.details.analysis.run
     for answer, left in (("No", ["kept.txt", "spare.txt"]), ("Yes", ["kept.txt"])):
-        with user.answering(lambda _, answer=answer: user.click(answer), QMessageBox):
+        with user.pressing(answer):
             user.menu("Experiments", "Delete imported predictions")
         assert [row.parser for row in StudyStore(user.studio.project).imports.values()] == left
         assert picker.count() == len(left)
@@ -403,3 +403,23 @@ def test_osbornes_curves_appear_on_conll_2000(user, workspace, conll_train, conl
     assert ours.points[0].y == pytest.approx(theirs.points[0].y, abs=0.01)
     user.click("Osborne (2002)")
     assert plot.figure.curves == [ours]
+
+
+def test_opening_files_leaves_the_chosen_corpora(user, workspace, tmp_path):
+    pickers = workspace.form.train, workspace.form.test
+    chosen = [picker.name for picker in pickers]
+    for name in ("train.conll", "test.conll"):
+        (tmp_path / name).write_text("Oslo NNP B-NP\n")
+        user.open_file(tmp_path / name)
+    assert [picker.name for picker in pickers] == chosen
+
+
+def test_corpora_with_different_labels_get_a_warning(user, workspace, tmp_path):
+    assert not workspace.warning.isVisible()
+    (tmp_path / "names.conll").write_text("Oslo NNP B-LOC\n")
+    user.open_file(tmp_path / "names.conll")
+    user.go_to("Experiments")
+    user.choose("Test on", "names.conll")
+    assert workspace.warning.isVisible()
+    assert "only in names.conll: LOC" in workspace.warning.text()
+    assert workspace.run_button.isEnabled()

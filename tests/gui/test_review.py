@@ -1,11 +1,14 @@
 import shlex
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from chunkstudio.formats.records import read_records
 from chunkstudio.noise.registry import apply_noise
 from chunkstudio.review.queue import Status
+from tests.gui.driver import LEFT
 from tests.support import bracketed
 
 
@@ -167,3 +170,20 @@ def test_corpora_that_cannot_be_reviewed_say_why(user):
     user.studio.add_corpus(bracketed(*["a/X b/X"] * 5))
     find_errors(user)
     assert workspace.empty.text() == "No label is left to doubt."
+
+
+def test_the_highlight_is_on_the_suggestion_that_is_shown(user, walker):
+    table = walker.table
+
+    def shown_and_highlighted():
+        return [walker.walk.place, *(row.row() for row in table.selectionModel().selectedRows())]
+
+    lowest = table.rowAt(table.viewport().height() - table.rowHeight(0))
+    assert lowest > 0
+    user.click_cell(table, lowest)
+    assert shown_and_highlighted() == [lowest, lowest]
+    point = table.visualRect(table.currentIndex()).center()
+    QTest.mouseClick(table.viewport(), LEFT, Qt.KeyboardModifier.ControlModifier, point)
+    assert shown_and_highlighted() == [lowest, lowest]
+    user.press("A", "Ctrl+Z", "S")
+    assert shown_and_highlighted() == [lowest + 1, lowest + 1]
