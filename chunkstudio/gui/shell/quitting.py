@@ -1,6 +1,7 @@
 """What must be settled before the window closes: files being written, and work with no file."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QMessageBox
 
 from chunkstudio.gui.project_files import may_leave
@@ -30,6 +31,7 @@ class _WaitingBox(QMessageBox):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.button(_Button.Abort).setText("Quit now")
         self.button(_Button.Cancel).setText("Keep working")
+        self.button(_Button.Cancel).setIcon(QIcon())
         self.setDefaultButton(_Button.Cancel)
         jobs.failed.connect(self._stay)
         studio.noticed.connect(self._stay_for_error)

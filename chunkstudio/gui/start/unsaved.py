@@ -24,9 +24,9 @@ class UnsavedList(QFrame):
         self._listed: list[Unsaved] = []
         self.table = DataTable("Unsaved projects", one_row=True)
         self.table.activated.connect(self._open)
+        cause = label("Left by a crash, or by quitting without saving.", "hint")
         top = row(
-            heading("Unsaved projects"),
-            label("Left by a crash, or by quitting without saving.", "hint"),
+            column(heading("Unsaved projects"), cause, gap=2),
             STRETCH,
             button("Delete…", self._delete),
             button("Recover", self._open, tip="Open the chosen project."),
