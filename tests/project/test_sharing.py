@@ -153,8 +153,8 @@ def test_a_moved_file_can_be_saved_where_it_now_is(project, path):
     ("path", "uri"),
     [
         (PureWindowsPath(r"\\server\share\a b.chunkstudio"), "////server/share/a%20b.chunkstudio"),
-        (PureWindowsPath(r"C:\work\é#.chunkstudio"), "///C:/work/%C3%A9%23.chunkstudio"),
-        (PurePosixPath("/work/50%?.chunkstudio"), "///work/50%25%3F.chunkstudio"),
+        (PureWindowsPath(r"C:\data\é#.chunkstudio"), "///C:/data/%C3%A9%23.chunkstudio"),
+        (PurePosixPath("/data/50%?.chunkstudio"), "///data/50%25%3F.chunkstudio"),
     ],
 )
 def test_a_uri_has_no_host(path, uri):
