@@ -15,7 +15,7 @@ from chunkstudio.base.folders import HOME_VARIABLE
 from chunkstudio.formats.reading import read_corpus
 from chunkstudio.formats.writing import write_corpus
 from chunkstudio.gui.launch import start_window
-from chunkstudio.project.labelling import label_stretches
+from chunkstudio.project.editing.labelling import label_stretches
 from chunkstudio.project.project import Project
 from tests.gui.driver import User
 

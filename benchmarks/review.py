@@ -5,6 +5,8 @@ from cleanlab.token_classification.rank import get_label_quality_scores
 from sklearn.metrics import average_precision_score
 
 from benchmarks.harness import data_path, report, timed
+from chunkstudio.annotation.suspects.beliefs import FOLDS
+from chunkstudio.annotation.suspects.finding import review_corpus
 from chunkstudio.base.progress import SILENT
 from chunkstudio.base.seeds import generator
 from chunkstudio.formats.reading import read_corpus
@@ -12,8 +14,6 @@ from chunkstudio.models.crf.trainer import all_sentences, marginals, unlabelled
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.registry import ModelSpec
 from chunkstudio.noise.registry import apply_noise
-from chunkstudio.review.beliefs import FOLDS
-from chunkstudio.review.finding import review_corpus
 
 CLEANLAB_METHODS = ("self_confidence", "normalized_margin", "confidence_weighted_entropy")
 

@@ -33,7 +33,7 @@ from benchmarks.harness import report
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.folders import HOME_VARIABLE, cache_folder
 from chunkstudio.base.resources import resource_path
-from chunkstudio.formats.archives import MIRROR_VARIABLE
+from chunkstudio.formats.datasets.archives import MIRROR_VARIABLE
 from chunkstudio.gui.project_files import starting_project
 from chunkstudio.gui.sentences.view import SentenceView
 from chunkstudio.gui.shell.errors import ErrorDialog

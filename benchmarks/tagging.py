@@ -6,8 +6,8 @@ from chunkstudio.adaptation.domains import Domains
 from chunkstudio.adaptation.profile import profile_word
 from chunkstudio.adaptation.questions import questions
 from chunkstudio.adaptation.simulation import simulate, simulated_answers
+from chunkstudio.formats.datasets.samples import sample_corpora
 from chunkstudio.formats.reading import read_corpus
-from chunkstudio.formats.samples import sample_corpora
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.registry import ModelSpec
 

@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, settings
 from chunkstudio.base.folders import HOME_VARIABLE
 from chunkstudio.base.resources import resource_path
 from chunkstudio.cli.app import main
-from chunkstudio.formats.archives import MIRROR_VARIABLE
+from chunkstudio.formats.datasets.archives import MIRROR_VARIABLE
 from tests.support import data_path, read_columns
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")

@@ -6,7 +6,7 @@ from pathlib import Path
 from chunkstudio.adaptation.tagset import checked_tags
 from chunkstudio.base.errors import ChunkStudioError, InputError, at_line
 from chunkstudio.corpus.column import Vocabulary
-from chunkstudio.formats.records import read_records, write_records
+from chunkstudio.formats.tables.records import read_records, write_records
 
 # For each lower-cased word, its usual tags, likeliest first. Answers keep the order of giving.
 Answers = Mapping[str, tuple[str, ...]]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from chunkstudio.base.resources import resource_path
-from chunkstudio.formats.records import read_records, write_records
+from chunkstudio.formats.tables.records import read_records, write_records
 from chunkstudio.scoring.tags import Confused
 
 PUBLISHED_NAME = "Kübler and Baucom (2011)"

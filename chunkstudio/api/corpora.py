@@ -8,10 +8,10 @@ import numpy as np
 
 from chunkstudio.base.errors import ChunkStudioError, InputError
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.formats.datasets import DATASETS, load_dataset
+from chunkstudio.formats.datasets.public import DATASETS, load_dataset
+from chunkstudio.formats.datasets.samples import sample_corpora
 from chunkstudio.formats.grid import Row, collect
 from chunkstudio.formats.reading import ReadOptions, read_corpus
-from chunkstudio.formats.samples import sample_corpora
 from chunkstudio.formats.writing import export_losses, output_format, write_corpus
 from chunkstudio.noise.noisy import NoiseSettings
 from chunkstudio.noise.registry import apply_noise

@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
+from chunkstudio.annotation.suspects.finding import COLUMNS, review_corpus
 from chunkstudio.api.corpora import CorpusOrPath, as_corpus
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.corpus import LAYER_TITLES, Corpus, Layer
 from chunkstudio.models.registry import ModelSpec
 from chunkstudio.models.trained import TrainedModel, train_model
-from chunkstudio.review.finding import COLUMNS, review_corpus
 from chunkstudio.scoring.chunks import Scores, score_labels
 
 if TYPE_CHECKING:

@@ -25,12 +25,12 @@ from chunkstudio.experiments.label_sets import label_warning
 from chunkstudio.experiments.plan import Plan, even_shares, given_rates
 from chunkstudio.experiments.results import COLUMNS
 from chunkstudio.experiments.sweep import run_sweep
-from chunkstudio.figures.description import Figure
-from chunkstudio.figures.export import export_figure
+from chunkstudio.figures.description.figure import Figure
+from chunkstudio.figures.render.export import export_figure
+from chunkstudio.figures.render.styles import style_named
 from chunkstudio.figures.result_files import is_figure_name, read_results
-from chunkstudio.figures.styles import style_named
-from chunkstudio.figures.table_export import export_table
-from chunkstudio.figures.tables import Table
+from chunkstudio.figures.tables.export import export_table
+from chunkstudio.figures.tables.table import Table
 from chunkstudio.reproduction.materials import default_data_folder, find_materials
 from chunkstudio.reproduction.papers import reproduce_into
 

@@ -17,8 +17,8 @@ from chunkstudio.experiments import analysis as analyses
 from chunkstudio.experiments.analysis import ERROR_COLUMNS, Analysis, read_analysis
 from chunkstudio.experiments.results import read_rows
 from chunkstudio.experiments.summary import best_settings
-from chunkstudio.figures.sentence import export_sentences
-from chunkstudio.formats.records import write_records
+from chunkstudio.figures.render.sentence import export_sentences
+from chunkstudio.formats.tables.records import write_records
 from chunkstudio.scoring.bootstrap import RESAMPLES, f1_interval
 from chunkstudio.scoring.errors import ERROR_KINDS, ChunkError, label_confusion, type_confusion
 from chunkstudio.scoring.report import conlleval_report

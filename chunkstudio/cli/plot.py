@@ -10,11 +10,11 @@ from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.files import check_writable
 from chunkstudio.cli.options import Encoding
 from chunkstudio.cli.terminal import remark
-from chunkstudio.figures.description import LegendPlace, Limits, parse_end
-from chunkstudio.figures.export import export_figure
+from chunkstudio.figures.description.figure import LegendPlace, Limits, parse_end
+from chunkstudio.figures.render.export import export_figure
+from chunkstudio.figures.render.styles import STYLES, style_named
 from chunkstudio.figures.result_files import is_figure_name, read_results
-from chunkstudio.figures.styles import STYLES, style_named
-from chunkstudio.figures.table_export import export_table
+from chunkstudio.figures.tables.export import export_table
 
 Text = Annotated[str | None, typer.Option(metavar="TEXT", help="In place of the default.")]
 Range = Annotated[str, typer.Option(metavar="LOW:HIGH", help="Either end may be left out.")]

@@ -9,7 +9,7 @@ from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.cli.options import Reading, Writing, tell_losses
 from chunkstudio.cli.terminal import progress_bar
 from chunkstudio.corpus.corpus import LAYER_TITLES
-from chunkstudio.formats.predictions import write_predictions
+from chunkstudio.formats.columns.predictions import write_predictions
 from chunkstudio.formats.registry import format_with_suffix
 from chunkstudio.formats.text_files import plain_suffix
 from chunkstudio.formats.writing import source_losses

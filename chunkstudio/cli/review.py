@@ -5,10 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from chunkstudio.annotation.suspects.finding import review_corpus
 from chunkstudio.cli.options import Reading, check_table
 from chunkstudio.cli.terminal import progress_bar, remark
 from chunkstudio.corpus.corpus import Layer
-from chunkstudio.review.finding import review_corpus
 
 
 def review(

@@ -7,7 +7,7 @@ from typer import Argument
 
 from chunkstudio.cli.options import Encoding
 from chunkstudio.cli.terminal import print_text
-from chunkstudio.formats.predictions import read_predictions
+from chunkstudio.formats.columns.predictions import read_predictions
 from chunkstudio.scoring.chunks import score_labels
 from chunkstudio.scoring.report import conlleval_report
 

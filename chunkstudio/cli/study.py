@@ -15,7 +15,7 @@ from chunkstudio.experiments.label_sets import label_warning
 from chunkstudio.experiments.plan import Plan, given_rates, vary
 from chunkstudio.experiments.resuming import ResultsFile, predictions_name
 from chunkstudio.experiments.sweep import Result, run_sweep
-from chunkstudio.formats.predictions import write_predictions
+from chunkstudio.formats.columns.predictions import write_predictions
 from chunkstudio.models.registry import MODEL_NAMES, ModelSpec
 from chunkstudio.noise.noisy import NoiseSettings
 from chunkstudio.noise.registry import NOISE_MODELS

@@ -14,8 +14,8 @@ from chunkstudio.corpus.spans import bracketed
 from chunkstudio.experiments.results import Row
 from chunkstudio.experiments.runs import Run
 from chunkstudio.experiments.sweep import Result
+from chunkstudio.formats.columns.predictions import read_predictions, read_system_output
 from chunkstudio.formats.options import DEFAULT_OPTIONS, ReadOptions
-from chunkstudio.formats.predictions import read_predictions, read_system_output
 from chunkstudio.scoring.bootstrap import RESAMPLES, Bootstrap, paired_bootstrap
 from chunkstudio.scoring.chunks import Scores, score_labels
 from chunkstudio.scoring.errors import ChunkError, errors_not_shared, find_errors

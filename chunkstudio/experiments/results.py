@@ -13,8 +13,8 @@ from typing import Any, Self
 
 from chunkstudio.base.errors import ChunkStudioError, InputError, at_line
 from chunkstudio.experiments.runs import NO_NOISE, Run
-from chunkstudio.formats.records import MISSING, read_records, write_records
 from chunkstudio.formats.roles import plain_name
+from chunkstudio.formats.tables.records import MISSING, read_records, write_records
 from chunkstudio.models.registry import MODEL_NAMES, ModelSpec
 from chunkstudio.noise.registry import NOISE_MODELS
 from chunkstudio.scoring.chunks import Scores

@@ -11,7 +11,7 @@ from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.files import STANDARD_OUTPUT, check_writable, write_bytes
 from chunkstudio.experiments.results import COLUMNS, Row, parse_row, read_rows, write_rows
 from chunkstudio.experiments.runs import Run
-from chunkstudio.formats.records import delimited_text, read_records
+from chunkstudio.formats.tables.records import delimited_text, read_records
 
 # File systems allow 255 bytes, and a corpus's name may take several to the letter.
 _LONGEST_NAME = 80

@@ -8,8 +8,8 @@ from typing import TypeVar
 from chunkstudio.adaptation.rows import AgreementRow, AskRow
 from chunkstudio.base.errors import ChunkStudioError, at_line
 from chunkstudio.experiments.results import folded, parse_measure, parse_whole_number
-from chunkstudio.formats.records import MISSING, read_records
 from chunkstudio.formats.roles import plain_name
+from chunkstudio.formats.tables.records import MISSING, read_records
 from chunkstudio.scoring.tags import Confused
 
 AnyRow = TypeVar("AnyRow", AskRow, AgreementRow)

@@ -7,20 +7,20 @@ from chunkstudio.base.errors import ChunkStudioError, InputError
 from chunkstudio.base.files import STANDARD_OUTPUT
 from chunkstudio.experiments.published import published_rows
 from chunkstudio.experiments.results import read_rows
-from chunkstudio.figures.adaptation import (
+from chunkstudio.figures.adaptation_files import read_agreement_rows, read_answer_rows
+from chunkstudio.figures.description.adaptation import (
     agreement_table,
     answers_figure,
     answers_table,
     tenths_figure,
 )
-from chunkstudio.figures.adaptation_files import read_agreement_rows, read_answer_rows
-from chunkstudio.figures.description import Figure
-from chunkstudio.figures.rendering import FIGURE_FORMATS
-from chunkstudio.figures.result_tables import results_table
-from chunkstudio.figures.results import results_figure
-from chunkstudio.figures.table_export import TABLE_FORMATS
-from chunkstudio.figures.tables import Table
-from chunkstudio.formats.records import read_records
+from chunkstudio.figures.description.figure import Figure
+from chunkstudio.figures.description.results import results_figure
+from chunkstudio.figures.render.files import FIGURE_FORMATS
+from chunkstudio.figures.tables.export import TABLE_FORMATS
+from chunkstudio.figures.tables.results import results_table
+from chunkstudio.figures.tables.table import Table
+from chunkstudio.formats.tables.records import read_records
 
 _NO_ROWS = "there are no results under the header."
 

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from chunkstudio.corpus.schemes import is_label
-from chunkstudio.formats import conllu, slash, trees
-from chunkstudio.formats.conll import Layout
+from chunkstudio.formats.columns import conllu
+from chunkstudio.formats.columns.conll import Layout
 from chunkstudio.formats.options import ReadOptions
-from chunkstudio.formats.records import find_table
 from chunkstudio.formats.registry import format_with_suffix
 from chunkstudio.formats.roles import (
     guess_roles,
@@ -18,9 +17,12 @@ from chunkstudio.formats.roles import (
     named_roles,
     share,
 )
+from chunkstudio.formats.tables.records import find_table
+from chunkstudio.formats.tables.workbooks import is_workbook
 from chunkstudio.formats.tag_descriptions import tag_descriptions
+from chunkstudio.formats.text import slash
 from chunkstudio.formats.text_files import Document, plain_suffix, split_blanks
-from chunkstudio.formats.workbooks import is_workbook
+from chunkstudio.formats.trees import ptb as trees
 
 _RECORD = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
 # Opening brackets with their labels, down to a first tagged word or to a good depth.

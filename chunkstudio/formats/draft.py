@@ -10,9 +10,9 @@ from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.schemes import from_iob2
+from chunkstudio.formats.columns.splicing import Original, SentenceWriter, intact_sentences
 from chunkstudio.formats.grid import Grid, quoted
 from chunkstudio.formats.options import ReadOptions
-from chunkstudio.formats.splicing import Original, SentenceWriter, intact_sentences
 from chunkstudio.formats.text_files import Document
 
 Reader = Callable[[Document, ReadOptions, Progress], Grid]

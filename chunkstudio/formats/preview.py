@@ -13,8 +13,8 @@ from chunkstudio.formats.detection import detect_format
 from chunkstudio.formats.draft import Draft
 from chunkstudio.formats.reading import ReadOptions, corpus_files, read_corpus
 from chunkstudio.formats.registry import format_named
+from chunkstudio.formats.tables.workbooks import is_workbook, read_sheets
 from chunkstudio.formats.text_files import LINE_END, Document, naming, read_document
-from chunkstudio.formats.workbooks import is_workbook, read_sheets
 from chunkstudio.formats.writing import render
 
 _EXCERPT_LINES = 60

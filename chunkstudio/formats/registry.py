@@ -4,9 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from chunkstudio.base.errors import ChunkStudioError
-from chunkstudio.formats import conll, conll_writer, conllu, jsonl, plain_text, slash, tables, trees
+from chunkstudio.formats.columns import conll, conll_writer, conllu
 from chunkstudio.formats.draft import Draft, Reader
+from chunkstudio.formats.standoff import jsonl
+from chunkstudio.formats.tables import spreadsheets as tables
+from chunkstudio.formats.text import plain_text, slash
 from chunkstudio.formats.text_files import Document
+from chunkstudio.formats.trees import ptb as trees
 
 
 @dataclass(frozen=True)

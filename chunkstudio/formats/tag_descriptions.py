@@ -5,7 +5,7 @@ from functools import cache
 
 from chunkstudio.base.resources import resource_path
 from chunkstudio.corpus.corpus import Layer
-from chunkstudio.formats.records import read_records
+from chunkstudio.formats.tables.records import read_records
 
 
 @cache

@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QMessageBox
 
 from chunkstudio.base.errors import ChunkStudioError
-from chunkstudio.formats.samples import sample_corpora
+from chunkstudio.formats.datasets.samples import sample_corpora
 from chunkstudio.gui.studio import Notice, Studio
 from chunkstudio.gui.widgets.dialog import question_box
 from chunkstudio.gui.widgets.file_dialogs import ask_open_path, ask_save_path

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from chunkstudio.annotation.suspects.queue import ReviewQueue, Status
+from chunkstudio.annotation.suspects.rejections import REJECTIONS, rejection_record
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.project.edits import relabel
 from chunkstudio.project.project import Project
-from chunkstudio.project.records import RecordChange
-from chunkstudio.review.queue import ReviewQueue, Status
-from chunkstudio.review.rejections import REJECTIONS, rejection_record
+from chunkstudio.project.store.records import RecordChange
 
 
 class Decisions:

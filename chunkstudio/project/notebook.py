@@ -10,7 +10,7 @@ from chunkstudio.adaptation.domains import Mappings
 from chunkstudio.adaptation.lists import Answers
 from chunkstudio.adaptation.rows import AgreementRow, AskRow
 from chunkstudio.project.project import Project
-from chunkstudio.project.records import CHOICES
+from chunkstudio.project.store.records import CHOICES
 from chunkstudio.scoring.tags import Confused
 
 _WORK = "adaptation"

@@ -12,13 +12,18 @@ from typing import Any, Literal, Self
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.folders import data_folder
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.project import history
-from chunkstudio.project.contents import insert_corpus, write_name
-from chunkstudio.project.database import DamageError, Database
 from chunkstudio.project.edits import Edit
-from chunkstudio.project.pages import read_revision, write_revision
-from chunkstudio.project.project_file import ProjectFile
-from chunkstudio.project.records import RecordChange, erase_records, write_change, write_record
+from chunkstudio.project.store import history
+from chunkstudio.project.store.contents import insert_corpus, write_name
+from chunkstudio.project.store.database import DamageError, Database
+from chunkstudio.project.store.pages import read_revision, write_revision
+from chunkstudio.project.store.project_file import ProjectFile
+from chunkstudio.project.store.records import (
+    RecordChange,
+    erase_records,
+    write_change,
+    write_record,
+)
 
 PROJECT_SUFFIX = ".chunkstudio"
 

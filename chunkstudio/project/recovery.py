@@ -9,11 +9,11 @@ from pathlib import Path
 from chunkstudio.base.errors import ChunkStudioError, InputError
 from chunkstudio.base.files import write_bytes
 from chunkstudio.base.folders import data_folder
-from chunkstudio.project import history
-from chunkstudio.project.contents import corpus_names, holds_work
-from chunkstudio.project.database import Database
-from chunkstudio.project.lock import InUseError
 from chunkstudio.project.project import PROJECT_SUFFIX, Project, unsaved_folder
+from chunkstudio.project.store import history
+from chunkstudio.project.store.contents import corpus_names, holds_work
+from chunkstudio.project.store.database import Database
+from chunkstudio.project.store.lock import InUseError
 
 MAX_RECENT = 10
 

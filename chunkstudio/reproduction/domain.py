@@ -10,11 +10,11 @@ from chunkstudio.corpus.statistics import corpus_statistics, percentages
 from chunkstudio.experiments.plan import Plan, even_shares, vary
 from chunkstudio.experiments.published import published_switchboard_rows
 from chunkstudio.experiments.results import Row
-from chunkstudio.figures.arrangement import recipe_of
-from chunkstudio.figures.description import Curve, Figure
-from chunkstudio.figures.results import results_figure
-from chunkstudio.formats.datasets import is_conll2000
-from chunkstudio.formats.records import read_records
+from chunkstudio.figures.description.arrangement import recipe_of
+from chunkstudio.figures.description.figure import Curve, Figure
+from chunkstudio.figures.description.results import results_figure
+from chunkstudio.formats.datasets.public import is_conll2000
+from chunkstudio.formats.tables.records import read_records
 from chunkstudio.reproduction.bench import PARSERS, Bench
 from chunkstudio.reproduction.exhibits import Chapter, Entry, Exhibit, Finding, side_by_side
 from chunkstudio.reproduction.materials import Materials

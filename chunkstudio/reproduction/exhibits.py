@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from chunkstudio.figures.description import Figure
-from chunkstudio.figures.tables import Cell, Score, Table
+from chunkstudio.figures.description.figure import Figure
+from chunkstudio.figures.tables.table import Cell, Score, Table
 
 Key = tuple[str | float, ...]
 # The keys of a table's row, its column, and the value there.

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.formats.datasets import DATASETS, load_dataset
+from chunkstudio.formats.datasets.public import DATASETS, load_dataset
+from chunkstudio.formats.datasets.samples import sample_corpora
 from chunkstudio.formats.options import DEFAULT_OPTIONS, ReadOptions
 from chunkstudio.formats.reading import read_corpus
-from chunkstudio.formats.samples import sample_corpora
 
 DATA_VARIABLE = "CHUNKSTUDIO_DATA"
 

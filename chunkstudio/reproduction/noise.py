@@ -8,10 +8,10 @@ from chunkstudio.base.progress import Progress
 from chunkstudio.experiments.plan import Plan
 from chunkstudio.experiments.published import published_f1, published_rows
 from chunkstudio.experiments.results import Row
-from chunkstudio.figures.arrangement import recipe_of
-from chunkstudio.figures.results import results_figure
-from chunkstudio.figures.tables import Cell, Score, Table
-from chunkstudio.formats.datasets import is_conll2000
+from chunkstudio.figures.description.arrangement import recipe_of
+from chunkstudio.figures.description.results import results_figure
+from chunkstudio.figures.tables.table import Cell, Score, Table
+from chunkstudio.formats.datasets.public import is_conll2000
 from chunkstudio.reproduction.bench import PARSERS, Bench
 from chunkstudio.reproduction.exhibits import Chapter, Entry, Exhibit, Finding, side_by_side
 from chunkstudio.reproduction.materials import Materials

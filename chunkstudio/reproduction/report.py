@@ -10,9 +10,9 @@ from chunkstudio.base.progress import Progress
 from chunkstudio.base.resources import resource_path
 from chunkstudio.base.version import VERSION
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.figures.export import export_figure
-from chunkstudio.figures.table_export import export_table, html_table
-from chunkstudio.figures.tables import Table
+from chunkstudio.figures.render.export import export_figure
+from chunkstudio.figures.tables.export import export_table, html_table
+from chunkstudio.figures.tables.table import Table
 from chunkstudio.reproduction.exhibits import Chapter, Exhibit
 
 REPORT_NAME = "report.html"

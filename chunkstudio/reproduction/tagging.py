@@ -7,8 +7,8 @@ from chunkstudio.adaptation.rows import PUBLISHED_NAME, AgreementRow, AskRow, pu
 from chunkstudio.adaptation.simulation import WITH_TRIGRAMS
 from chunkstudio.base.progress import Progress
 from chunkstudio.base.version import VERSION
-from chunkstudio.figures.description import Curve, Figure, Panel
-from chunkstudio.figures.tables import Cell, Score, Table
+from chunkstudio.figures.description.figure import Curve, Figure, Panel
+from chunkstudio.figures.tables.table import Cell, Score, Table
 from chunkstudio.reproduction.bench import Bench
 from chunkstudio.reproduction.exhibits import Chapter, Entry, Exhibit, Finding, side_by_side
 from chunkstudio.reproduction.materials import Materials

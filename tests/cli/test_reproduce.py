@@ -1,6 +1,6 @@
 import pytest
 
-from chunkstudio.formats.archives import Archive
+from chunkstudio.formats.datasets.archives import Archive
 from chunkstudio.formats.writing import write_corpus
 from chunkstudio.reproduction.materials import DATA_VARIABLE
 

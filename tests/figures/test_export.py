@@ -12,10 +12,10 @@ from pypdf import PdfReader
 
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.corpus import Sentence
-from chunkstudio.figures.description import Curve, Figure, Panel
-from chunkstudio.figures.export import export_figure, render_figure
-from chunkstudio.figures.palette import curve_look, label_colour
-from chunkstudio.figures.sentence import export_sentences
+from chunkstudio.figures.description.figure import Curve, Figure, Panel
+from chunkstudio.figures.description.palette import curve_look, label_colour
+from chunkstudio.figures.render.export import export_figure, render_figure
+from chunkstudio.figures.render.sentence import export_sentences
 
 CM = 72 / 2.54
 

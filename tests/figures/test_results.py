@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from chunkstudio.experiments.published import published_rows
 from chunkstudio.experiments.results import Row
-from chunkstudio.figures.arrangement import Arrangement
-from chunkstudio.figures.result_tables import best_settings_table, results_table
-from chunkstudio.figures.results import results_figure
-from chunkstudio.figures.tables import Score
+from chunkstudio.figures.description.arrangement import Arrangement
+from chunkstudio.figures.description.results import results_figure
+from chunkstudio.figures.tables.results import best_settings_table, results_table
+from chunkstudio.figures.tables.table import Score
 
 BASE = Row(parser="mbl", f1=90, train="news", train_fingerprint="aaaa", test="held back")
 

@@ -5,10 +5,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from chunkstudio.figures.analysis_tables import label_shift_table
-from chunkstudio.figures.latex import latex_table
-from chunkstudio.figures.table_export import export_table, html_table
-from chunkstudio.figures.tables import Score, Table, marking_best
+from chunkstudio.figures.tables.analysis import label_shift_table
+from chunkstudio.figures.tables.export import export_table, html_table
+from chunkstudio.figures.tables.latex import latex_table
+from chunkstudio.figures.tables.table import Score, Table, marking_best
 from tests.support import bracketed
 
 AWKWARD = r"[a] PRP$ <b>x_y</b> 5% & #1 {\z} ~^ -- `q`"

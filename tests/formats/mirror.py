@@ -10,8 +10,8 @@ from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 from chunkstudio.base.resources import resource_path
-from chunkstudio.formats import archives
-from chunkstudio.formats.datasets import DATASETS
+from chunkstudio.formats.datasets import archives
+from chunkstudio.formats.datasets.public import DATASETS
 
 CALL = "A.1: Well/UH it/PRP 's/BES up/GW stairs/^RB ./. To/IN wh-/XX\nB.2:\nA.3: its/^PRP^BES\n\n"
 PACKAGES = {

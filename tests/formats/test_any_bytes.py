@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chunkstudio.base.errors import ChunkStudioError
-from chunkstudio.formats.predictions import read_predictions
+from chunkstudio.formats.columns.predictions import read_predictions
 from chunkstudio.formats.reading import ReadOptions, read_corpus
-from chunkstudio.formats.records import read_records
 from chunkstudio.formats.registry import FORMATS
-from chunkstudio.formats.workbooks import workbook_bytes
+from chunkstudio.formats.tables.records import read_records
+from chunkstudio.formats.tables.workbooks import workbook_bytes
 from chunkstudio.formats.writing import write_corpus
 
 INPUTS = sorted((Path(__file__).parent / "inputs").glob("[0-9]*"))

@@ -4,8 +4,8 @@ import pytest
 
 from chunkstudio.base.errors import Cancelled, ChunkStudioError
 from chunkstudio.base.progress import Progress
-from chunkstudio.formats import archives
-from chunkstudio.formats.datasets import DATASETS, is_conll2000, load_dataset
+from chunkstudio.formats.datasets import archives
+from chunkstudio.formats.datasets.public import DATASETS, is_conll2000, load_dataset
 from chunkstudio.formats.reading import read_corpus
 from tests.formats.mirror import no_network, serving
 from tests.support import data_path, read_columns

@@ -2,7 +2,11 @@ import pytest
 from hypothesis import given
 
 from chunkstudio.base.errors import InputError
-from chunkstudio.formats.predictions import read_predictions, read_system_output, write_predictions
+from chunkstudio.formats.columns.predictions import (
+    read_predictions,
+    read_system_output,
+    write_predictions,
+)
 from chunkstudio.scoring.chunks import score_labels
 from chunkstudio.scoring.report import conlleval_report
 from tests.support import corpora, data_path

@@ -8,8 +8,8 @@ import pytest
 from chunkstudio.base.errors import Cancelled, ChunkStudioError, InputError
 from chunkstudio.base.progress import Progress
 from chunkstudio.base.resources import resource_path
+from chunkstudio.formats.datasets.samples import sample_corpora
 from chunkstudio.formats.reading import ReadOptions, read_corpus
-from chunkstudio.formats.samples import sample_corpora
 from tests.support import bracketed, data_path
 
 CATS = bracketed("[NP The/DT cat/NN] [VP sat/VBD]", "[NP It/PRP] [VP slept/VBD] ./.")

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chunkstudio.base.errors import InputError
-from chunkstudio.formats.records import read_records, write_records
+from chunkstudio.formats.tables.records import read_records, write_records
 
 CELLS = st.text("ab=+-@'\",;|1.", min_size=1, max_size=5)
 

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QMessageBox
 from chunkstudio.experiments import workers
 from chunkstudio.experiments.published import published_rows
 from chunkstudio.experiments.results import read_rows
-from chunkstudio.figures.results import results_figure
-from chunkstudio.formats.datasets import is_conll2000
-from chunkstudio.formats.predictions import write_predictions
+from chunkstudio.figures.description.results import results_figure
+from chunkstudio.formats.columns.predictions import write_predictions
+from chunkstudio.formats.datasets.public import is_conll2000
 from chunkstudio.gui.project_files import open_project
 from chunkstudio.gui.theme import colours, set_appearance
 from chunkstudio.project.edits import relabel

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtGui import QDesktopServices
 
-from chunkstudio.formats.archives import Archive
+from chunkstudio.formats.datasets.archives import Archive
 
 
 @pytest.fixture(autouse=True)

@@ -5,9 +5,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from chunkstudio.formats.records import read_records
+from chunkstudio.annotation.suspects.queue import Status
+from chunkstudio.formats.tables.records import read_records
 from chunkstudio.noise.registry import apply_noise
-from chunkstudio.review.queue import Status
 from tests.gui.driver import LEFT
 from tests.support import bracketed
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from chunkstudio.corpus.search import occurrences
-from chunkstudio.project import labelling, retyping
+from chunkstudio.project.editing import labelling, retyping
 
 
 def random_edit(corpus, random):

@@ -2,12 +2,12 @@ import random
 
 import pytest
 
+from chunkstudio.annotation.suspects.finding import review_corpus
+from chunkstudio.annotation.suspects.queue import ReviewQueue, Status
+from chunkstudio.annotation.suspects.rejections import REJECTIONS
 from chunkstudio.noise.registry import apply_noise
 from chunkstudio.project.decisions import Decisions
 from chunkstudio.project.project import Project
-from chunkstudio.review.finding import review_corpus
-from chunkstudio.review.queue import ReviewQueue, Status
-from chunkstudio.review.rejections import REJECTIONS
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -12,10 +12,10 @@ from chunkstudio.corpus.source import NEW_TOKEN
 from chunkstudio.corpus.spans import ill_formed, repaired
 from chunkstudio.formats.reading import read_corpus
 from chunkstudio.formats.writing import write_corpus
+from chunkstudio.project.editing.labelling import label_stretches, repair, resize_chunk
+from chunkstudio.project.editing.retyping import join_sentences, replace_words, split_sentence
 from chunkstudio.project.edits import relabel
-from chunkstudio.project.labelling import label_stretches, repair, resize_chunk
 from chunkstudio.project.project import Project
-from chunkstudio.project.retyping import join_sentences, replace_words, split_sentence
 from tests.project.random_edits import random_edit
 from tests.support import bracketed, corpora, data_path
 

@@ -2,9 +2,9 @@ import pytest
 
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.models.registry import ModelSpec
+from chunkstudio.project.editing.prelabelling import model_labels, prelabel, train_for
+from chunkstudio.project.editing.retyping import replace_words
 from chunkstudio.project.edits import relabel
-from chunkstudio.project.prelabelling import model_labels, prelabel, train_for
-from chunkstudio.project.retyping import replace_words
 from tests.support import bracketed
 
 BEGUN = bracketed("[NP a/A]", "a/A", "a/A", "a/A")

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.source import Source
-from chunkstudio.project import pages
+from chunkstudio.project.editing.retyping import replace_words
 from chunkstudio.project.edits import relabel
 from chunkstudio.project.project import Change, Project, unsaved_folder
 from chunkstudio.project.recovery import recent_projects, recover_unsaved, remember_project
-from chunkstudio.project.retyping import replace_words
+from chunkstudio.project.store import pages
 from tests.project.random_edits import random_edit
 from tests.support import bracketed, corpora
 

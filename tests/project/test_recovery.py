@@ -4,10 +4,10 @@ import pytest
 
 from chunkstudio.adaptation.domains import Mappings
 from chunkstudio.project.edits import relabel
-from chunkstudio.project.lock import InUseError
 from chunkstudio.project.notebook import Notebook
 from chunkstudio.project.project import Project, unsaved_folder
 from chunkstudio.project.recovery import discard_unsaved, unsaved_projects
+from chunkstudio.project.store.lock import InUseError
 from tests.support import bracketed
 
 

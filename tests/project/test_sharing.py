@@ -10,10 +10,10 @@ import pytest
 
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.formats.reading import read_corpus
-from chunkstudio.project import database
 from chunkstudio.project.edits import relabel
-from chunkstudio.project.lock import InUseError
 from chunkstudio.project.project import Project
+from chunkstudio.project.store import database
+from chunkstudio.project.store.lock import InUseError
 from tests.project.processes import OPEN, OPEN_AS_RELEASE_1, other_process, posix_only
 from tests.support import bracketed
 

@@ -3,10 +3,10 @@
 from dataclasses import asdict
 
 import chunkstudio as cs
+from chunkstudio.annotation.suspects.rejections import REJECTIONS
 from chunkstudio.project.notebook import Notebook
 from chunkstudio.project.project import Project
 from chunkstudio.project.studies import StudyStore
-from chunkstudio.review.rejections import REJECTIONS
 
 
 def open_project(path):

@@ -4,6 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from chunkstudio.project.prelabelling import prelabel
+from chunkstudio.review.finding import review_corpus
+from chunkstudio.review.queue import ReviewQueue
 
 import chunkstudio as cs
 from chunkstudio.adaptation.adapter import Adapter
@@ -17,11 +20,8 @@ from chunkstudio.project import labelling, retyping
 from chunkstudio.project.decisions import Decisions
 from chunkstudio.project.design import Design
 from chunkstudio.project.notebook import Notebook
-from chunkstudio.project.prelabelling import prelabel
 from chunkstudio.project.project import Project
 from chunkstudio.project.studies import Study, StudyStore
-from chunkstudio.review.finding import review_corpus
-from chunkstudio.review.queue import ReviewQueue
 from tests.released import project_view as view
 from tests.released.observing import as_json
 

@@ -1,7 +1,7 @@
 import pytest
 
 from chunkstudio.base.errors import ChunkStudioError
-from chunkstudio.formats.archives import Archive
+from chunkstudio.formats.datasets.archives import Archive
 from chunkstudio.reproduction import materials
 from chunkstudio.reproduction.materials import find_materials
 

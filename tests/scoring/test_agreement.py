@@ -5,7 +5,7 @@ from sklearn.metrics import cohen_kappa_score
 
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.column import Column
-from chunkstudio.project.labelling import copy_labels
+from chunkstudio.project.editing.labelling import copy_labels
 from chunkstudio.scoring.agreement import find_differences, measure_agreement
 from tests.support import LABELS, bracketed, corpora
 

@@ -3,8 +3,8 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from chunkstudio.figures.adaptation import ACCURACY
-from chunkstudio.figures.description import Curve, Figure, Panel
+from chunkstudio.figures.description.adaptation import ACCURACY
+from chunkstudio.figures.description.figure import Curve, Figure, Panel
 from chunkstudio.gui.adapt.session import DISAGREEMENT, Session
 from chunkstudio.gui.plots.plot import FigurePlot
 from chunkstudio.gui.sentences.tiers import Mark, marked

@@ -16,7 +16,7 @@ from chunkstudio.adaptation.simulation import (
 )
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import Progress
-from chunkstudio.figures.adaptation import (
+from chunkstudio.figures.description.adaptation import (
     agreement_table,
     answers_figure,
     answers_table,

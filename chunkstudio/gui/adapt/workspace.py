@@ -15,7 +15,7 @@ from chunkstudio.adaptation.tagset import with_standard_tags
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.folders import data_folder
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.figures.adaptation import agreement_table, answers_table
+from chunkstudio.figures.description.adaptation import agreement_table, answers_table
 from chunkstudio.gui.actions import Command
 from chunkstudio.gui.adapt import exports
 from chunkstudio.gui.adapt.answer_list import AnswerList

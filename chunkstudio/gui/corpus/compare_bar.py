@@ -21,7 +21,7 @@ from chunkstudio.gui.sentences.tiers import Tier
 from chunkstudio.gui.widgets.controls import check_box, label, layer_choice
 from chunkstudio.gui.widgets.corpus_picker import CorpusPicker
 from chunkstudio.gui.widgets.layout import GAP, STRETCH, column, row
-from chunkstudio.project.labelling import copy_labels
+from chunkstudio.project.editing.labelling import copy_labels
 from chunkstudio.scoring.agreement import (
     Agreement,
     Differences,

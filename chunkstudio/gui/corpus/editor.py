@@ -17,7 +17,7 @@ from chunkstudio.gui.actions import Command, make_action
 from chunkstudio.gui.corpus.everywhere import EverywhereDialog
 from chunkstudio.gui.corpus.popups import LabelPicker, WordField
 from chunkstudio.gui.sentences.view import SentenceView
-from chunkstudio.project import labelling, retyping
+from chunkstudio.project.editing import labelling, retyping
 from chunkstudio.project.edits import BLANKS, Edit
 
 DIGITS = 9

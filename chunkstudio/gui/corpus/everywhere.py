@@ -18,8 +18,8 @@ from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import check_box, hint, label, titled_choice
 from chunkstudio.gui.widgets.dialog import TaskDialog
 from chunkstudio.gui.widgets.layout import MARGIN, STRETCH, column, row
+from chunkstudio.project.editing.labelling import cutting_chunks, label_stretches
 from chunkstudio.project.edits import Edit, Relabelling, labels_or_blanks
-from chunkstudio.project.labelling import cutting_chunks, label_stretches
 
 _NO_CHUNK = "(no chunk)"
 

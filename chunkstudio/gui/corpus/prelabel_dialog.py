@@ -17,7 +17,7 @@ from chunkstudio.gui.widgets.layout import MARGIN, STRETCH, column, form, holder
 from chunkstudio.models.registry import MODEL_NAMES, ModelSpec
 from chunkstudio.models.storage import MODEL_SUFFIX, load_model
 from chunkstudio.models.trained import TrainedModel
-from chunkstudio.project.prelabelling import (
+from chunkstudio.project.editing.prelabelling import (
     labelled_sentences,
     model_labels,
     prelabel,

@@ -22,7 +22,7 @@ from chunkstudio.gui.transfer.exporting import export_corpus
 from chunkstudio.gui.widgets.controls import action_button
 from chunkstudio.gui.widgets.layout import GAP, STRETCH, column, holder, row
 from chunkstudio.gui.workspace import Workspace
-from chunkstudio.project.labelling import repair
+from chunkstudio.project.editing.labelling import repair
 
 _SENTENCES, _COMPARE, _STATISTICS = range(3)
 

@@ -12,7 +12,7 @@ from chunkstudio.experiments.analysis import Analysis, import_predictions
 from chunkstudio.experiments.predictions import pack_labels
 from chunkstudio.experiments.results import Row
 from chunkstudio.experiments.sweep import Result
-from chunkstudio.figures.tables import Table
+from chunkstudio.figures.tables.table import Table
 from chunkstudio.gui.experiments.confusion_page import ConfusionPage
 from chunkstudio.gui.experiments.error_page import ErrorPage
 from chunkstudio.gui.experiments.findings import Findings, examine

@@ -4,7 +4,7 @@ import math
 
 from PySide6.QtWidgets import QWidget
 
-from chunkstudio.figures.tables import Table
+from chunkstudio.figures.tables.table import Table
 from chunkstudio.gui.widgets.controls import choice, hint
 from chunkstudio.gui.widgets.layout import GAP, STRETCH, column, holder, row
 from chunkstudio.gui.widgets.table import Cell, DataTable

@@ -5,10 +5,10 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.experiments.results import Row
-from chunkstudio.figures.analysis_tables import label_shift_table
-from chunkstudio.figures.arrangement import Arrangement, Place
-from chunkstudio.figures.result_tables import best_settings_table, results_table, table_places
-from chunkstudio.figures.tables import Table
+from chunkstudio.figures.description.arrangement import Arrangement, Place
+from chunkstudio.figures.tables.analysis import label_shift_table
+from chunkstudio.figures.tables.results import best_settings_table, results_table, table_places
+from chunkstudio.figures.tables.table import Table
 from chunkstudio.gui.experiments.analysis_panel import PAGES, AnalysisPanel
 from chunkstudio.gui.experiments.runner import StudyRunner
 from chunkstudio.gui.plots.tables import show_table

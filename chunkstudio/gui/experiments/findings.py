@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from chunkstudio.base.progress import Progress
 from chunkstudio.experiments.analysis import Analysis, Comparison, compare
-from chunkstudio.figures.analysis_tables import confusion_table, type_table
-from chunkstudio.figures.tables import Table
+from chunkstudio.figures.tables.analysis import confusion_table, type_table
+from chunkstudio.figures.tables.table import Table
 from chunkstudio.scoring.bootstrap import CONFIDENCE, f1_interval
 from chunkstudio.scoring.errors import ChunkError, label_confusion, type_confusion
 

@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QWidget
 
 from chunkstudio.experiments.published import published_rows
 from chunkstudio.experiments.results import Row
-from chunkstudio.figures.arrangement import MEASURES, Arrangement, Place
-from chunkstudio.figures.results import OSBORNE, results_figure
-from chunkstudio.formats.datasets import is_conll2000
+from chunkstudio.figures.description.arrangement import MEASURES, Arrangement, Place
+from chunkstudio.figures.description.results import OSBORNE, results_figure
+from chunkstudio.formats.datasets.public import is_conll2000
 from chunkstudio.gui.experiments.details import FAILED, Details
 from chunkstudio.gui.experiments.runner import StudyRunner
 from chunkstudio.gui.plots.plot import FigurePlot

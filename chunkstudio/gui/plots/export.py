@@ -8,10 +8,10 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QDialog, QWidget
 
 from chunkstudio.base.errors import ChunkStudioError
-from chunkstudio.figures.description import Figure
-from chunkstudio.figures.export import export_figure, render_figure
-from chunkstudio.figures.rendering import FIGURE_FORMATS, Rendered
-from chunkstudio.figures.styles import POINTS_PER_CM, POINTS_PER_INCH, STYLES
+from chunkstudio.figures.description.figure import Figure
+from chunkstudio.figures.render.export import export_figure, render_figure
+from chunkstudio.figures.render.files import FIGURE_FORMATS, Rendered
+from chunkstudio.figures.render.styles import POINTS_PER_CM, POINTS_PER_INCH, STYLES
 from chunkstudio.gui.plots.figure_form import FigureForm
 from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.theme import colours

@@ -6,7 +6,7 @@ from typing import get_args
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from chunkstudio.figures.description import Figure, LegendPlace, Limits, parse_end
+from chunkstudio.figures.description.figure import Figure, LegendPlace, Limits, parse_end
 from chunkstudio.gui.widgets.controls import choice, heading, label
 from chunkstudio.gui.widgets.layout import column, form, holder, row
 

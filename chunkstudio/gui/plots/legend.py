@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 
-from chunkstudio.figures.description import Figure
-from chunkstudio.figures.palette import PUBLISHED_LOOK
+from chunkstudio.figures.description.figure import Figure
+from chunkstudio.figures.description.palette import PUBLISHED_LOOK
 from chunkstudio.gui.plots.pens import SAMPLE_SIZE, sample_icon
 from chunkstudio.gui.theme import colours
 

@@ -9,8 +9,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPen
 
-from chunkstudio.figures.description import Curve, Figure, Panel, Point
-from chunkstudio.figures.palette import Look
+from chunkstudio.figures.description.figure import Curve, Figure, Panel, Point
+from chunkstudio.figures.description.palette import Look
 from chunkstudio.gui.plots.pens import curve_pen, marker_style
 from chunkstudio.gui.plots.zoom import Range
 from chunkstudio.gui.theme import colours

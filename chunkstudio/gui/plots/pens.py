@@ -6,7 +6,7 @@ from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
 from PySide6.QtCore import QLineF, QSize, Qt
 from PySide6.QtGui import QBrush, QColor, QGuiApplication, QIcon, QPainter, QPen, QPixmap
 
-from chunkstudio.figures.palette import Look
+from chunkstudio.figures.description.palette import Look
 from chunkstudio.gui.theme import colours
 
 SAMPLE_SIZE = QSize(34, 14)

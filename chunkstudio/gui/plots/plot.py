@@ -10,8 +10,8 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QStackedLayout, QWidget
 
-from chunkstudio.figures.description import Curve, Figure, Point
-from chunkstudio.figures.tables import Score
+from chunkstudio.figures.description.figure import Curve, Figure, Point
+from chunkstudio.figures.tables.table import Score
 from chunkstudio.gui.plots.legend import Legend
 from chunkstudio.gui.plots.panel import PanelItems
 from chunkstudio.gui.plots.zoom import Range, ZoomBox, whole_ranges

@@ -1,7 +1,7 @@
 """Asks where a table should go, and says where an export went."""
 
-from chunkstudio.figures.table_export import export_table
-from chunkstudio.figures.tables import Table
+from chunkstudio.figures.tables.export import export_table
+from chunkstudio.figures.tables.table import Table
 from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.file_dialogs import ask_save_path
 

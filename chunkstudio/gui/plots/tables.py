@@ -1,6 +1,6 @@
 """Shows a table of `figures.tables` in the window's table widget."""
 
-from chunkstudio.figures.tables import Table, cell_text, is_best
+from chunkstudio.figures.tables.table import Table, cell_text, is_best
 from chunkstudio.gui.widgets.table import Cell, DataTable
 
 

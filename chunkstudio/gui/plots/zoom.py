@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QRubberBand, QWidget
 
-from chunkstudio.figures.description import Figure, Limits
+from chunkstudio.figures.description.figure import Figure, Limits
 
 Range = tuple[float, float]
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal
 
+from chunkstudio.annotation.suspects.finding import review_corpus
+from chunkstudio.annotation.suspects.queue import ReviewQueue, Status
+from chunkstudio.annotation.suspects.rejections import REJECTIONS
 from chunkstudio.corpus.corpus import Layer
 from chunkstudio.gui.studio import Studio
 from chunkstudio.project.decisions import Decisions
-from chunkstudio.review.finding import review_corpus
-from chunkstudio.review.queue import ReviewQueue, Status
-from chunkstudio.review.rejections import REJECTIONS
 
 _JOB = "review"
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import overload
 
+from chunkstudio.annotation.suspects.queue import ReviewQueue, Status
 from chunkstudio.gui.widgets.table import Cell
-from chunkstudio.review.queue import ReviewQueue, Status
 
 HEADER = ("Now", "Suggested", "Decision", "Score", "Sentence")
 

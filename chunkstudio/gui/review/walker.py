@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QWidget
 
+from chunkstudio.annotation.suspects.queue import Status
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.gui.actions import Command
 from chunkstudio.gui.corpus.editor import Editor
@@ -19,7 +20,6 @@ from chunkstudio.gui.widgets.controls import button, heading, label
 from chunkstudio.gui.widgets.layout import MARGIN, STRETCH, column, holder, row, split
 from chunkstudio.gui.widgets.table import DataTable
 from chunkstudio.project.decisions import Decisions
-from chunkstudio.review.queue import Status
 
 _STRETCHED = QHeaderView.ResizeMode.Stretch
 

@@ -6,6 +6,8 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
+from chunkstudio.annotation.suspects.finding import usual_layer
+from chunkstudio.annotation.suspects.queue import Status
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.corpus import Corpus, Layer
 from chunkstudio.gui.actions import Command
@@ -26,8 +28,6 @@ from chunkstudio.gui.widgets.corpus_picker import CorpusPicker
 from chunkstudio.gui.widgets.file_dialogs import TABLE_FILES, ask_save_path
 from chunkstudio.gui.widgets.layout import PANEL_WIDTH, column, form, holder, side_panel, split
 from chunkstudio.gui.workspace import Workspace
-from chunkstudio.review.finding import usual_layer
-from chunkstudio.review.queue import Status
 
 
 class ReviewWorkspace(Workspace):

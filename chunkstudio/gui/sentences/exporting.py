@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from chunkstudio.figures.sentence import export_sentences
+from chunkstudio.figures.render.sentence import export_sentences
 from chunkstudio.gui.sentences.tiers import Tier
 from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.file_dialogs import ask_save_path

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from chunkstudio.corpus.spans import OUTSIDE
-from chunkstudio.figures.palette import label_colour
+from chunkstudio.figures.description.palette import label_colour
 from chunkstudio.gui.sentences.layout import Band, Face, Rows, SentenceLayout, Typography
 from chunkstudio.gui.sentences.tiers import Mark
 from chunkstudio.gui.theme import Colours

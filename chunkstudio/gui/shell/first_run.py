@@ -7,7 +7,7 @@ from contextlib import suppress
 from chunkstudio.base.folders import cache_folder
 from chunkstudio.base.progress import Progress
 from chunkstudio.base.version import VERSION
-from chunkstudio.formats.samples import sample_corpora
+from chunkstudio.formats.datasets.samples import sample_corpora
 from chunkstudio.gui.studio import Studio
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.registry import MODEL_NAMES, ModelSpec

@@ -6,7 +6,7 @@ from PySide6.QtGui import QAction, QActionGroup, QGuiApplication
 from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox
 
 from chunkstudio.base.version import VERSION
-from chunkstudio.formats.datasets import DATASETS
+from chunkstudio.formats.datasets.public import DATASETS
 from chunkstudio.gui import project_files, theme
 from chunkstudio.gui.actions import Command, make_action
 from chunkstudio.gui.shell.files import FileCommands

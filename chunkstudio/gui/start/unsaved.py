@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QFrame
 
-from chunkstudio.formats.samples import SAMPLE_NAMES
+from chunkstudio.formats.datasets.samples import SAMPLE_NAMES
 from chunkstudio.gui.project_files import open_unsaved
 from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import button, heading, label

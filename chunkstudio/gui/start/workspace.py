@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame
 
-from chunkstudio.formats.datasets import DATASETS
+from chunkstudio.formats.datasets.public import DATASETS
 from chunkstudio.gui.project_files import open_project, recent_projects
 from chunkstudio.gui.sentences.view import SentenceView
 from chunkstudio.gui.shell.files import FileCommands

@@ -3,7 +3,7 @@
 from functools import partial
 
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.formats.datasets import DATASETS, load_dataset
+from chunkstudio.formats.datasets.public import DATASETS, load_dataset
 from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import heading, hint, label
 from chunkstudio.gui.widgets.dialog import TaskDialog

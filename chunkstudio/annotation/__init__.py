@@ -1,0 +1,1 @@
+"""Finding and mending errors in labels."""

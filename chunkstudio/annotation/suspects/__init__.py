@@ -1,0 +1,1 @@
+"""Ranks labels by how likely they are to be wrong, and suggests better ones."""

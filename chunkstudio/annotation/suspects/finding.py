@@ -1,0 +1,81 @@
+"""Reviewing a corpus: a score for each label, suggestions, and the table of both."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from chunkstudio.annotation.suspects.beliefs import FOLDS, form_beliefs
+from chunkstudio.annotation.suspects.suggestions import Suggestion, suggest
+from chunkstudio.base.arrays import Doubles
+from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.base.progress import SILENT, Progress
+from chunkstudio.corpus.corpus import Corpus, Layer
+from chunkstudio.formats.tables.records import write_records
+from chunkstudio.models.crf.channel import Confusions
+
+COLUMNS = ("sentence", "token", "word", "label", "suggestion", "score", "reason")
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    """The likely errors in one layer of one revision of a corpus."""
+
+    corpus: Corpus
+    layer: Layer
+    # For each token, from 0 to 1: how likely its label is to be wrong.
+    scores: Doubles
+    suggestions: list[Suggestion]
+    confusions: Confusions
+
+    def rows(self, every_token: bool = False) -> Iterator[tuple[str | int | float, ...]]:
+        """A row of `COLUMNS` for each label that would change, or for all, most suspect first."""
+        corpus, labels = self.corpus, self.corpus.labels(self.layer)
+        changes = {
+            each.start + at: (each.suggested[at], each.reason)
+            for each in self.suggestions
+            for at in each.changed
+        }
+        tokens = np.arange(len(labels)) if every_token else np.array(sorted(changes), dtype=np.intp)
+        tokens = tokens[np.argsort(-self.scores[tokens], kind="stable")]
+        sentences = corpus.sentence_numbers()[tokens]
+        positions = tokens - corpus.offsets[sentences]
+        for token, sentence, position in np.stack([tokens, sentences, positions], axis=1).tolist():
+            label = labels[token]
+            suggested, reason = changes.get(token, (label, ""))
+            score = float(f"{self.scores[token]:.7g}")
+            yield sentence + 1, position + 1, corpus.words[token], label, suggested, score, reason
+
+    def write(self, path: Path | str, every_token: bool = False) -> None:
+        write_records(path, COLUMNS, self.rows(every_token))
+
+
+def usual_layer(corpus: Corpus) -> Layer:
+    """The chunks, or the POS tags of a corpus that has nothing else."""
+    return "pos" if corpus.chunks is None and corpus.pos is not None else "chunk"
+
+
+def review_corpus(
+    corpus: Corpus, layer: Layer | None = None, progress: Progress = SILENT
+) -> Review:
+    """Rank the labels of a layer by how likely each is to be wrong, and suggest better ones."""
+    layer = layer or usual_layer(corpus)
+    labels = corpus.labels(layer)
+    if len(corpus) < FOLDS:
+        raise ChunkStudioError(
+            f"Review judges each sentence by the others, so it needs at least {FOLDS}. "
+            f"{corpus.name} has {len(corpus)}."
+        )
+    beliefs = form_beliefs(corpus, layer, progress.part(0, 0.95))
+    progress.update(0.95, "Making suggestions")
+    vocabulary = beliefs.states.labels
+    given = labels.ids_in(vocabulary)
+    # Summing the other labels, and not taking the given one from 1, keeps small scores apart.
+    others = np.arange(len(vocabulary)) != given[:, None]
+    scores = np.minimum(beliefs.combined.sum(axis=1, where=others, dtype=np.float64), 1)
+    counts = np.array(
+        [np.bincount(given, each, len(vocabulary)) for each in beliefs.combined.T], dtype=float
+    )
+    suggestions = suggest(corpus, layer, beliefs, scores, progress)
+    return Review(corpus, layer, scores, suggestions, Confusions(vocabulary, counts))

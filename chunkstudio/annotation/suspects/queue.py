@@ -1,0 +1,120 @@
+"""A review's suggestions, kept in step with a corpus that is being edited."""
+
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+
+from chunkstudio.annotation.suspects.finding import Review
+from chunkstudio.annotation.suspects.rejections import without_rejected
+from chunkstudio.annotation.suspects.suggestions import Suggestion, is_inside
+from chunkstudio.base.arrays import Ints, Mask
+from chunkstudio.corpus.column import Column
+from chunkstudio.corpus.corpus import Corpus, offsets_from_lengths
+
+
+class Status(IntEnum):
+    OPEN = 0
+    ACCEPTED = 1
+    REJECTED = 2
+    # Its words or labels were changed in some other way, so it no longer applies.
+    EDITED = 3
+
+
+class ReviewQueue:
+    """Whether a suggestion is accepted is read off the corpus, so an undo opens it again."""
+
+    def __init__(self, review: Review, rejections: Iterable[Mapping[str, Any]] = ()) -> None:
+        kept = without_rejected(review.corpus, review.suggestions, rejections)
+        self.as_found = replace(review, suggestions=kept)
+        self.corpus, self.layer = review.corpus, review.layer
+        self.statuses = np.zeros(len(kept), dtype=np.int8)
+        self._starts = np.array([each.start for each in kept], dtype=np.int32)
+        # Undoing a deletion must bring back the places that the deletion lost.
+        self._starts_by_words = {_checksum(self.corpus.words): self._starts}
+
+        # The tokens of all suggestions, one after another.
+        self._lengths = np.array([len(each.words) for each in kept], dtype=np.int32)
+        self._offsets = offsets_from_lengths(self._lengths)
+        self._words = self.corpus.words.take(self._tokens())
+        self._given = self.corpus.labels(review.layer).take(self._tokens())
+        self._suggested = Column.from_strings([label for each in kept for label in each.suggested])
+
+    def __len__(self) -> int:
+        return len(self.as_found.suggestions)
+
+    def __getitem__(self, place: int) -> Suggestion:
+        """The suggestion, where it now is."""
+        start = min(int(self._starts[place]), self.corpus.token_count - 1)
+        return replace(self.as_found.suggestions[place], start=start)
+
+    def status(self, place: int) -> Status:
+        return Status(self.statuses[place])
+
+    def count(self, status: Status) -> int:
+        return int(np.count_nonzero(self.statuses == status))
+
+    def next_open(self, after: int = -1) -> int | None:
+        """The next open suggestion. Past the last come those that were skipped."""
+        places = np.flatnonzero(self.statuses == Status.OPEN)
+        if not len(places):
+            return None
+        return int(places[np.searchsorted(places, after, side="right") % len(places)])
+
+    def follow(self, corpus: Corpus, rejected: Sequence[int] = ()) -> None:
+        """Move on to the next revision of the corpus, with these places rejected."""
+        if corpus.words is not self.corpus.words:
+            shifted = _shifted(self._starts, self.corpus.words, corpus.words)
+            self._starts = self._starts_by_words.setdefault(_checksum(corpus.words), shifted)
+        self.corpus = corpus
+        self._read_statuses(np.isin(np.arange(len(self)), rejected))
+
+    def _tokens(self) -> Ints:
+        shifts = np.repeat(self._starts - self._offsets[:-1], self._lengths)
+        return shifts + np.arange(len(shifts), dtype=np.int32)
+
+    def _read_statuses(self, rejected: Mask) -> None:
+        corpus, layer = self.corpus, self.layer
+        labels = corpus.layer(layer)
+        self.statuses = np.full(len(self), Status.EDITED, dtype=np.int8)
+        if labels is None or not len(self) or not len(corpus):
+            return
+
+        def throughout(holds: Mask) -> Mask:
+            return np.logical_and.reduceat(holds, self._offsets[:-1])
+
+        last_token, stops = corpus.token_count - 1, self._starts + self._lengths
+        tokens = np.minimum(self._tokens(), last_token)
+        sentence_stops = corpus.offsets[
+            np.minimum(np.searchsorted(corpus.offsets, self._starts, side="right"), len(corpus))
+        ]
+        following = labels.take(np.minimum(stops, last_token))
+        runs_on = (stops < sentence_stops) & following.where(lambda label: is_inside(label, layer))
+        same_words = throughout(corpus.words.take(tokens).matches(self._words))
+        whole = same_words & (stops <= sentence_stops) & ~runs_on
+        untouched = whole & throughout(labels.take(tokens).matches(self._given))
+        accepted = whole & throughout(labels.take(tokens).matches(self._suggested))
+        self.statuses[accepted] = Status.ACCEPTED
+        self.statuses[untouched] = np.where(rejected[untouched], Status.REJECTED, Status.OPEN)
+
+
+def _checksum(words: Column) -> tuple[int, int]:
+    return len(words), zlib.crc32(words.vocabulary.hashes[words.ids].data)
+
+
+def _shifted(starts: Ints, old: Column, new: Column) -> Ints:
+    """Token numbers after an edit: those in the unchanged end of the text move with that end."""
+    old_ids, new_ids = old.ids_in(new.vocabulary), new.ids
+    shorter = min(len(old), len(new))
+    same_start = _agreeing(old_ids[:shorter], new_ids[:shorter])
+    rest = shorter - same_start
+    same_end = _agreeing(old_ids[::-1][:rest], new_ids[::-1][:rest])
+    return np.where(starts >= len(old) - same_end, starts + len(new) - len(old), starts)
+
+
+def _agreeing(first: Ints, second: Ints) -> int:
+    """For how many places from their start two arrays are equal."""
+    return int(np.append(first != second, True).argmax())

@@ -1,0 +1,150 @@
+"""From beliefs about single labels to suggestions of whole, well-formed chunks, with reasons."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from chunkstudio.annotation.suspects.beliefs import Beliefs
+from chunkstudio.base.arrays import Doubles, Mask
+from chunkstudio.base.progress import Progress
+from chunkstudio.corpus.column import Column
+from chunkstudio.corpus.corpus import Corpus, Layer
+from chunkstudio.corpus.spans import bracketed, ill_formed, sentence_spans, split_label
+from chunkstudio.models.crf.lattice import Text
+from chunkstudio.models.crf.trainer import best_path, blank_chain
+
+# The likeliest labels come first. Then the given ones count for less, to find the runners-up.
+_HANDICAPS = (1.0, 0.1)
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """New labels for a run of tokens that cuts no chunk, whether given or suggested."""
+
+    layer: Layer
+    start: int
+    words: tuple[str, ...]
+    given: tuple[str, ...]
+    suggested: tuple[str, ...]
+    # From 0 to 1: the score of the most suspect token that would change.
+    score: float
+    reason: str
+
+    @property
+    def stop(self) -> int:
+        return self.start + len(self.words)
+
+    @property
+    def changed(self) -> list[int]:
+        """The positions in `words` whose labels would change."""
+        return [at for at, label in enumerate(self.given) if label != self.suggested[at]]
+
+    @property
+    def kind(self) -> str:
+        if self.layer == "pos":
+            return "Wrong tag"
+        given, suggested = sentence_spans(self.given), sentence_spans(self.suggested)
+        if given == suggested:
+            return "Ill-formed labels"
+        if not given or not suggested:
+            return "Not a chunk" if given else "Missed chunk"
+        same_ends = [span[:2] for span in given] == [span[:2] for span in suggested]
+        return "Wrong type" if same_ends else "Wrong boundary"
+
+    def written(self, labels: Sequence[str]) -> str:
+        """The words with these labels, as ``[NP the cat] sat`` or ``cat/NN``."""
+        if self.layer == "pos":
+            return " ".join(f"{word}/{tag}" for word, tag in zip(self.words, labels, strict=True))
+        return bracketed(self.words, labels)
+
+
+def suggest(
+    corpus: Corpus, layer: Layer, beliefs: Beliefs, scores: Doubles, progress: Progress
+) -> list[Suggestion]:
+    """Suggestions that do not overlap, the most suspect first."""
+    given = corpus.labels(layer)
+    stray = ill_formed(given, corpus.offsets) & (layer == "chunk")
+    taken = np.zeros(corpus.token_count, dtype=bool)
+    suggestions = []
+    for handicap in _HANDICAPS:
+        proposed = _likeliest_labels(corpus, given, beliefs, handicap, progress)
+        changed = ~given.matches(proposed)
+        suspicion = np.where(changed, scores, -1)
+        for start, stop in _runs(corpus, layer, proposed, changed):
+            progress.check()
+            if taken[start:stop].any():
+                continue
+            taken[start:stop] = True
+            worst = start + int(suspicion[start:stop].argmax())
+            strays = np.flatnonzero(stray[start:stop]).tolist()
+            reasons = [f"{given[start + at]} continues no chunk." for at in strays[:1]]
+            reasons += _reasons(corpus, beliefs, worst, given[worst], proposed[worst])
+            words, before, after = (
+                tuple(column.strings(start, stop)) for column in (corpus.words, given, proposed)
+            )
+            score = float(scores[worst])
+            suggestions.append(
+                Suggestion(layer, start, words, before, after, score, " ".join(reasons))
+            )
+    return sorted(suggestions, key=lambda each: (-each.score, each.start))
+
+
+def is_inside(label: str, layer: Layer) -> bool:
+    """Whether the label ties its token to the one before."""
+    return layer == "chunk" and split_label(label)[0] == "I"
+
+
+def _likeliest_labels(
+    corpus: Corpus, given: Column, beliefs: Beliefs, handicap: float, progress: Progress
+) -> Column:
+    """The well-formed labels with the greatest product of probabilities."""
+    states = beliefs.states
+    evidence = np.zeros((corpus.token_count, states.width), dtype=np.float32)
+    given_ids = given.ids_in(states.labels)
+    for state, label in enumerate(states.label_ids):
+        progress.check()
+        evidence[:, state] = beliefs.combined[:, label] * np.where(given_ids == label, handicap, 1)
+    no_features = np.empty((0, corpus.token_count), dtype=np.int32)
+    tokens = np.arange(corpus.token_count, dtype=np.int32)
+    text = Text(no_features, corpus.offsets, tokens, evidence)
+    return states.labels_of(best_path(blank_chain(states, 0), text, progress.quiet()))
+
+
+def _runs(corpus: Corpus, layer: Layer, proposed: Column, changed: Mask) -> list[tuple[int, int]]:
+    """The shortest runs of tokens around the changes at whose ends both labellings have a gap."""
+    tied = np.zeros(corpus.token_count + 1, dtype=bool)
+    for labels in (corpus.labels(layer), proposed):
+        tied[:-1] |= labels.where(lambda label: is_inside(label, layer))
+    tied[corpus.offsets] = False
+    cuts = np.flatnonzero(~tied)
+    runs = np.flatnonzero(np.logical_or.reduceat(changed, cuts[:-1]))
+    return list(zip(cuts[runs].tolist(), cuts[runs + 1].tolist(), strict=True))
+
+
+def _reasons(corpus: Corpus, beliefs: Beliefs, token: int, given: str, proposed: str) -> list[str]:
+    old, new = beliefs.states.labels.ids_of([given, proposed])
+    word, held_out = corpus.words[token], beliefs.held_out[token]
+    reasons = [
+        f"A model that never saw this sentence finds “{word}” {_chance(held_out[new])} likely "
+        f"to be {proposed}, and {_chance(held_out[old])} to be {given}."
+    ]
+    precedents = beliefs.precedents
+    votes = precedents.votes[token]
+    if votes[old] or votes[new]:
+        phrase = " ".join(corpus.words.strings(precedents.starts[token], precedents.stops[token]))
+        place = "Elsewhere" if phrase == word else f"In “{phrase}” elsewhere"
+        reasons.append(
+            f"{place} it is {_times(votes[new])} {proposed} and {_times(votes[old])} {given}."
+        )
+    return reasons
+
+
+def _chance(probability: float) -> str:
+    if not 0.01 <= probability <= 0.99:
+        return "under 1%" if probability < 0.01 else "over 99%"
+    return f"{probability:.0%}"
+
+
+def _times(count: float) -> str:
+    return {0: "never", 1: "once", 2: "twice"}.get(int(count), f"{count:,.0f} times")

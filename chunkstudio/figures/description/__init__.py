@@ -1,0 +1,1 @@
+"""A figure as data, and the figure of each kind of study."""

@@ -1,0 +1,1 @@
+"""Draws figures with matplotlib, as PDF, SVG or PNG files."""

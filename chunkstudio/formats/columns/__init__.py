@@ -1,0 +1,1 @@
+"""Formats with a token a line: CoNLL columns and CoNLL-U."""

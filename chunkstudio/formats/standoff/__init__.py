@@ -1,0 +1,1 @@
+"""Formats that keep the text apart from its labels, and JSON records."""

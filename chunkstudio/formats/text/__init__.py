@@ -1,0 +1,1 @@
+"""Running text: raw, tokenised or tagged."""

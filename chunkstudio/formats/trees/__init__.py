@@ -1,0 +1,1 @@
+"""Parse trees, read as chunks."""

@@ -1,0 +1,1 @@
+"""The project file: SQLite, its lock, pages, history and migrations."""

@@ -1,1 +1,0 @@
-"""Likely label errors, ranked."""
