@@ -92,7 +92,7 @@ def measure(user, folder):
     measure_keys(user)
     measure_search(user)
     report("Memory that all this adds", peak_megabytes() - before, "MB", at_most=500)
-    edited = corpus.with_layer("chunk", corpus.chunks.with_strings([0], ["B-LST"]))
+    edited = corpus.with_column("chunk", corpus.chunks.with_strings([0], ["B-LST"]))
     rewriting = timed(write_corpus, edited, copies)[1]
     report("For comparison, keep one edit by rewriting the file", 1000 * rewriting, "ms")
     user.go_to("Start")

@@ -32,7 +32,7 @@ def main():
         report(f"Load {corpus.token_count:,} tokens", seconds, "s", at_most=5)
         report("Memory that this adds", peak_megabytes() - before, "MB", at_most=500)
 
-        edited = corpus.with_layer("chunk", corpus.chunks.with_strings([0], ["B-LST"]))
+        edited = corpus.with_column("chunk", corpus.chunks.with_strings([0], ["B-LST"]))
         report("Export them after one edit", timed(write_corpus, edited, copies)[1], "s")
 
     report("Load CoNLL-2000 train", median_seconds(partial(read_corpus, train)), "s", at_most=0.5)

@@ -23,7 +23,7 @@ def labelled_in_part_by_baseline(corpus):
     guesses = ModelSpec("baseline").fit(Training(corpus)).predict(corpus)
     chosen = (generator("systematic").random(len(corpus)) < 1 / 3)[corpus.sentence_numbers()]
     labels = corpus.chunks.with_strings(chosen, guesses.take(chosen).strings())
-    return corpus.with_layer("chunk", labels)
+    return corpus.with_column("chunk", labels)
 
 
 def cross_validated_probabilities(corpus, labels):

@@ -2,13 +2,17 @@
 
 import os
 import re
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import strategies as st
 
+from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus, Sentence
+from chunkstudio.corpus.document import Document
 
 DATA_VARIABLE = "CHUNKSTUDIO_DATA"
 
@@ -54,3 +58,53 @@ def corpora(words=WORDS, tags=TAGS, labels=LABELS):
     return st.lists(sentences, min_size=1, max_size=6).map(
         lambda drawn: Corpus.from_sentences(zip(*rows, strict=True) for rows in drawn)
     )
+
+
+@st.composite
+def rich_corpora(draw):
+    """Random corpora with four layers, statuses, flags, notes, and documents that have text."""
+    corpus = draw(corpora())
+    random = draw(st.randoms(use_true_random=True))
+    entities = [random.choices(["O", "B-PER", "I-PER", "B-LOC"], k=n) for n in corpus.lengths]
+    statuses = random.choices(["predicted", "given", "checked"], k=len(corpus))
+    rows = [None if random.random() < 0.2 else row for row in entities]
+    corpus = corpus.with_labels("ner", rows, status=statuses)
+    corpus = corpus.with_labels("case", [[str(w.istitle()) for w in s.words] for s in corpus])
+    texts, places, extents = [], [], []
+    for sentence in corpus:
+        if not texts or random.random() < 0.3:
+            texts.append("")
+        places.append(len(texts) - 1)
+        for word in sentence.words:
+            texts[-1] += random.choice(["", " ", "\n  "])
+            extents.append((len(texts[-1]), len(texts[-1]) + len(word)))
+            texts[-1] += word
+    info = replace(
+        corpus.info,
+        flags=np.array([random.random() < 0.3 for _ in places]),
+        notes=Column.from_strings([random.choice(["", f"note {n}"]) for n in range(len(places))]),
+        documents=np.array(places, dtype=np.int32),
+    )
+    return replace(
+        corpus,
+        info=info,
+        documents=tuple(Document(f"d{n}", {"year": n}, text) for n, text in enumerate(texts)),
+        extents=np.array(extents, dtype=np.int32),
+        origins=np.arange(corpus.token_count, dtype=np.int32),
+    )
+
+
+def everything(corpus):
+    """All that a corpus holds, as plain values. `==` sees only its words, `pos` and `chunk`."""
+    info = corpus.info
+    return {
+        "words": [sentence.words for sentence in corpus],
+        "layers": [
+            (x.name, x.kind, x.alias, x.label_set, x.column.strings(), corpus.status(x.name))
+            for x in corpus.all_layers
+        ],
+        "sentences": [info.ids.tolist(), info.flags.tolist(), info.notes.strings()],
+        "documents": [corpus.document_of(sentence) for sentence in range(len(corpus))],
+        "extents": None if corpus.extents is None else corpus.extents.tolist(),
+        "origins": None if corpus.origins is None else corpus.origins.tolist(),
+    }

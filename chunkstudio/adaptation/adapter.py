@@ -14,6 +14,7 @@ from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.column import UNKNOWN, Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import POS, Kind
 from chunkstudio.models.ensemble.model import Advice, Ensemble, Reading, Taggers, softmax
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.registry import ModelSpec
@@ -70,7 +71,7 @@ class Adapter:
         self.words = self._pool.words.map(str.lower)
         source = domains.source
         self.caseless = TrigramTagger.fit(
-            source.words.map(str.lower), source.labels("pos"), source.offsets
+            source.words.map(str.lower), source.column("pos"), source.offsets
         )
 
     @property
@@ -131,12 +132,12 @@ class Adapter:
         return {name: tags[name] for name in TAGGERS}
 
     def score(self, test_tags: Column) -> TagScores:
-        return score_tags(self.test.labels("pos"), test_tags, self.known(self.test))
+        return score_tags(self.test.column("pos"), test_tags, self.known(self.test))
 
     def tagger(self, answers: Answers) -> TrainedModel:
         """The adapted tagger, to save or to tag other text with."""
         ensemble = Ensemble(self.taggers, self.advice(answers), self.domains.spellings)
-        return TrainedModel(ModelSpec("adapted"), "pos", ensemble)
+        return TrainedModel(ModelSpec("adapted"), POS, Kind.TAGS, ensemble)
 
     def _advise(self, word: str, tags: tuple[str, ...], ranked: bool) -> WordAdvice:
         if (word, tags, ranked) not in self._advised:

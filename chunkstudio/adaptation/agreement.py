@@ -100,7 +100,7 @@ class _Study:
     def __init__(self, adapter: Adapter, progress: Progress) -> None:
         self._adapter = adapter
         self._source = adapter.domains.source
-        self._gold = adapter.test.labels("pos")
+        self._gold = adapter.test.column("pos")
         self._progress = progress.quiet()
         # One order of the source's sentences, so that each cut holds the smaller ones.
         self._shuffled = generator("source cuts").permutation(len(self._source))
@@ -150,7 +150,7 @@ class _Study:
         if selection is not None and condition.experiment == "transitions":
             tnt = self._adapter.taggers.tnt.adding_trigrams(selection.trigrams)
             if condition.added.endswith("+words"):
-                tnt = tnt.adding_words(selection.corpus.words, selection.corpus.labels("pos").ids)
+                tnt = tnt.adding_words(selection.corpus.words, selection.corpus.column("pos").ids)
             return Tnt(False, 0, tnt).predict(test, self._progress)
         count = int(np.searchsorted(self._shuffled_sizes, condition.source_tokens)) + 1
         parts = [self._source.select(np.sort(self._shuffled[:count]))]

@@ -40,7 +40,7 @@ class Mappings:
 
     def apply(self, corpus: Corpus) -> Corpus:
         if corpus.pos is not None and self.tags:
-            corpus = corpus.with_layer("pos", corpus.pos.map(lambda tag: self.tags.get(tag, tag)))
+            corpus = corpus.with_column("pos", corpus.pos.map(lambda tag: self.tags.get(tag, tag)))
         return Spellings.of(self.spellings).apply(corpus)
 
 
@@ -80,7 +80,7 @@ class Domains:
 
     @property
     def tagset(self) -> Vocabulary:
-        return self.source.labels("pos").compact().vocabulary
+        return self.source.column("pos").compact().vocabulary
 
     def check_tagset(self, corpus: Corpus) -> None:
         """Refuse a corpus whose gold tags come from another tagset than the source's."""

@@ -34,13 +34,13 @@ def select(pool: Corpus, tags: Mapping[str, Column], agreement: str, unit: str) 
     names = ("tnt", "maxent", "svm") if agreement == "all" else agreement.split("+")
     chosen = tags[names[0]]
     agreed = np.all([tags[name].ids == chosen.ids for name in names], axis=0)
-    tagged = pool.with_layer("pos", chosen)
+    tagged = pool.with_column("pos", chosen)
     if unit == "trigrams":
         return _trigrams(tagged, agreed)
     if unit == "ngrams":
         # Each longest agreed stretch counts as a sentence of its own.
         edges = np.union1d(pool.offsets, np.flatnonzero(np.diff(agreed)) + 1).astype(np.int32)
-        stretches = replace(tagged, offsets=edges)
+        stretches = tagged.cut_at(edges)
         return replace(_whole(stretches, agreed), tagged=tagged)
     whole = np.logical_and.reduceat(agreed, pool.offsets[:-1])
     return _whole(tagged, np.repeat(whole, pool.lengths))
@@ -65,13 +65,13 @@ def _union(selections: list[Selection]) -> Selection:
     """Two pairs share a tagger, so they cannot give one sentence different tags."""
     first = selections[0].tagged
     masks = [each.taken for each in selections]
-    ids = np.select(masks, [each.tagged.labels("pos").ids for each in selections], 0)
+    ids = np.select(masks, [each.tagged.column("pos").ids for each in selections], 0)
     taken = np.any(masks, axis=0)
-    tags = first.labels("pos")
+    tags = first.column("pos")
     merged = Column(np.where(taken, ids, tags.ids).astype(np.int32), tags.vocabulary)
-    return _whole(first.with_layer("pos", merged), taken)
+    return _whole(first.with_column("pos", merged), taken)
 
 
 def _tag_trigrams(tagged: Corpus) -> Longs:
-    tags = tagged.labels("pos")
+    tags = tagged.column("pos")
     return sentence_trigrams(tags.ids, tagged.offsets, len(tags.vocabulary))

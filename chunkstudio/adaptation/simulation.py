@@ -68,7 +68,7 @@ def simulated_answers(adapter: Adapter, strategy: str, count: int, seed: int = 1
     for question in questions(adapter, strategy, seed):
         if len(answers) == count:
             break
-        gold = adapter.domains.pool.labels("pos").take(adapter.uses(question.word)).strings()
+        gold = adapter.domains.pool.column("pos").take(adapter.uses(question.word)).strings()
         usable = Counter(tag for tag in gold if tag in adapter.taggers.labels)
         if tags := tuple(tag for tag, uses in usable.most_common() if uses >= least * len(gold)):
             answers[question.word] = tags

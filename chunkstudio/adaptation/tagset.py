@@ -35,7 +35,7 @@ def with_standard_tags(source: Corpus) -> Corpus:
 
     A news corpus may have no interjection at all, and a tagger can give no tag that it never saw.
     """
-    present = source.labels("pos").compact().vocabulary
+    present = source.column("pos").compact().vocabulary
     for tagset in (_PENN.split(), _UNIVERSAL.split()):
         missing = [tag for tag in tagset if tag not in present]
         if 0 < len(missing) < len(tagset) / 2:

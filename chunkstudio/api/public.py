@@ -1,8 +1,10 @@
 """Everything that is public, and nothing else. Later releases keep all of it working."""
 
+from chunkstudio.api.adapting import adapt_agree, adapt_ask
 from chunkstudio.api.corpora import add_noise, dataset, from_frame, read, to_frame, write
 from chunkstudio.api.models import find_label_errors, predict, score, train
-from chunkstudio.api.studies import adapt_agree, adapt_ask, mix, plot, reproduce, sweep
+from chunkstudio.api.projects import open_project
+from chunkstudio.api.studies import mix, plot, reproduce, sweep
 from chunkstudio.base.errors import ChunkStudioError, InputError
 from chunkstudio.corpus.corpus import Corpus, Sentence
 from chunkstudio.models.storage import load_model, save_model
@@ -20,6 +22,7 @@ __all__ = [
     "from_frame",
     "load_model",
     "mix",
+    "open_project",
     "plot",
     "predict",
     "read",

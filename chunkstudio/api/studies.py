@@ -2,28 +2,17 @@
 
 import tempfile
 import warnings
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from chunkstudio.adaptation.adapter import Adapter
-from chunkstudio.adaptation.agreement import agreement_study
-from chunkstudio.adaptation.domains import Domains
-from chunkstudio.adaptation.questions import DEFAULT_STRATEGY, strategy_name
-from chunkstudio.adaptation.rows import confusions_text
-from chunkstudio.adaptation.simulation import (
-    DEFAULT_COUNTS,
-    SIMULATED_STRATEGIES,
-    parse_counts,
-    simulate,
-)
+from chunkstudio.api.arguments import Names, listed
 from chunkstudio.api.corpora import CorpusOrPath, as_corpus
+from chunkstudio.api.frames import results_frame
 from chunkstudio.base.errors import ChunkStudioError, InputError
 from chunkstudio.base.files import check_writable
 from chunkstudio.experiments.label_sets import label_warning
 from chunkstudio.experiments.plan import Plan, even_shares, given_rates
-from chunkstudio.experiments.results import COLUMNS
 from chunkstudio.experiments.sweep import run_sweep
 from chunkstudio.figures.description.figure import Figure
 from chunkstudio.figures.render.export import export_figure
@@ -36,8 +25,6 @@ from chunkstudio.reproduction.papers import reproduce_into
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-Names = str | Sequence[str]
 
 
 def sweep(
@@ -53,10 +40,10 @@ def sweep(
 ) -> "DataFrame":
     """The rows of ``chunkstudio sweep``. A run that fails gives a warning and no row."""
     corpora = as_corpus(train), as_corpus(test)
-    names = _listed(noises)
+    names = listed(noises)
     if rates is None or isinstance(rates, str):
         rates = given_rates(rates, names)
-    plan = Plan(*corpora, _listed(parsers), names, list(rates), seeds)
+    plan = Plan(*corpora, listed(parsers), names, list(rates), seeds)
     return _carry_out(plan, jobs, scheduler)
 
 
@@ -74,38 +61,8 @@ def mix(
     """The rows of ``chunkstudio mix``. With no base, they are a learning curve."""
     shares = even_shares(steps, from_zero=base is not None)
     train, added = (as_corpus(add), None) if base is None else (as_corpus(base), as_corpus(add))
-    plan = Plan(train, as_corpus(test), _listed(parsers), seeds=seeds, added=added, shares=shares)
+    plan = Plan(train, as_corpus(test), listed(parsers), seeds=seeds, added=added, shares=shares)
     return _carry_out(plan, jobs, scheduler)
-
-
-def adapt_agree(source: CorpusOrPath, pool: CorpusOrPath, test: CorpusOrPath) -> "DataFrame":
-    """The rows of ``chunkstudio adapt agree``."""
-    from pandas import DataFrame
-
-    rows = agreement_study(_adapter(source, pool, test))
-    return DataFrame(
-        [asdict(row) | {"confusions": confusions_text(row.confusions)} for row in rows]
-    )
-
-
-def adapt_ask(
-    source: CorpusOrPath,
-    pool: CorpusOrPath,
-    test: CorpusOrPath,
-    *,
-    strategies: Names = DEFAULT_STRATEGY,
-    answers: Iterable[int] | str = DEFAULT_COUNTS,
-    seed: int = 1,
-) -> "DataFrame":
-    """The rows of ``chunkstudio adapt ask --simulate``."""
-    from pandas import DataFrame
-
-    names = [strategy_name(name, SIMULATED_STRATEGIES) for name in _listed(strategies)]
-    counts = parse_counts(answers if isinstance(answers, str) else ",".join(map(str, answers)))
-    adapter = _adapter(source, pool, test)
-    return DataFrame(
-        [asdict(r) for name in names for r in simulate(adapter, name, counts, seed=seed)]
-    )
 
 
 def plot(
@@ -151,20 +108,10 @@ def _read_frame(frame: "DataFrame", published: bool) -> tuple[Figure, Table]:
             raise ChunkStudioError(f"In {row}the frame, {error.cause}") from None
 
 
-def _listed(names: Names) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
-
-
-def _adapter(source: CorpusOrPath, pool: CorpusOrPath, test: CorpusOrPath) -> Adapter:
-    return Adapter(Domains.of(as_corpus(source), as_corpus(pool), as_corpus(test)))
-
-
 def _carry_out(plan: Plan, jobs: int | None, scheduler: str | None) -> "DataFrame":
-    from pandas import DataFrame
-
     if warning := label_warning(plan.corpora):
         warnings.warn(warning, stacklevel=3)
     outcome = run_sweep(plan, jobs=jobs, scheduler=scheduler)
     for failure in outcome.failures:
         warnings.warn(str(failure), stacklevel=3)
-    return DataFrame([row.record() for row in outcome.rows], columns=list(COLUMNS))
+    return results_frame(outcome.rows)

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+Codes = NDArray[np.uint8]
 Ints = NDArray[np.int32]
 Longs = NDArray[np.int64]
 Integers = NDArray[np.integer]

@@ -61,7 +61,7 @@ def errors(file: Predictions, gold: Gold, out: ErrorTable = None) -> None:
     analysis = gold.analyse(file)
     if out is not None:
         write_records(out, ERROR_COLUMNS, map(analysis.described, analysis.errors))
-    interval = f1_interval(analysis.test.labels("chunk"), analysis.predicted, analysis.test.offsets)
+    interval = f1_interval(analysis.test.column("chunk"), analysis.predicted, analysis.test.offsets)
     lines = conlleval_report(analysis.scores).splitlines()
     _summarise([*lines, f"F: {interval}", f"Errors: {_by_kind(analysis.errors)}"], out)
 
@@ -77,7 +77,7 @@ def confusion(
     """A confusion matrix, with a row for each gold type."""
     check_table(out, [file, gold.test])
     analysis = gold.analyse(file)
-    pair = analysis.test.labels("chunk"), analysis.predicted
+    pair = analysis.test.column("chunk"), analysis.predicted
     matrix = label_confusion(*pair) if tokens else type_confusion(*pair, analysis.test.offsets)
     rows = zip(matrix.labels, matrix.counts.tolist(), strict=True)
     write_records(out, ["gold", *matrix.labels], ([label, *counts] for label, counts in rows))
@@ -129,7 +129,7 @@ def sentence(
     analysis = gold.analyse(file)
     if not 1 <= number <= len(analysis.test):
         raise ChunkStudioError(f"{file} has sentences 1 to {len(analysis.test):,}, not {number}.")
-    predicted = analysis.test.with_layer("chunk", analysis.predicted)
+    predicted = analysis.test.with_column("chunk", analysis.predicted)
     tiers = [("gold", analysis.test[number - 1]), ("predicted", predicted[number - 1])]
     if warning := export_sentences(tiers, figure, style):
         remark(warning)
@@ -172,7 +172,7 @@ def labels(
     """P(label | POS) in percent, for corpora side by side."""
     check_table(out, files)
     corpora = [reading.read(file) for file in files]
-    tallies = [cross_tally(corpus.labels("pos"), corpus.labels("chunk")) for corpus in corpora]
+    tallies = [cross_tally(corpus.column("pos"), corpus.column("chunk")) for corpus in corpora]
     rows: list[list[object]] = []
     for tag in pos or dict.fromkeys(tag for tally in tallies for tag in tally):
         shares = [percentages(tally.get(tag, {})) for tally in tallies]

@@ -28,6 +28,9 @@ _WRITABLE = ", ".join(name for name, each in FORMATS.items() if each.write)
 Encoding = Annotated[
     str, Option(metavar="NAME", help="The input's encoding, unless it has a byte-order mark.")
 ]
+Layer = Annotated[
+    str, Option(metavar="NAME", help="The layer of labels, such as chunk, ner or pos.")
+]
 Jobs = Annotated[int | None, Option(metavar="N", help="Threads. By default, one per core.")]
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")

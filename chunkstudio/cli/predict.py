@@ -8,7 +8,7 @@ from typer import Argument, Option
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.cli.options import Reading, Writing, tell_losses
 from chunkstudio.cli.terminal import progress_bar
-from chunkstudio.corpus.corpus import LAYER_TITLES
+from chunkstudio.corpus.layer import layer_title
 from chunkstudio.formats.columns.predictions import write_predictions
 from chunkstudio.formats.registry import format_with_suffix
 from chunkstudio.formats.text_files import plain_suffix
@@ -36,11 +36,11 @@ def predict(
     trained = load_model(model_file)
     pos_tagger = None if tagger is None else _load_tagger(tagger, trained)
     corpus = reading.read(source)
-    beside_gold = corpus.layer(trained.layer) is not None and not replace
+    beside_gold = corpus.find_layer(trained.layer) is not None and not replace
     named = writing.to or format_with_suffix(plain_suffix(target)) or "conll"
     if beside_gold and named.lower() != "conll":
         raise ChunkStudioError(
-            f"{source} has {LAYER_TITLES[trained.layer]} labels, and only CoNLL columns can hold "
+            f"{source} has {layer_title(trained.layer)} labels, and only CoNLL columns can hold "
             "predictions beside them. Name a .conll or .txt file, or add --replace."
         )
     if trained.needs_pos and corpus.pos is None and pos_tagger is None:
@@ -55,7 +55,7 @@ def predict(
         labelled = trained.label(corpus, progress)
     if beside_gold:
         tell_losses("predictions", source_losses(corpus))
-        predicted = labelled.labels(trained.layer)
+        predicted = labelled.column(trained.layer)
         write_predictions(corpus, trained.layer, predicted, target, writing.to_encoding)
     else:
         writing.write(labelled, target)

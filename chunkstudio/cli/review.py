@@ -8,7 +8,6 @@ from typer import Argument, Option
 from chunkstudio.annotation.suspects.finding import review_corpus
 from chunkstudio.cli.options import Reading, check_table
 from chunkstudio.cli.terminal import progress_bar, remark
-from chunkstudio.corpus.corpus import Layer
 
 
 def review(
@@ -19,7 +18,7 @@ def review(
         bool, Option("--all", help="List every token, and not just those with a suggestion.")
     ] = False,
     layer: Annotated[
-        Layer | None,
+        str | None,
         Option(case_sensitive=False, help="The labels to review. Chunks, if there are any."),
     ] = None,
 ) -> None:

@@ -18,5 +18,5 @@ def score(
 ) -> None:
     """Score predicted labels, and print what conlleval prints."""
     gold, predicted = read_predictions(file, encoding)
-    labels = gold.labels("pos") if gold.chunks is None else gold.chunks
+    labels = gold.column("pos") if gold.chunks is None else gold.chunks
     print_text(conlleval_report(score_labels(labels, predicted, gold.offsets)))

@@ -6,9 +6,9 @@ from typing import Annotated
 from typer import Argument, Option
 
 from chunkstudio.base.errors import ChunkStudioError
-from chunkstudio.cli.options import Reading, check_output
+from chunkstudio.cli.options import Layer, Reading, check_output
 from chunkstudio.cli.terminal import progress_bar, remark
-from chunkstudio.corpus.corpus import LAYER_TITLES, Layer
+from chunkstudio.corpus.layer import layer_title
 from chunkstudio.models.crf.robust import Robust
 from chunkstudio.models.registry import MODEL_NAMES, ModelSpec
 from chunkstudio.models.storage import MODEL_SUFFIX, save_model
@@ -22,7 +22,7 @@ def train(
     ],
     out: Annotated[Path, Option(metavar="FILE", help=f"The model file, as in my{MODEL_SUFFIX}.")],
     reading: Reading,
-    layer: Annotated[Layer, Option(case_sensitive=False, help="The labels to learn.")] = "chunk",
+    layer: Layer = "chunk",
     ignore_pos: Annotated[
         bool, Option("--ignore-pos", help="Make a chunker that needs no POS tags.")
     ] = False,
@@ -35,10 +35,10 @@ def train(
     if layer == "chunk" and corpus.chunks is None and corpus.pos is not None:
         raise ChunkStudioError(f"{source} has no chunk layer. For a tagger, add --layer pos.")
     if layer == "chunk" and ignore_pos:
-        corpus = corpus.with_layer("pos", None)
+        corpus = corpus.without_layer("pos")
     with progress_bar(f"Training {spec}") as progress:
         trained = train_model(spec, corpus, layer, seed, progress)
     save_model(trained, out)
-    remark(f"Trained {spec} on the {LAYER_TITLES[layer]} labels of {corpus.token_count:,} tokens.")
+    remark(f"Trained {spec} on the {layer_title(layer)} labels of {corpus.token_count:,} tokens.")
     if isinstance(trained.model, Robust):
         remark(trained.model.findings())

@@ -4,21 +4,23 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal, NamedTuple
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from chunkstudio.base.arrays import Integers, Ints, Mask
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.column import Column
+from chunkstudio.corpus.document import NO_DOCUMENT, NO_OFFSET, Document
+from chunkstudio.corpus.label_lists import LabelLists, column_of, layer_from_lists
+from chunkstudio.corpus.layer import CHUNK, NO_TAG, POS, Kind, Layer, Status, kind_of, layer_title
+from chunkstudio.corpus.sentence_info import SentenceInfo
 from chunkstudio.corpus.source import Source
-
-Layer = Literal["chunk", "pos"]
-LAYER_TITLES: dict[Layer, str] = {"chunk": "chunk", "pos": "POS"}
 
 
 class Sentence(NamedTuple):
-    """One sentence as strings. An absent layer is None."""
+    """A sentence's words and the layers ``pos`` and ``chunk``, as strings. One it lacks is None."""
 
     words: Sequence[str]
     pos: Sequence[str] | None = None
@@ -27,21 +29,30 @@ class Sentence(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Corpus:
-    """Sentences of words, with POS tags and IOB2 chunk labels where it has them.
+    """Sentences of words, with any number of named layers of labels.
 
     Tokens are numbered through the whole corpus: sentence ``s`` holds those from ``offsets[s]``
-    up to ``offsets[s + 1]``, and is never empty. Chunk labels may be ill-formed, since noise and
-    annotators make them so. Corpora are equal when their sentences are, whatever their names.
+    up to ``offsets[s + 1]``, and is never empty. Span labels may be ill-formed, since noise and
+    annotators make them so. Corpora are equal when their `Sentence`s are, whatever else they hold.
     """
 
     words: Column
     offsets: Ints
-    pos: Column | None = None
-    chunks: Column | None = None
+    info: SentenceInfo
+    all_layers: tuple[Layer, ...] = ()
     name: str = "corpus"
+    # After a selection, some may have no sentence.
+    documents: tuple[Document, ...] = ()
+    # (tokens, 2): where each token starts and stops in its document's text, in characters. A word
+    # that was typed in covers none. None when no document has a text.
+    extents: Ints | None = None
     source: Source | None = None
     # For each token, its number in `source`, or NEW_TOKEN. None when there is no source.
     origins: Ints | None = None
+
+    @classmethod
+    def of(cls, words: Column, offsets: Ints, layers: Iterable[Layer] = ()) -> "Corpus":
+        return cls(words, offsets, SentenceInfo.plain(len(offsets) - 1), tuple(layers))
 
     @classmethod
     def from_sentences(cls, sentences: Iterable[Sentence], name: str = "corpus") -> "Corpus":
@@ -52,28 +63,33 @@ class Corpus:
         lengths = [len(sentence.words) for sentence in triples]
         if 0 in lengths:
             raise ChunkStudioError(f"Sentence {lengths.index(0) + 1} has no words.")
-        return cls(
-            words=Column.from_strings([word for sentence in triples for word in sentence.words]),
-            offsets=offsets_from_lengths(np.array(lengths, dtype=np.int32)),
-            pos=_label_column([sentence.pos for sentence in triples], lengths, "pos"),
-            chunks=_label_column([sentence.chunks for sentence in triples], lengths, "chunk"),
-            name=name,
-        )
+        words = Column.from_strings([word for sentence in triples for word in sentence.words])
+        corpus = cls.of(words, offsets_from_lengths(np.array(lengths, dtype=np.int32)))
+        given = {POS: [each.pos for each in triples], CHUNK: [each.chunks for each in triples]}
+        for layer, rows in given.items():
+            if any(row is not None for row in rows):
+                corpus = corpus.with_column(layer, column_of(rows, lengths, layer))
+        return corpus.renamed(name)
 
     @classmethod
     def concatenate(cls, corpora: Sequence["Corpus"], name: str = "corpus") -> "Corpus":
         """One corpus after another, with the layers that all of them have."""
-
-        def joined(columns: list[Column | None]) -> Column | None:
-            present = [column for column in columns if column is not None]
-            return Column.concatenate(present) if len(present) == len(columns) else None
-
+        infos: list[SentenceInfo] = []
+        documents: list[Document] = []
+        for corpus in corpora:
+            places = corpus.info.documents
+            shifted = np.where(places == NO_DOCUMENT, places, places + len(documents))
+            infos.append(replace(corpus.info, documents=shifted))
+            documents += corpus.documents
+        has_text = any(corpus.extents is not None for corpus in corpora)
         return cls(
             words=Column.concatenate([corpus.words for corpus in corpora]),
             offsets=offsets_from_lengths(np.concatenate([corpus.lengths for corpus in corpora])),
-            pos=joined([corpus.pos for corpus in corpora]),
-            chunks=joined([corpus.chunks for corpus in corpora]),
+            info=SentenceInfo.concatenate(infos).with_distinct_ids(),
+            all_layers=_common_layers(corpora),
             name=name,
+            documents=tuple(documents),
+            extents=np.concatenate(list(map(_extents, corpora))) if has_text else None,
         )
 
     def __len__(self) -> int:
@@ -113,7 +129,7 @@ class Corpus:
 
     @cached_property
     def fingerprint(self) -> str:
-        """A hash of the sentences alone, which an edit changes and its undoing restores."""
+        """A hash of the `Sentence`s alone, which an edit changes and its undoing restores."""
         digest = hashlib.sha256(self.offsets.astype("<i4").tobytes())
         for column in (self.words, self.pos, self.chunks):
             digest.update(b"-" if column is None else column.vocabulary.hashes[column.ids].data)
@@ -135,18 +151,112 @@ class Corpus:
         marked = np.logical_or.reduceat(tokens, self.offsets[:-1])
         return np.flatnonzero(marked).astype(np.int32)
 
-    def layer(self, layer: Layer) -> Column | None:
-        return self.chunks if layer == "chunk" else self.pos
+    def document_of(self, sentence: int) -> Document | None:
+        place = int(self.info.documents[sentence])
+        return None if place == NO_DOCUMENT else self.documents[place]
 
-    def labels(self, layer: Layer) -> Column:
+    @property
+    def layers(self) -> list[str]:
+        """The names of the layers, in order."""
+        return [layer.name for layer in self.all_layers]
+
+    def find_layer(self, name: str) -> Layer | None:
+        """The layer with this name, in any letter case, or else with this alias."""
+        wanted = name.lower()
+        named = (layer for layer in self.all_layers if layer.name.lower() == wanted)
+        aliased = (layer for layer in self.all_layers if wanted and layer.alias == wanted)
+        return next(named, None) or next(aliased, None)
+
+    def layer(self, name: str) -> Layer:
         """The layer, or an error for the user if the corpus lacks it."""
-        column = self.layer(layer)
-        if column is None:
-            raise ChunkStudioError(f"{self.name} has no {LAYER_TITLES[layer]} layer.")
-        return column
+        if (layer := self.find_layer(name)) is None:
+            others = f" Choose from {', '.join(self.layers)}." if self.all_layers else ""
+            raise ChunkStudioError(f"{self.name} has no {layer_title(name)} layer.{others}")
+        return layer
 
-    def with_layer(self, layer: Layer, labels: Column | None) -> "Corpus":
-        return replace(self, chunks=labels) if layer == "chunk" else replace(self, pos=labels)
+    def layers_of(self, kind: Kind) -> list[Layer]:
+        return [layer for layer in self.all_layers if layer.kind is kind]
+
+    @property
+    def main_layer(self) -> Layer | None:
+        """What to work on until the user says: spans before tags, and an alias before the rest."""
+        spans = self.find_layer(CHUNK) or next(iter(self.layers_of(Kind.SPANS)), None)
+        return spans or self.find_layer(POS) or next(iter(self.all_layers), None)
+
+    def column(self, name: str) -> Column:
+        """The labels of a layer."""
+        column = self.layer(name).column
+        return self.pos if name == POS and self.pos is not None else column
+
+    @cached_property
+    def pos(self) -> Column | None:
+        """The layer ``pos``. In CoNLL-U that is a token's XPOS or, if it has none, its UPOS."""
+        layer, upos = self.find_layer(POS), self.find_layer("upos")
+        if layer is None or layer.name != "xpos" or upos is None:
+            return None if layer is None else layer.column
+        ids, vocabulary = layer.column.ids, layer.column.vocabulary
+        if NO_TAG not in vocabulary:
+            return layer.column
+        both = vocabulary.including(upos.column.vocabulary)
+        return Column(np.where(ids == both.id_of(NO_TAG), upos.column.ids_in(both), ids), both)
+
+    @cached_property
+    def chunks(self) -> Column | None:
+        """The layer ``chunk``."""
+        layer = self.find_layer(CHUNK)
+        return None if layer is None else layer.column
+
+    def labels(self, layer: str) -> list[list[str]]:
+        """A list of labels for each sentence. An unlabelled one has ``O``, or ``_`` for tags."""
+        strings = self.column(layer).strings()
+        return [strings[start:stop] for start, stop in pairwise(self.offsets.tolist())]
+
+    def status(self, layer: str) -> list[str]:
+        """For each sentence: ``unlabelled``, ``predicted``, ``given`` or ``checked``."""
+        words = [status.word for status in Status]
+        return [words[status] for status in self.layer(layer).statuses.tolist()]
+
+    def with_labels(
+        self,
+        layer: str,
+        labels: LabelLists,
+        *,
+        kind: str | None = None,
+        status: str | Sequence[str] | None = None,
+    ) -> "Corpus":
+        """A new corpus with the layer added or replaced. A sentence given None is unlabelled."""
+        old = self.find_layer(layer)
+        return self.with_layer(layer_from_lists(layer, old, labels, self.offsets, kind, status))
+
+    def with_layer(self, layer: Layer) -> "Corpus":
+        """The corpus with this layer in place of the one of its name, or else after the others."""
+        by_name = {each.name: each for each in self.all_layers} | {layer.name: layer}
+        return replace(self, all_layers=tuple(by_name.values()))
+
+    def with_column(
+        self, name: str, column: Column, kind: Kind | None = None, status: Status | None = None
+    ) -> "Corpus":
+        """The corpus with these labels in a layer, which keeps its statuses unless given one.
+
+        A new layer is of the `kind`, or else of that which its name and labels show.
+        """
+        old = self.find_layer(name)
+        statuses = (Status.GIVEN if status is None else status).for_each(len(self))
+        if old is None:
+            kind = kind or kind_of(name, column.vocabulary)
+            return self.with_layer(Layer.of(name, kind, column, statuses))
+        if kind not in (None, old.kind):
+            raise ChunkStudioError(
+                f"The {layer_title(old.name)} layer of {self.name} holds {old.kind}, not {kind}."
+            )
+        new = old.with_column(column)
+        return self.with_layer(new if status is None else replace(new, statuses=statuses))
+
+    def without_layer(self, name: str) -> "Corpus":
+        """The corpus with no layer that has this name or alias."""
+        gone = self.find_layer(name)
+        kept = (replace(each, alias="") if each.alias == name else each for each in self.all_layers)
+        return replace(self, all_layers=tuple(x for x in kept if not gone or x.name != gone.name))
 
     def renamed(self, name: str) -> "Corpus":
         return replace(self, name=name)
@@ -157,21 +267,39 @@ class Corpus:
         lengths = self.lengths[chosen]
         offsets = offsets_from_lengths(lengths)
         shifts = np.repeat(self.offsets[:-1][chosen] - offsets[:-1], lengths)
-        return self.take_tokens(np.arange(offsets[-1]) + shifts, offsets)
+        return self.take_tokens(np.arange(offsets[-1]) + shifts, offsets, chosen)
+
+    def labelled(self, layer: str) -> "Corpus":
+        """The corpus without the sentences that are unlabelled in a layer."""
+        labelled = self.layer(layer).labelled
+        return self if labelled.all() else self.select(np.flatnonzero(labelled))
 
     def keep_tokens(self, kept: Mask) -> "Corpus":
         """The corpus without the other tokens, or the sentences that this empties."""
         kept_before = offsets_from_lengths(kept.astype(np.int32))
         return self.take_tokens(np.flatnonzero(kept), np.unique(kept_before[self.offsets]))
 
-    def take_tokens(self, tokens: Integers, offsets: Ints) -> "Corpus":
-        """A corpus of these tokens, cut into sentences at `offsets`."""
+    def cut_at(self, offsets: Ints) -> "Corpus":
+        """The same tokens and labels, in other sentences."""
+        return self.take_tokens(np.arange(self.token_count), offsets)
+
+    def take_tokens(
+        self, tokens: Integers, offsets: Ints, sentences: Integers | slice | None = None
+    ) -> "Corpus":
+        """A corpus of these tokens, cut at `offsets`.
+
+        Each new sentence has the statuses, id, flag, note and document of one of `sentences`, or
+        by default of the sentence that its first token was in.
+        """
+        if sentences is None:
+            sentences = self.offsets.searchsorted(tokens[offsets[:-1]], side="right") - 1
         return replace(
             self,
             words=self.words.take(tokens),
             offsets=offsets,
-            pos=None if self.pos is None else self.pos.take(tokens),
-            chunks=None if self.chunks is None else self.chunks.take(tokens),
+            info=self.info.take(sentences).with_distinct_ids(),
+            all_layers=tuple(layer.take(tokens, sentences) for layer in self.all_layers),
+            extents=None if self.extents is None else self.extents.take(tokens, axis=0),
             origins=None if self.origins is None else self.origins[tokens],
         )
 
@@ -182,15 +310,26 @@ def offsets_from_lengths(lengths: Integers) -> Ints:
     return offsets
 
 
-def _label_column(
-    rows: list[Sequence[str] | None], lengths: list[int], layer: Layer
-) -> Column | None:
-    if all(row is None for row in rows):
-        return None
-    labels: list[str] = []
-    for number, (row, length) in enumerate(zip(rows, lengths, strict=True), start=1):
-        if row is None or len(row) != length:
-            found = f"{len(row or ())} {LAYER_TITLES[layer]} labels"
-            raise ChunkStudioError(f"Sentence {number} has {length} words and {found}.")
-        labels.extend(row)
-    return Column.from_strings(labels)
+def _extents(corpus: Corpus) -> Ints:
+    if corpus.extents is None:
+        return np.full((corpus.token_count, 2), NO_OFFSET, dtype=np.int32)
+    return corpus.extents
+
+
+def _common_layers(corpora: Sequence[Corpus]) -> tuple[Layer, ...]:
+    """Layers pair off by name and by alias. One that pairs off alike by both is taken once."""
+    common: dict[tuple[str, ...], Layer] = {}
+    names = (name for layer in corpora[0].all_layers for name in (layer.name, layer.alias))
+    for name in dict.fromkeys(names):
+        parts = list(filter(None, (corpus.find_layer(name) for corpus in corpora)))
+        if len(parts) < len(corpora) or len({part.kind for part in parts}) > 1:
+            continue
+        pairing = tuple(part.name for part in parts)
+        if pairing in common:
+            common[pairing] = replace(common[pairing], alias=name)
+            continue
+        if name == POS:
+            pairs = zip(parts, corpora, strict=True)
+            parts = [part.with_column(corpus.column(POS)) for part, corpus in pairs]
+        common[pairing] = replace(Layer.concatenate(parts), name=name, alias="")
+    return tuple(common.values())

@@ -9,11 +9,10 @@ import numpy as np
 from chunkstudio.base.arrays import Ints, Longs, Mask
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import CHUNK, POS
 from chunkstudio.corpus.patterns import Budget, whole_match
-from chunkstudio.corpus.spans import split_label
 
 ANY_WORD = "*"
-_FIELD = re.compile(r"(?:^|&)(word|pos|label):(?=.)", re.IGNORECASE)
 # The time that a search may take grows with the corpus, far faster than a sound search does.
 _LEAST_SECONDS = 2
 _SECONDS_PER_WORD = 5e-5
@@ -24,13 +23,21 @@ _SECONDS_PER_TOKEN = 1e-6
 class Query:
     """Terms for consecutive tokens of a sentence, as in ``the pos:JJ label:NP``.
 
-    A term is a word, ``pos:TAG``, ``label:TYPE`` or ``label:B-TYPE``, several of those joined by
-    ``&``, or ``*`` for any word. With `regex`, each value is a pattern for the whole string.
+    A term is a word, ``LAYER:LABEL``, several of those joined by ``&``, or ``*`` for any word.
+    ``label:`` stands for `layer`. A span's label is its type, as in ``NP``, or as in ``B-NP``.
+    With `regex`, each value is a pattern for the whole string.
     """
 
     text: str
     regex: bool = False
     match_case: bool = False
+    layer: str = CHUNK
+
+    def layers_named(self, corpus: Corpus) -> list[str]:
+        """The names of the layers on which the terms have a condition."""
+        conditions = (each for term in self.text.split() for each in _conditions(corpus, term))
+        fields = (self.layer if field == "label" else field for field, _ in conditions)
+        return list(dict.fromkeys(corpus.layer(each).name for each in fields if each != "word"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,18 +91,25 @@ def _passing(corpus: Corpus, term: str, query: Query, budget: Budget) -> Mask:
     passing = np.ones(corpus.token_count, dtype=bool)
     if term == ANY_WORD:
         return passing
-    word, *conditions = _FIELD.split(term)
-    if word:
-        conditions += ["word", word]
-    for field, value in zip(conditions[::2], conditions[1::2], strict=True):
-        passing &= _meeting(corpus, field.lower(), _test(value, query, budget))
+    for field, value in _conditions(corpus, term):
+        name = query.layer if field == "label" else field
+        passing &= _meeting(corpus, name, _test(value, query, budget))
     return passing
 
 
-def _meeting(corpus: Corpus, field: str, test: Callable[[str], object]) -> Mask:
-    if field == "label":
-        return corpus.labels("chunk").where(lambda s: test(s) or test(split_label(s)[1] or s))
-    return (corpus.labels("pos") if field == "pos" else corpus.words).where(test)
+def _conditions(corpus: Corpus, term: str) -> list[tuple[str, str]]:
+    """Each field and its value. What only looks like a field, as in ``re:mail``, is a word."""
+    fields = "|".join(map(re.escape, ["word", "label", POS, *corpus.layers]))
+    word, *rest = re.split(rf"(?:^|&)({fields}):(?=.)", term, flags=re.IGNORECASE)
+    named = zip(map(str.lower, rest[::2]), rest[1::2], strict=True)
+    return [*named, ("word", word)] if word else list(named)
+
+
+def _meeting(corpus: Corpus, name: str, test: Callable[[str], object]) -> Mask:
+    if name == "word":
+        return corpus.words.where(test)
+    kind = corpus.layer(name).kind
+    return corpus.column(name).where(lambda s: test(s) or test(kind.label_name(s) or s))
 
 
 def _test(value: str, query: Query, budget: Budget) -> Callable[[str], object]:

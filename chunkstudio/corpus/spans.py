@@ -1,6 +1,6 @@
-"""Chunks read from IOB2 labels, and labels written from chunks.
+"""Spans read from IOB2 labels, and labels written from spans.
 
-A stray ``I-X``, one that continues no chunk of type X, opens a chunk, as it does for conlleval.
+A stray ``I-X``, one that continues no span of type X, opens a span, as it does for conlleval.
 """
 
 from collections.abc import Iterable, Sequence
@@ -17,7 +17,7 @@ NO_TYPE = -1
 
 
 class Span(NamedTuple):
-    """A chunk of one sentence. `stop` is the position after its last word."""
+    """A span of one sentence. `stop` is the position after its last word."""
 
     start: int
     stop: int
@@ -26,7 +26,7 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Spans:
-    """Every chunk of a corpus, in order, by token number."""
+    """Every span of a corpus, in order, by token number."""
 
     starts: Ints
     stops: Ints
@@ -38,38 +38,50 @@ class Spans:
 
 def split_label(label: str) -> tuple[str, str]:
     """``B-work-of-art`` gives ``("B", "work-of-art")``; what is not B or I gives ``("O", "")``."""
-    prefix, _, chunk_type = label.partition("-")
-    return (prefix, chunk_type) if prefix in ("B", "I") else (OUTSIDE, "")
+    prefix, _, span_type = label.partition("-")
+    return (prefix, span_type) if prefix in ("B", "I") else (OUTSIDE, "")
 
 
-def join_label(prefix: str, chunk_type: str) -> str:
-    return f"{prefix}-{chunk_type}" if chunk_type else prefix
+def join_label(prefix: str, span_type: str) -> str:
+    return f"{prefix}-{span_type}" if span_type else prefix
+
+
+def opening(label: str) -> str:
+    """The label of the same token when no span may run on into it."""
+    prefix, span_type = split_label(label)
+    return join_label("B", span_type) if prefix == "I" else label
+
+
+def continuing(label: str) -> str:
+    """The label of a token that carries on this one's span, or O after O."""
+    prefix, span_type = split_label(label)
+    return OUTSIDE if prefix == OUTSIDE else join_label("I", span_type)
 
 
 def sentence_spans(labels: Sequence[str]) -> list[Span]:
     spans: list[Span] = []
     for position, label in enumerate(labels):
-        prefix, chunk_type = split_label(label)
-        if prefix == "I" and spans and spans[-1][1:] == (position, chunk_type):
+        prefix, span_type = split_label(label)
+        if prefix == "I" and spans and spans[-1][1:] == (position, span_type):
             spans[-1] = spans[-1]._replace(stop=position + 1)
         elif prefix != OUTSIDE:
-            spans.append(Span(position, position + 1, chunk_type))
+            spans.append(Span(position, position + 1, span_type))
     return spans
 
 
 def sentence_labels(spans: Iterable[Span], length: int) -> list[str]:
     labels = [OUTSIDE] * length
-    for start, stop, chunk_type in spans:
-        labels[start:stop] = [join_label("I", chunk_type)] * (stop - start)
-        labels[start] = join_label("B", chunk_type)
+    for start, stop, span_type in spans:
+        labels[start:stop] = [join_label("I", span_type)] * (stop - start)
+        labels[start] = join_label("B", span_type)
     return labels
 
 
 def bracketed(words: Sequence[str], labels: Sequence[str]) -> str:
     """A sentence written as ``[NP the cat] sat``."""
     pieces = list(words)
-    for start, stop, chunk_type in sentence_spans(labels):
-        pieces[start] = f"[{chunk_type} {pieces[start]}"
+    for start, stop, span_type in sentence_spans(labels):
+        pieces[start] = f"[{span_type} {pieces[start]}"
         pieces[stop - 1] += "]"
     return " ".join(pieces)
 
@@ -83,7 +95,7 @@ def find_spans(labels: Column, offsets: Ints) -> Spans:
 
 
 def labels_from_spans(spans: Spans, token_count: int) -> Column:
-    """Well-formed labels for chunks that are in order and do not overlap."""
+    """Well-formed labels for spans that are in order and do not overlap."""
     names = spans.types.vocabulary
     vocabulary = Vocabulary([OUTSIDE, *(join_label(p, name) for name in names for p in "BI")])
     inside_ids = 2 * spans.types.ids + 2
@@ -102,7 +114,7 @@ def ill_formed(labels: Column, offsets: Ints) -> Mask:
 
 
 def repaired(labels: Column, offsets: Ints) -> Column:
-    """The same chunks with each stray ``I-`` turned into ``B-``."""
+    """The same spans with each stray ``I-`` turned into ``B-``."""
     return labels_from_spans(find_spans(labels, offsets), len(labels))
 
 
@@ -111,7 +123,7 @@ def _is_inside(label: str) -> bool:
 
 
 def _read(labels: Column, offsets: Ints) -> tuple[Ints, Vocabulary, Mask]:
-    """Each token's chunk type, the types' names, and whether it continues the token before."""
+    """Each token's span type, the types' names, and whether it continues the token before."""
     parts = [split_label(label) for label in labels.vocabulary]
     names = Vocabulary(sorted({name for prefix, name in parts if prefix != OUTSIDE}))
     type_ids = [NO_TYPE if prefix == OUTSIDE else names.id_of(name) for prefix, name in parts]

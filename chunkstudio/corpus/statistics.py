@@ -1,34 +1,41 @@
 """What a corpus holds, as counts that can stand beside those of another."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from chunkstudio.corpus.column import Column
-from chunkstudio.corpus.corpus import Corpus, Layer
-from chunkstudio.corpus.spans import find_spans, ill_formed, split_label
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.document import NO_DOCUMENT
+from chunkstudio.corpus.layer import CHUNK, POS, Kind, Status
+from chunkstudio.corpus.spans import find_spans, ill_formed
 
-# Chunks of this many words or more are counted together.
-LONG_CHUNK = 10
+# Spans of this many words or more are counted together.
+LONG_SPAN = 10
 
 Tally = dict[str, int]
 
 
 @dataclass(frozen=True)
 class Statistics:
-    """Tallies are commonest first, except lengths, and are empty where a layer is absent."""
+    """Of one layer's labelled sentences. Tallies are commonest first, except lengths and statuses.
+
+    Those that do not apply to the layer, or to a corpus without it, are empty.
+    """
 
     sizes: dict[str, float]
-    chunk_types: Tally
-    labels: Tally
-    pos_tags: Tally
-    chunk_lengths: Tally
-    # For each POS tag, its tokens' chunk labels: the counts behind P(label | POS).
-    labels_by_pos: dict[str, Tally]
+    statuses: Tally = field(default_factory=dict)
+    # The types of spans, counted once for each span, or the tags.
+    types: Tally = field(default_factory=dict)
+    # The IOB2 labels of a layer of spans.
+    labels: Tally = field(default_factory=dict)
+    span_lengths: Tally = field(default_factory=dict)
+    pos_tags: Tally = field(default_factory=dict)
+    # For each POS tag, its tokens' labels in the layer: the counts behind P(label | POS).
+    labels_by_pos: dict[str, Tally] = field(default_factory=dict)
 
 
-def corpus_statistics(corpus: Corpus) -> Statistics:
-    pos, chunks = corpus.pos, corpus.chunks
+def corpus_statistics(corpus: Corpus, layer: str = CHUNK) -> Statistics:
     sizes: dict[str, float] = {
         "Sentences": len(corpus),
         "Tokens": corpus.token_count,
@@ -36,21 +43,31 @@ def corpus_statistics(corpus: Corpus) -> Statistics:
         "Mean sentence length": corpus.token_count / max(len(corpus), 1),
         "Longest sentence": int(corpus.lengths.max(initial=0)),
     }
-    pos_tags = {} if pos is None else tally(pos)
-    if chunks is None:
-        return Statistics(sizes, {}, {}, pos_tags, {}, {})
-    spans = find_spans(chunks, corpus.offsets)
+    if documents := len(set(np.unique(corpus.info.documents).tolist()) - {NO_DOCUMENT}):
+        sizes = {"Documents": documents, **sizes}
+    pos_tags = {} if corpus.pos is None else tally(corpus.pos)
+    if (found := corpus.find_layer(layer)) is None:
+        return Statistics(sizes, pos_tags=pos_tags)
+    by_status = np.bincount(found.statuses, minlength=len(Status)).tolist()
+    statuses = {status.word: by_status[status] for status in Status}
+    is_pos, corpus = found is corpus.find_layer(POS), corpus.labelled(layer)
+    column = corpus.column(layer)
+    by_pos = {} if corpus.pos is None or is_pos else cross_tally(corpus.pos, column)
+    if found.kind is Kind.TAGS:
+        return Statistics(sizes, statuses, tally(column), pos_tags=pos_tags, labels_by_pos=by_pos)
+    spans = find_spans(column, corpus.offsets)
     lengths = spans.stops - spans.starts
-    sizes["Chunks"] = len(spans)
-    sizes["Mean chunk length"] = int(lengths.sum()) / max(len(spans), 1)
-    sizes["Ill-formed labels"] = int(ill_formed(chunks, corpus.offsets).sum())
-    by_length = np.bincount(np.minimum(lengths, LONG_CHUNK)).tolist()
-    chunk_lengths = {
-        f"{length}+" if length == LONG_CHUNK else str(length): by_length[length]
+    noun = "chunk" if found.name == CHUNK else "span"
+    sizes[f"{noun.capitalize()}s"] = len(spans)
+    sizes[f"Mean {noun} length"] = int(lengths.sum()) / max(len(spans), 1)
+    sizes["Ill-formed labels"] = int(ill_formed(column, corpus.offsets).sum())
+    by_length = np.bincount(np.minimum(lengths, LONG_SPAN)).tolist()
+    span_lengths = {
+        f"{length}+" if length == LONG_SPAN else str(length): by_length[length]
         for length in range(1, len(by_length))
     }
-    by_pos = {} if pos is None else cross_tally(pos, chunks)
-    return Statistics(sizes, tally(spans.types), tally(chunks), pos_tags, chunk_lengths, by_pos)
+    types, labels = tally(spans.types), tally(column)
+    return Statistics(sizes, statuses, types, labels, span_lengths, pos_tags, by_pos)
 
 
 def tally(column: Column) -> Tally:
@@ -75,14 +92,10 @@ def percentages(counts: Tally) -> dict[str, float]:
     return {name: 100 * count / total for name, count in counts.items()}
 
 
-def commonest_labels(corpus: Corpus, layer: Layer) -> list[str]:
-    """The chunk types or POS tags in use, by how many tokens have them."""
-    labels = corpus.layer(layer)
-    counts: Tally = {}
-    for label, count in ({} if labels is None else tally(labels)).items():
-        if name := split_label(label)[1] if layer == "chunk" else label:
-            counts[name] = counts.get(name, 0) + count
-    return list(_commonest_first(counts))
+def commonest_labels(corpus: Corpus, layer: str) -> list[str]:
+    """The types of spans or the tags in use, by how many tokens have them."""
+    found = corpus.find_layer(layer)
+    return [] if found is None else list(found.label_counts())
 
 
 def _commonest_first(counts: Tally) -> Tally:

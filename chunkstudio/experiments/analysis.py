@@ -35,11 +35,11 @@ class Analysis:
 
     @cached_property
     def scores(self) -> Scores:
-        return score_labels(self.test.labels("chunk"), self.predicted, self.test.offsets)
+        return score_labels(self.test.column("chunk"), self.predicted, self.test.offsets)
 
     @cached_property
     def errors(self) -> list[ChunkError]:
-        return find_errors(self.test.labels("chunk"), self.predicted, self.test.offsets)
+        return find_errors(self.test.column("chunk"), self.predicted, self.test.offsets)
 
     def described(self, error: ChunkError) -> list[object]:
         """The error under `ERROR_COLUMNS`, counting from 1."""
@@ -49,7 +49,7 @@ class Analysis:
             *(error.sentence + 1, error.start - start + 1, error.kind),
             " ".join(self.test.words.strings(error.start, error.stop)),
             *(error.gold_type, error.predicted_type),
-            bracketed(words, self.test.labels("chunk").strings(start, stop)),
+            bracketed(words, self.test.column("chunk").strings(start, stop)),
             bracketed(words, self.predicted.strings(start, stop)),
         ]
 
@@ -70,7 +70,7 @@ def compare(
     seed: int = 1,
 ) -> Comparison:
     """Whether two systems differ on one test corpus, and where."""
-    gold, offsets = first.test.labels("chunk"), first.test.offsets
+    gold, offsets = first.test.column("chunk"), first.test.offsets
     return Comparison(
         paired_bootstrap(
             gold,
@@ -95,7 +95,7 @@ def read_analysis(
     corpus, predicted = read_system_output(path, options)
     _check_same_text(corpus, test, path)
     gold = corpus.chunks
-    if gold is not None and not (same := gold.matches(test.labels("chunk"))).all():
+    if gold is not None and not (same := gold.matches(test.column("chunk"))).all():
         sentence = test.sentence_of(int(same.argmin())) + 1
         raise InputError(
             f"in sentence {sentence} the gold labels are not those of {test.name}.", path

@@ -79,7 +79,7 @@ class Condition:
 
 def without_interjections(corpus: Corpus) -> Corpus:
     """The corpus without the words that are in an INTJ chunk or are tagged as interjections."""
-    labels = corpus.labels("chunk")
+    labels = corpus.column("chunk")
     dropped = labels.where(lambda label: split_label(label)[1] == _INTERJECTION_CHUNK)
     if corpus.pos is not None:
         dropped |= corpus.pos.where(_INTERJECTION_TAGS.__contains__)
@@ -89,8 +89,8 @@ def without_interjections(corpus: Corpus) -> Corpus:
     labels = repaired(labels, corpus.offsets)
     opens = labels.where(lambda label: split_label(label)[0] == "B")
     chunk_numbers = np.cumsum(opens)[~dropped]
-    kept = corpus.with_layer("chunk", labels).keep_tokens(~dropped)
-    labels = kept.labels("chunk")
+    kept = corpus.with_column("chunk", labels).keep_tokens(~dropped)
+    labels = kept.column("chunk")
     firsts = np.flatnonzero(np.diff(chunk_numbers, prepend=0))
     opened = labels.take(firsts).map(lambda label: "B" + label[1:] if label[0] == "I" else label)
-    return kept.with_layer("chunk", labels.with_strings(firsts, opened.strings()))
+    return kept.with_column("chunk", labels.with_strings(firsts, opened.strings()))

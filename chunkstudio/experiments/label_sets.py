@@ -46,7 +46,7 @@ def _only_in(
 def _type_counts(corpus: Corpus) -> Counter[str]:
     """How many tokens are in a chunk of each type."""
     counts: Counter[str] = Counter()
-    for label, count in tally(corpus.labels("chunk")).items():
+    for label, count in tally(corpus.column("chunk")).items():
         prefix, chunk_type = split_label(label)
         if prefix in "BI":
             counts[chunk_type or "(no type)"] += count
@@ -54,4 +54,4 @@ def _type_counts(corpus: Corpus) -> Counter[str]:
 
 
 def _tag_counts(corpus: Corpus) -> Counter[str]:
-    return Counter(tally(corpus.labels("pos")))
+    return Counter(tally(corpus.column("pos")))

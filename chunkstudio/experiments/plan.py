@@ -39,7 +39,7 @@ class Plan:
 
     def __post_init__(self) -> None:
         for corpus in self.corpora:
-            if corpus is not None and not len(corpus.labels("chunk")):
+            if corpus is not None and not len(corpus.column("chunk")):
                 raise ChunkStudioError(f"{corpus.name} has no sentences.")
         self._check_axes()
         size = len(self._specs) * len(self._noises) * len(self.rates) * len(self.shares)

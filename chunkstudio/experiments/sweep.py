@@ -192,7 +192,7 @@ class _Ledger:
             if prediction.labels is None:
                 return Failure(run, prediction.error)
             test = self._clean(condition).test
-            gold = test.labels("chunk")
+            gold = test.column("chunk")
             scored.append((prediction.labels, score_labels(gold, prediction.labels, test.offsets)))
             seconds += prediction.seconds
 

@@ -1,7 +1,7 @@
 """What a format's writer is given."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from chunkstudio.base.arrays import Mask
@@ -86,7 +86,9 @@ class Draft:
         original, _ = grid.corpus(options.scheme)
         if self.scheme is None:
             return intact_sentences(self.spelled, _spelled(original, self.respelling))
-        return intact_sentences(self.spelled, replace(original, chunks=grid.columns.get("chunk")))
+        if "chunk" in grid.columns:
+            original = original.with_column("chunk", grid.columns["chunk"])
+        return intact_sentences(self.spelled, original)
 
 
 def filled_columns(corpus: Corpus) -> list[Column]:
@@ -97,4 +99,4 @@ def filled_columns(corpus: Corpus) -> list[Column]:
 def _spelled(corpus: Corpus, scheme: str | None) -> Corpus:
     if scheme is None or corpus.chunks is None:
         return corpus
-    return replace(corpus, chunks=from_iob2(corpus.chunks, corpus.offsets, scheme))
+    return corpus.with_column("chunk", from_iob2(corpus.chunks, corpus.offsets, scheme))

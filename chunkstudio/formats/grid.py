@@ -40,7 +40,9 @@ class Grid:
         if chunks is not None:
             scheme = self.checked_scheme("chunk", scheme)
             chunks = to_iob2(chunks, self.offsets, scheme)
-        corpus = Corpus(self.columns["word"], self.offsets, self.columns.get("pos"), chunks)
+        corpus = Corpus.of(self.columns["word"], self.offsets)
+        for layer, column in (("pos", self.columns.get("pos")), ("chunk", chunks)):
+            corpus = corpus if column is None else corpus.with_column(layer, column)
         return corpus, scheme or "iob2"
 
     def checked_scheme(self, role: str, named: str | None = None) -> str:

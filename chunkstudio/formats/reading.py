@@ -8,7 +8,8 @@ import numpy as np
 
 from chunkstudio.base.errors import InputError
 from chunkstudio.base.progress import SILENT, Progress
-from chunkstudio.corpus.corpus import LAYER_TITLES, Corpus
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import layer_title
 from chunkstudio.corpus.schemes import check_scheme
 from chunkstudio.corpus.source import Source
 from chunkstudio.formats.detection import detect_format
@@ -86,8 +87,9 @@ def corpus_files(path: Path) -> list[Path]:
 
 
 def _joined(corpora: list[Corpus], files: list[Path], folder: Path) -> Corpus:
-    for layer, title in LAYER_TITLES.items():
-        present = [corpus.layer(layer) is not None for corpus in corpora]
+    for layer in ("chunk", "pos"):
+        title = layer_title(layer)
+        present = [corpus.find_layer(layer) is not None for corpus in corpora]
         if any(present) and not all(present):
             cause = f"has no {title} layer, though {files[present.index(True)].name} has one."
             raise InputError(cause, files[present.index(False)])

@@ -33,7 +33,7 @@ def predict_all(
     k. A model that fails gives its error, and the rest carry on.
     """
     if training.uses_pos and test.pos is None:
-        training = replace(training, corpus=training.corpus.with_layer("pos", None))
+        training = replace(training, corpus=training.corpus.without_layer("pos"))
     needs = [learners(spec) for spec in specs]
     distinct = list(dict.fromkeys(learner for needed in needs for learner in needed))
     done: dict[ModelSpec, Prediction] = {}

@@ -4,10 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar, runtime_checkable
 
+from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.base.settings import Settings
 from chunkstudio.corpus.column import Column
-from chunkstudio.corpus.corpus import Corpus, Layer
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import CHUNK, POS, Kind, layer_title
 
 S = TypeVar("S", bound=Settings)
 
@@ -29,19 +31,35 @@ class Model(Protocol):
 
 @dataclass(frozen=True)
 class Training:
-    """What a model learns from: `layer`, given the words and, for chunks, any POS tags."""
+    """What a model learns from: `layer`, given the words and, for spans, any POS tags.
+
+    The sentences that are unlabelled in the layer are left out of `corpus`.
+    """
 
     corpus: Corpus
-    layer: Layer = "chunk"
+    layer: str = CHUNK
     seed: int = 1
+
+    def __post_init__(self) -> None:
+        labelled = self.corpus.labelled(self.layer)
+        if len(self.corpus) and not len(labelled):
+            raise ChunkStudioError(
+                f"{self.corpus.name} has no {layer_title(self.layer)} labels to learn from yet."
+            )
+        object.__setattr__(self, "corpus", labelled)
+
+    @property
+    def kind(self) -> Kind:
+        return self.corpus.layer(self.layer).kind
 
     @property
     def labels(self) -> Column:
-        return self.corpus.labels(self.layer).compact()
+        return self.corpus.column(self.layer).compact()
 
     @property
     def uses_pos(self) -> bool:
-        return self.layer == "chunk" and self.corpus.pos is not None
+        pos = self.corpus.find_layer(POS)
+        return self.kind is Kind.SPANS and pos is not None and bool(pos.labelled.any())
 
 
 @dataclass(frozen=True)

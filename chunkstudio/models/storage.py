@@ -16,7 +16,7 @@ from chunkstudio.base.errors import ChunkStudioError, InputError
 from chunkstudio.base.files import write_bytes
 from chunkstudio.base.limits import MAX_FILE_BYTES
 from chunkstudio.base.version import VERSION
-from chunkstudio.corpus.corpus import LAYER_TITLES
+from chunkstudio.corpus.layer import ALIAS_KINDS, Kind
 from chunkstudio.models.checks import require, require_type
 from chunkstudio.models.encoding import Classes, decode, encode, reachable_classes
 from chunkstudio.models.ensemble.model import Ensemble
@@ -46,6 +46,7 @@ def save_model(trained: TrainedModel, path: Path | str) -> None:
         "name": trained.spec.name,
         "settings": trained.spec.given,
         "layer": trained.layer,
+        "kind": trained.kind.value,
         "needs_pos": trained.needs_pos,
         "model": encode(trained.model, _classes(), arrays),
         "arrays": len(arrays),
@@ -94,11 +95,13 @@ def _read(file: BinaryIO, path: Path | str) -> TrainedModel:
         model = decode(description["model"], _classes(), arrays)
     except ChunkStudioError as error:
         raise ValueError("A setting is out of its range.") from error
-    require(description["layer"] in LAYER_TITLES and isinstance(model, Model))
-    for key, kind in (("name", str), ("settings", str), ("needs_pos", bool)):
+    require(isinstance(model, Model))
+    layer = description["layer"]
+    layer_kind = Kind(description.get("kind") or ALIAS_KINDS[layer])
+    for key, kind in (("name", str), ("layer", str), ("settings", str), ("needs_pos", bool)):
         require_type(description[key], kind)
     spec = ModelSpec(description["name"], description["settings"])
-    return TrainedModel(spec, description["layer"], model, description["needs_pos"])
+    return TrainedModel(spec, layer, layer_kind, model, description["needs_pos"])
 
 
 def _array(content: bytes) -> NDArray[Any]:

@@ -17,7 +17,7 @@ def osborne_tokens(corpus: Corpus, pos_ahead: int, use_pos: bool) -> Column:
     """
     if not use_pos:
         return corpus.words
-    tokens = tags = corpus.labels("pos")
+    tokens = tags = corpus.column("pos")
     for distance in range(1, pos_ahead + 1):
         tokens = _run_together(tokens, shifted(tags, corpus, distance))
     return _run_together(tokens, corpus.words.map(lambda word: word[-ENDING_LETTERS:]))

@@ -1,10 +1,11 @@
-"""The slips of a careless annotator: whole chunks go wrong, and labels stay well-formed."""
+"""The slips of a careless annotator: whole spans go wrong, and labels stay well-formed."""
 
 import numpy as np
 from numpy.random import Generator
 
 from chunkstudio.base.arrays import Doubles, Ints
 from chunkstudio.corpus.column import Column
+from chunkstudio.corpus.layer import CHUNK, NO_TAG, Kind
 from chunkstudio.corpus.spans import Spans, find_spans, labels_from_spans
 from chunkstudio.noise.noisy import NoiseSettings, Noisy
 
@@ -13,9 +14,11 @@ _COMMON_TYPES = 6
 
 
 def annotator(noisy: Noisy, chance: float, random: Generator, _: NoiseSettings) -> Noisy:
-    """Miss, retype or split chunks, or leave out their first word, each equally often."""
+    """Miss, retype or split spans, or leave out their first word, each equally often."""
+    if noisy.kind is Kind.TAGS:
+        return _swap_tags(noisy, chance, random)
     corpus = noisy.corpus
-    spans = find_spans(corpus.labels("chunk"), corpus.offsets)
+    spans = find_spans(noisy.labels, corpus.offsets)
     types = spans.types.compact()
     lengths = spans.stops - spans.starts
     struck = random.random(len(spans)) < chance
@@ -31,7 +34,7 @@ def annotator(noisy: Noisy, chance: float, random: Generator, _: NoiseSettings) 
     cuts = spans.starts + 1 + (draws * (lengths - 1)).astype(np.int32)
     split = slips == _SPLIT
 
-    # A missed chunk leaves no piece and a split one leaves two.
+    # A missed span leaves no piece and a split one leaves two.
     pieces = np.repeat(np.arange(len(spans)), (slips != _MISSED).astype(np.intp) + split)
     starts = (spans.starts + (slips == _SHORTENED))[pieces]
     stops = spans.stops[pieces]
@@ -39,13 +42,27 @@ def annotator(noisy: Noisy, chance: float, random: Generator, _: NoiseSettings) 
     stops[first_halves] = starts[first_halves + 1] = cuts[split]
 
     slipped = Spans(starts, stops, Column(type_ids[pieces], types.vocabulary))
-    clean = corpus.labels("chunk")
-    # Writing the chunks out again would mend ill-formed labels, and rate 0 must change nothing.
+    clean = noisy.labels
+    # Writing the spans out again would mend ill-formed labels, and rate 0 must change nothing.
     labels = labels_from_spans(slipped, corpus.token_count) if chance else clean
     noisy = noisy.relabelled(labels, ~labels.matches(clean))
-    return noisy.counting(int(struck.sum()), len(spans), "slips", "chunks").counting(
+    unit = "chunks" if corpus.layer(noisy.layer).name == CHUNK else "spans"
+    return noisy.counting(int(struck.sum()), len(spans), "slips", unit).counting(
         int(np.count_nonzero(noisy.changes)), corpus.token_count, "labels changed", "tokens"
     )
+
+
+def _swap_tags(noisy: Noisy, chance: float, random: Generator) -> Noisy:
+    """A tag can only be mistaken for another."""
+    clean = noisy.labels.compact()
+    tokens = np.flatnonzero(clean.where(lambda tag: tag != NO_TAG))
+    tags = clean.take(tokens).compact()
+    struck = (random.random(len(tags)) < chance) & (len(tags.vocabulary) > 1)
+    others = _other_common_type(tags, tags.ids[struck], random.random(len(tags))[struck])
+    ids = clean.ids.copy()
+    ids[tokens[struck]] = Column(others, tags.vocabulary).ids_in(clean.vocabulary)
+    noisy = noisy.relabelled(Column(ids, clean.vocabulary), ids != clean.ids)
+    return noisy.counting(int(struck.sum()), len(tags), "labels changed", "tokens")
 
 
 def _other_common_type(types: Column, current: Ints, draws: Doubles) -> Ints:

@@ -12,6 +12,7 @@ from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.settings import Settings, setting
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import Kind
 from chunkstudio.corpus.source import NEW_TOKEN
 
 # In `Noisy.clean_tokens`, a token that the clean corpus does not have.
@@ -63,15 +64,30 @@ class Noisy:
     """The result of noise. Sentences keep their numbers, since none is added or removed."""
 
     corpus: Corpus
+    # The layer whose labels the noise may change.
+    layer: str
     # For each noisy token, its number in the clean corpus or INSERTED, and its `Change` flags.
     clean_tokens: Ints
     changes: NDArray[np.uint8]
     realised: tuple[Realised, ...] = ()
 
     @classmethod
-    def unchanged(cls, corpus: Corpus) -> "Noisy":
+    def unchanged(cls, corpus: Corpus, layer: str) -> "Noisy":
         tokens = np.arange(corpus.token_count, dtype=np.int32)
-        return cls(corpus, tokens, np.zeros(corpus.token_count, dtype=np.uint8))
+        return cls(corpus, layer, tokens, np.zeros(corpus.token_count, dtype=np.uint8))
+
+    @property
+    def labels(self) -> Column:
+        return self.corpus.column(self.layer)
+
+    @property
+    def kind(self) -> Kind:
+        return self.corpus.layer(self.layer).kind
+
+    def labelled_tokens(self) -> Mask | None:
+        """Which tokens are in a sentence that is labelled, or None if all are."""
+        labelled = self.corpus.layer(self.layer).labelled
+        return None if labelled.all() else np.repeat(labelled, self.corpus.lengths)
 
     def doubled(self, struck: Mask, change: Change, *, before: bool) -> tuple["Noisy", Integers]:
         """Put a copy before or after each struck token. Also gives the copies' numbers."""
@@ -82,18 +98,20 @@ class Noisy:
         tokens[0] = tokens[seconds] = 0
         np.cumsum(tokens, out=tokens)
         offsets = self.corpus.offsets + np.searchsorted(originals, self.corpus.offsets)
-        corpus = self.corpus.take_tokens(tokens, offsets.astype(np.int32))
+        corpus = self.corpus.take_tokens(tokens, offsets.astype(np.int32), slice(None))
         copies = seconds - before
         if corpus.origins is not None:
             corpus.origins[copies] = NEW_TOKEN
+        if corpus.extents is not None:  # A copy covers none of the text.
+            corpus.extents[copies] = corpus.extents[copies, int(not before), np.newaxis]
         clean_tokens, changes = self.clean_tokens.take(tokens), self.changes.take(tokens)
         clean_tokens[copies], changes[copies] = INSERTED, change
         return replace(self, corpus=corpus, clean_tokens=clean_tokens, changes=changes), copies
 
     def relabelled(self, labels: Column, changed: Mask) -> "Noisy":
-        """Take new chunk labels for the same tokens, and flag those that differ."""
+        """Take new labels for the same tokens, and flag those that differ."""
         changes = self.changes | changed * np.uint8(Change.RELABELLED)
-        return replace(self, corpus=self.corpus.with_layer("chunk", labels), changes=changes)
+        return replace(self, corpus=self.corpus.with_column(self.layer, labels), changes=changes)
 
     def counting(self, count: int, chances: int, event: str, unit: str) -> "Noisy":
         return replace(self, realised=(*self.realised, Realised(count, chances, event, unit)))

@@ -8,6 +8,7 @@ from numpy.random import Generator
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.seeds import generator
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import CHUNK
 from chunkstudio.noise.annotator import annotator
 from chunkstudio.noise.noisy import NoiseSettings, Noisy
 from chunkstudio.noise.osborne import filled, repeat, white
@@ -29,7 +30,9 @@ NOISE_MODELS = {
     "filled": NoiseModel("A filled pause is put before words.", (filled,)),
     "repeat": NoiseModel("Words before a function word are said twice.", (repeat,)),
     "all": NoiseModel("Repeats, then pauses, then redrawn labels.", (repeat, filled, white)),
-    "annotator": NoiseModel("Chunks are missed, retyped, split or cut short.", (annotator,)),
+    "annotator": NoiseModel(
+        "Spans are missed, retyped, split or cut short; tags are swapped.", (annotator,)
+    ),
 }
 
 
@@ -49,12 +52,20 @@ def check_rate(rate: float) -> None:
 
 
 def apply_noise(
-    corpus: Corpus, model: str, rate: float, seed: int, settings: NoiseSettings = DEFAULT_SETTINGS
+    corpus: Corpus,
+    model: str,
+    rate: float,
+    seed: int,
+    settings: NoiseSettings = DEFAULT_SETTINGS,
+    layer: str = CHUNK,
 ) -> Noisy:
-    """Corrupt a corpus at a rate in percent. Equal arguments give equal results."""
+    """Corrupt a layer at a rate in percent. Equal arguments give equal results.
+
+    Its unlabelled sentences keep their blanks. Words that are put in get a label in every layer.
+    """
     steps = NOISE_MODELS[noise_name(model)].steps
     check_rate(rate)
-    noisy = Noisy.unchanged(corpus)
+    noisy = Noisy.unchanged(corpus, layer)
     for step in steps:
         noisy = step(noisy, rate / 100, generator("noise", step.__name__, seed), settings)
     return noisy

@@ -10,7 +10,7 @@ from chunkstudio.annotation.suspects.rejections import REJECTIONS, rejection_rec
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.project.edits import relabel
+from chunkstudio.project.editing.relabelling import relabel
 from chunkstudio.project.project import Project
 from chunkstudio.project.store.records import RecordChange
 
@@ -46,7 +46,7 @@ class Decisions:
         tokens = np.arange(suggestion.start, suggestion.stop, dtype=np.int32)
         edit = relabel(corpus, suggestion.layer, tokens, labels, description)
         if edit.is_empty:  # A rejection must still be a step, and undo must know where it was.
-            kept = Column.from_strings(labels)
+            kept = edit.old._replace(labels=Column.from_strings(labels))
             edit = replace(edit, tokens=tokens, old=kept, new=kept)
         key = self._keys.setdefault(place, uuid.uuid4().hex)
         before = self._project.records(REJECTIONS).get(key)

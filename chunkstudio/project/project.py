@@ -4,6 +4,7 @@ import json
 import sqlite3
 import uuid
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
@@ -16,6 +17,7 @@ from chunkstudio.project.edits import Edit
 from chunkstudio.project.store import history
 from chunkstudio.project.store.contents import insert_corpus, write_name
 from chunkstudio.project.store.database import DamageError, Database
+from chunkstudio.project.store.migrations.upgrading import kept_copies, upgrade
 from chunkstudio.project.store.pages import read_revision, write_revision
 from chunkstudio.project.store.project_file import ProjectFile
 from chunkstudio.project.store.records import (
@@ -37,13 +39,28 @@ class Change:
 
     kind: Literal["corpora", "edit", "records", "file", "writable"]
     name: str
-    # The first sentence that an edit touched.
+    # The first sentence that an edit touched, if it touched any in particular.
     sentence: int | None = None
 
 
 def unsaved_folder() -> Path:
     """Where a project lives until the user gives it a file."""
     return data_folder() / "unsaved"
+
+
+def close_unsaved(database: Database) -> None:
+    """Close and delete an unsaved project, with any copy of it in an earlier format."""
+    database.close(delete=True)
+    with suppress(OSError):
+        for copy in kept_copies(database.path):
+            copy.unlink()
+
+
+def _close(database: Database, *, delete: bool) -> None:
+    if delete:
+        close_unsaved(database)
+    else:
+        database.close()
 
 
 class Project:
@@ -57,6 +74,8 @@ class Project:
         self._contents = self._file.contents
         self._listeners: list[Callable[[Change], object]] = []
         self._closed = False
+        # The file as an earlier release left it, if opening it has just changed its format.
+        self.kept_copy: Path | None = None
 
     @classmethod
     def create(cls, starters: Iterable[Corpus] = (), folder: Path | None = None) -> Self:
@@ -83,10 +102,13 @@ class Project:
         database = Database(Path(path).absolute())
         try:
             database.check()
-            return cls(database)
+            kept = upgrade(database)
+            project = cls(database)
         except ChunkStudioError:
             database.close()
             raise
+        project.kept_copy = kept
+        return project
 
     @property
     def path(self) -> Path | None:
@@ -127,7 +149,7 @@ class Project:
         """Carry on in a new file. An earlier file of the user's stays as it is now."""
         target, was_unsaved = Path(path).absolute(), self.path is None
         if self.file_trouble() or not self.is_in(target):
-            self._file.move_to(target).close(delete=was_unsaved)
+            _close(self._file.move_to(target), delete=was_unsaved)
             self._tell(Change("file", str(target)))
 
     def close(self) -> None:
@@ -172,10 +194,11 @@ class Project:
     def apply(self, name: str, edit: Edit, record: RecordChange | None = None) -> None:
         """Make the edit, and the change of a record, as one step. An empty edit is not a step."""
         step = history.Step(self._id_of(name), edit.description, edit, record)
+        if edit.is_empty:
+            return
         if not edit.fits(self._contents.corpora[step.corpus_id]):
             raise ChunkStudioError(f"{name} has changed since this edit was prepared.")
-        if not edit.is_empty:
-            self._take(step, lambda connection: history.push_step(connection, step))
+        self._take(step, lambda connection: history.push_step(connection, step))
 
     def last_edited(self) -> str | None:
         """The name of the corpus that was edited last, or else of the first."""
@@ -183,11 +206,12 @@ class Project:
             edited = self._contents.corpora.get(history.last_corpus_id(connection) or -1)
         return next(iter(self.corpora), None) if edited is None else edited.name
 
-    def undo(self) -> None:
-        self._travel(backwards=True)
+    def undo(self) -> bool:
+        """Take back the last step, and say whether there was one."""
+        return self._travel(backwards=True)
 
-    def redo(self) -> None:
-        self._travel(backwards=False)
+    def redo(self) -> bool:
+        return self._travel(backwards=False)
 
     def records(self, kind: str) -> Mapping[str, Any]:
         """The values of one kind by key, oldest first. Later changes do not show in it."""
@@ -228,18 +252,19 @@ class Project:
         self._tell(Change("corpora", name))
         return name
 
-    def _travel(self, *, backwards: bool) -> None:
+    def _travel(self, *, backwards: bool) -> bool:
         self._file.require()  # The step is read from the file.
         with self._database.reading() as connection:
             done = history.steps_done(connection)
             step = history.read_step(connection, done if backwards else done + 1)
             if step is None:
-                return
+                return False
             step = step.inverse() if backwards else step
             if step.edit is not None and not step.edit.fits(self._contents.corpora[step.corpus_id]):
                 raise DamageError
         done += -1 if backwards else 1
         self._take(step, lambda connection: history.set_steps_done(connection, done))
+        return True
 
     def _take(self, step: history.Step, note: Callable[[sqlite3.Connection], None]) -> None:
         """Carry out a step, in one transaction with the `note` that history makes of it."""
@@ -288,7 +313,7 @@ class Project:
 
     def _release(self, *, delete: bool) -> None:
         self._closed = True
-        self._database.close(delete=delete)
+        _close(self._database, delete=delete)
 
     def _tell(self, change: Change) -> None:
         for listener in list(self._listeners):

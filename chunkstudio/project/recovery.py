@@ -9,11 +9,12 @@ from pathlib import Path
 from chunkstudio.base.errors import ChunkStudioError, InputError
 from chunkstudio.base.files import write_bytes
 from chunkstudio.base.folders import data_folder
-from chunkstudio.project.project import PROJECT_SUFFIX, Project, unsaved_folder
+from chunkstudio.project.project import PROJECT_SUFFIX, Project, close_unsaved, unsaved_folder
 from chunkstudio.project.store import history
 from chunkstudio.project.store.contents import corpus_names, holds_work
 from chunkstudio.project.store.database import Database
 from chunkstudio.project.store.lock import InUseError
+from chunkstudio.project.store.migrations.upgrading import is_kept_copy
 
 MAX_RECENT = 10
 
@@ -55,7 +56,7 @@ def recover_unsaved() -> tuple[Project | None, list[InputError]]:
 def discard_unsaved(path: Path) -> None:
     """Delete the project, however damaged, unless a window has opened it meanwhile."""
     try:
-        Database(path).close(delete=True)
+        close_unsaved(Database(path))
     except InUseError:
         raise
     except InputError:
@@ -77,7 +78,8 @@ def remember_project(path: Path) -> None:
 
 
 def _unsaved_paths() -> list[Path]:
-    return sorted(unsaved_folder().glob(f"[!.]*{PROJECT_SUFFIX}"), key=_modified, reverse=True)
+    paths = unsaved_folder().glob(f"[!.]*{PROJECT_SUFFIX}")
+    return sorted((path for path in paths if not is_kept_copy(path)), key=_modified, reverse=True)
 
 
 def _summary(path: Path) -> Unsaved | None:

@@ -7,18 +7,19 @@ import numpy as np
 from chunkstudio.base.arrays import Ints
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.column import Column
-from chunkstudio.corpus.corpus import Corpus, Layer
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import CHUNK, Kind
 from chunkstudio.corpus.spans import find_spans
 from chunkstudio.scoring.chunks import Scores, percentage, score_labels
 
 
 @dataclass(frozen=True)
 class Agreement:
-    """`chunks` takes the first version as gold; its F is the same either way. POS has none."""
+    """`spans` takes the first version as gold; its F is the same either way. Tags have none."""
 
     same_labels: float
     kappa: float
-    chunks: Scores | None
+    spans: Scores | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,13 +61,15 @@ def check_same_text(first: Corpus, second: Corpus) -> None:
     raise ChunkStudioError(f"{first.name} and {second.name} are not the same text: {cause}.")
 
 
-def measure_agreement(first: Corpus, second: Corpus, layer: Layer = "chunk") -> Agreement:
+def measure_agreement(first: Corpus, second: Corpus, layer: str = CHUNK) -> Agreement:
     check_same_text(first, second)
-    one, other = first.labels(layer), second.labels(layer)
+    one, other = first.column(layer), second.column(layer)
     return Agreement(
         same_labels=percentage(int(one.matches(other).sum()), len(one)),
         kappa=cohens_kappa(one, other),
-        chunks=score_labels(one, other, first.offsets) if layer == "chunk" else None,
+        spans=score_labels(one, other, first.offsets)
+        if first.layer(layer).kind is Kind.SPANS
+        else None,
     )
 
 
@@ -79,19 +82,20 @@ def cohens_kappa(one: Column, other: Column) -> float:
     return 1.0 if observed == 1 else (observed - by_chance) / (1 - by_chance)
 
 
-def find_differences(first: Corpus, second: Corpus, layer: Layer = "chunk") -> Differences:
+def find_differences(first: Corpus, second: Corpus, layer: str = CHUNK) -> Differences:
     check_same_text(first, second)
-    one, other = first.labels(layer), second.labels(layer)
+    one, other = first.column(layer), second.column(layer)
     # Two versions differ little, so chunks are read only in the sentences where they do.
     sentences = first.sentences_with(~one.matches(other))
-    numbered = Corpus(first.words, first.offsets, origins=np.arange(len(one), dtype=np.int32))
+    numbers = np.arange(len(one), dtype=np.int32)
+    numbered = Corpus(first.words, first.offsets, first.info, origins=numbers)
     passage = numbered.select(sentences)
     assert passage.origins is not None
     tokens = passage.origins
     one, other = one.take(tokens), other.take(tokens)
     # A stretch may end before any token that continues a chunk in neither version.
     depth = np.zeros(len(tokens) + 1, dtype=np.int32)
-    for labels in (one, other) if layer == "chunk" else ():
+    for labels in (one, other) if first.layer(layer).kind is Kind.SPANS else ():
         spans = find_spans(labels, passage.offsets)
         depth[spans.starts + 1] += 1
         depth[spans.stops] -= 1

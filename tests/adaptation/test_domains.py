@@ -46,7 +46,7 @@ def test_a_standard_tagset_is_completed_and_no_other(news):
 
 def test_a_source_needs_tags(news):
     with pytest.raises(ChunkStudioError, match="no POS tags, which the source needs"):
-        Domains.of(news.with_layer("pos", None), news)
+        Domains.of(news.without_layer("pos"), news)
 
 
 @pytest.mark.parametrize("suffix", ["tsv", "csv", "xlsx"])

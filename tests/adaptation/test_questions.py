@@ -52,7 +52,7 @@ def test_the_saved_tagger_tags_as_the_loop_does(adapter_for, dialogue, tmp_path)
     answers = {"uh": ("UH",), "like": ("UH", "IN"), "never-met": ("FW",)}
     save_model(adapter.tagger(answers), tmp_path / "tagger")
     loaded = load_model(tmp_path / "tagger")
-    tagged = loaded.label(dialogue.with_layer("pos", None))
+    tagged = loaded.label(dialogue.without_layer("pos"))
     assert tagged.pos == adapter.apply(answers).tags["ensemble"]
     assert tagged.words == dialogue.words
     assert loaded.label(bracketed("UM/X Never-met/X")).pos.strings() == ["UH", "FW"]
@@ -70,7 +70,7 @@ def test_a_tagger_saved_in_the_first_format_still_tags():
 
 
 def test_questions_and_tags_never_depend_on_gold(adapter, adapter_for):
-    raw = adapter_for(adapter.domains.pool.with_layer("pos", None))
+    raw = adapter_for(adapter.domains.pool.without_layer("pos"))
     for strategy in ("impact", "suffix", "frequent", "random"):
         assert questions(raw, strategy) == questions(adapter, strategy)
     answers = simulated_answers(adapter, "impact", 10)
@@ -112,7 +112,7 @@ def test_impact_beats_the_other_strategies(adapter):
 
 
 def test_what_is_missing_is_named(adapter, adapter_for):
-    raw = adapter.domains.pool.with_layer("pos", None)
+    raw = adapter.domains.pool.without_layer("pos")
     with pytest.raises(ChunkStudioError, match="needs gold tags"):
         simulate(adapter_for(raw, adapter.test), "impact")
     with pytest.raises(ChunkStudioError, match="need a test set"):

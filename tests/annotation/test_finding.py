@@ -30,7 +30,7 @@ def test_slips_come_first_and_their_suggestions_put_them_right(news):
 def test_wrong_tags_come_first(news):
     wrong = np.arange(news.token_count) % 37 == 0
     swapped = news.pos.take(np.flatnonzero(wrong) + 1).strings()
-    noisy = news.with_layer("chunk", None).with_layer("pos", news.pos.with_strings(wrong, swapped))
+    noisy = news.without_layer("chunk").with_column("pos", news.pos.with_strings(wrong, swapped))
     review = review_corpus(noisy)
     assert review.layer == "pos"
     assert average_precision_score(~noisy.pos.matches(news.pos), review.scores) > 0.7
@@ -38,11 +38,11 @@ def test_wrong_tags_come_first(news):
 
 
 def test_a_missed_entity_is_found_with_its_precedents(news):
-    filler = news.with_layer("chunk", news.chunks.map(lambda _: "O"))
+    filler = news.with_column("chunk", news.chunks.map(lambda _: "O"))
     verbs = ("saw", "left", "like", "miss")
     mentions = [f"We/X {verb}/X [LOC Port/X Vila/X] ./X" for verb in verbs]
     entities = bracketed(*mentions * 2, "They/X left/X Port/X Vila/X early/X")
-    review = review_corpus(Corpus.concatenate([filler, entities]).with_layer("pos", None))
+    review = review_corpus(Corpus.concatenate([filler, entities]).without_layer("pos"))
     first = review.suggestions[0]
     assert (first.kind, first.written(first.suggested)) == ("Missed chunk", "[LOC Port Vila]")
     assert "In “Port Vila” elsewhere it is 8 times" in first.reason
@@ -91,7 +91,7 @@ def test_too_little_to_review_is_named(news):
     with pytest.raises(ChunkStudioError, match="needs at least 5"):
         review_corpus(news.select([0]))
     with pytest.raises(ChunkStudioError, match="no POS layer"):
-        review_corpus(news.with_layer("pos", None), "pos")
+        review_corpus(news.without_layer("pos"), "pos")
 
 
 def test_progress_only_rises_and_cancel_stops_it(news):

@@ -17,7 +17,7 @@ def review(news):
 
 def relabelled(corpus, start, labels):
     tokens = np.arange(start, start + len(labels))
-    return corpus.with_layer("chunk", corpus.chunks.with_strings(tokens, labels))
+    return corpus.with_column("chunk", corpus.chunks.with_strings(tokens, labels))
 
 
 def without(corpus, *tokens):

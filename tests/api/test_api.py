@@ -78,7 +78,7 @@ def test_reproducing_with_no_corpora_says_so(tmp_path, monkeypatch):
 
 def test_a_mistyped_layer_and_unequal_corpora_are_refused():
     train, test, _ = cs.dataset("sample")
-    with pytest.raises(cs.ChunkStudioError, match="Unknown layer 'chunks'"):
+    with pytest.raises(cs.ChunkStudioError, match=r"no chunks layer\. Choose from pos, chunk"):
         cs.train(train, "baseline", layer="chunks")
     with pytest.raises(cs.ChunkStudioError, match="same words"):
         cs.score(train, test)

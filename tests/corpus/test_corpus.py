@@ -31,9 +31,9 @@ def test_the_fingerprint_follows_content_and_not_storage(corpus):
     first = np.array([0])
     edited = corpus.chunks.with_strings(first, ["B-NEW"])
     restored = edited.with_strings(first, [corpus.chunks[0]]).compact()
-    assert corpus.with_layer("chunk", edited) != corpus
-    assert corpus.with_layer("chunk", None) != corpus
-    assert corpus.with_layer("chunk", restored).renamed("other") == corpus
+    assert corpus.with_column("chunk", edited) != corpus
+    assert corpus.without_layer("chunk") != corpus
+    assert corpus.with_column("chunk", restored).renamed("other") == corpus
 
 
 def test_sentence_breaks_are_part_of_the_fingerprint():

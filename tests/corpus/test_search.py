@@ -50,7 +50,7 @@ def test_a_bad_pattern_or_a_missing_layer_is_named():
     with pytest.raises(ChunkStudioError, match=r"\(a is not a regular expression"):
         search(CORPUS, Query("(a", regex=True))
     with pytest.raises(ChunkStudioError, match="no POS layer"):
-        search(CORPUS.with_layer("pos", None), Query("pos:NN"))
+        search(CORPUS.without_layer("pos"), Query("pos:NN"))
 
 
 def by_brute_force(corpus, phrase):

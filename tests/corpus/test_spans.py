@@ -35,5 +35,5 @@ def test_whole_corpus_spans_equal_those_read_a_sentence_at_a_time(corpus):
 def test_repair_changes_just_the_ill_formed_labels(corpus):
     mended = repaired(corpus.chunks, corpus.offsets)
     expected = [sentence_labels(sentence_spans(each.chunks), len(each.words)) for each in corpus]
-    assert [each.chunks for each in corpus.with_layer("chunk", mended)] == expected
+    assert [each.chunks for each in corpus.with_column("chunk", mended)] == expected
     assert (~mended.matches(corpus.chunks) == ill_formed(corpus.chunks, corpus.offsets)).all()

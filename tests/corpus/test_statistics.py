@@ -11,8 +11,8 @@ from tests.support import bracketed, corpora
 def test_tallies_agree_with_counting_strings(corpus):
     statistics = corpus_statistics(corpus)
     spans = [span for sentence in corpus for span in sentence_spans(sentence.chunks)]
-    assert statistics.chunk_types == Counter(span.type for span in spans)
-    assert Counter(statistics.chunk_lengths) == Counter(str(s.stop - s.start) for s in spans)
+    assert statistics.types == Counter(span.type for span in spans)
+    assert Counter(statistics.span_lengths) == Counter(str(s.stop - s.start) for s in spans)
     assert statistics.sizes["Distinct words"] == len(set(corpus.words.strings()))
     pairs = {(p, c): n for p, row in statistics.labels_by_pos.items() for c, n in row.items()}
     assert pairs == Counter(zip(corpus.pos.strings(), corpus.chunks.strings(), strict=True))
@@ -21,7 +21,7 @@ def test_tallies_agree_with_counting_strings(corpus):
 def test_conll_2000_has_its_published_sizes(conll_train):
     statistics = corpus_statistics(conll_train)
     assert (statistics.sizes["Tokens"], statistics.sizes["Chunks"]) == (211_727, 106_978)
-    assert next(iter(statistics.chunk_types.items())) == ("NP", 55_081)
+    assert next(iter(statistics.types.items())) == ("NP", 55_081)
 
 
 def test_label_given_pos_is_a_distribution():
@@ -33,7 +33,7 @@ def test_label_given_pos_is_a_distribution():
 
 
 def test_raw_text_has_sizes_alone(news):
-    raw = news.with_layer("pos", None).with_layer("chunk", None)
+    raw = news.without_layer("pos").without_layer("chunk")
     statistics = corpus_statistics(raw)
     assert statistics.sizes["Sentences"] == len(news)
     assert statistics.labels == statistics.pos_tags == statistics.labels_by_pos == {}

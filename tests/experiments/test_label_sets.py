@@ -22,7 +22,7 @@ def test_types_and_tags_that_one_side_lacks_are_named():
 def test_parts_of_one_corpus_give_no_warning():
     train, test, _ = cs.dataset("sample")
     assert not label_warning(Corpora(train, None, test))
-    assert not label_warning(Corpora(train, None, test.with_layer("pos", None)))
+    assert not label_warning(Corpora(train, None, test.without_layer("pos")))
 
 
 def test_conll_2000_gives_no_warning(conll_train, conll_test):

@@ -57,7 +57,7 @@ def test_a_setting_varies_in_the_parsers_that_have_it():
         ({"seeds": 10**9}, "a sweep can have"),
         ({"shares": [0]}, "nothing to train on"),
         ({"held_out": 100}, "held-out"),
-        ({"test": bracketed("a/DT").with_layer("chunk", None)}, "no chunk layer"),
+        ({"test": bracketed("a/DT").without_layer("chunk")}, "no chunk layer"),
     ],
 )
 def test_a_plan_that_cannot_run_names_the_cause(plan_of, changes, cause):

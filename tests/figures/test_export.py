@@ -12,8 +12,9 @@ from pypdf import PdfReader
 
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.corpus import Sentence
+from chunkstudio.corpus.label_set import label_colour
 from chunkstudio.figures.description.figure import Curve, Figure, Panel
-from chunkstudio.figures.description.palette import curve_look, label_colour
+from chunkstudio.figures.description.palette import curve_look
 from chunkstudio.figures.render.export import export_figure, render_figure
 from chunkstudio.figures.render.sentence import export_sentences
 

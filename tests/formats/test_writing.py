@@ -1,6 +1,7 @@
 import difflib
 import gzip
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 import openpyxl
@@ -55,7 +56,7 @@ def changed_lines(before, after):
 
 
 def relabelled(corpus, token, label, layer="chunk"):
-    return corpus.with_layer(layer, corpus.labels(layer).with_strings([token], [label]))
+    return corpus.with_column(layer, corpus.column(layer).with_strings([token], [label]))
 
 
 def with_new_word(corpus, token):
@@ -73,17 +74,15 @@ def with_new_word(corpus, token):
 def test_writing_then_reading_is_the_identity(tmp_path, file_format, corpus):
     write_corpus(corpus, tmp_path / "out", file_format)
     read = read_corpus(tmp_path / "out", ReadOptions(file_format, scheme="iob2", tokenised=True))
-    kept = {"slash": {"chunks": None}, "text": {"chunks": None, "pos": None}}.get(file_format, {})
-    assert list(read) == list(replace(corpus, **kept))
-    assert len(export_losses(corpus, file_format)) == len(kept)
+    lost = {"slash": ["chunk"], "text": ["chunk", "pos"]}.get(file_format, [])
+    assert list(read) == list(reduce(Corpus.without_layer, lost, corpus))
+    assert len(export_losses(corpus, file_format)) == len(lost)
 
 
 @pytest.mark.parametrize("file_format", ["conll", "conllu", "csv", "tsv", "xlsx", "jsonl"])
-@pytest.mark.parametrize(
-    "dropped", [{}, {"pos": None}, {"chunks": None}, {"pos": None, "chunks": None}]
-)
+@pytest.mark.parametrize("dropped", [[], ["pos"], ["chunk"], ["pos", "chunk"]])
 def test_what_is_written_reads_back_with_no_options(tmp_path, news, file_format, dropped):
-    corpus = replace(news.select(range(20)), **dropped)
+    corpus = reduce(Corpus.without_layer, dropped, news.select(range(20)))
     write_corpus(corpus, tmp_path / "out", file_format)
     assert read_corpus(tmp_path / "out") == corpus
 
@@ -115,8 +114,8 @@ EDITS = {
         lambda corpus: corpus.select([0, 2]),
         ["- # id = 2", "- We PRP B-NP O", "- left VBD B-VP O", "- "],
     ),
-    "split": (lambda corpus: replace(corpus, offsets=np.int32([0, 1, 3, 5, 6])), ["+ "]),
-    "join": (lambda corpus: replace(corpus, offsets=np.int32([0, 3, 6])), ["- "]),
+    "split": (lambda corpus: corpus.cut_at(np.int32([0, 1, 3, 5, 6])), ["+ "]),
+    "join": (lambda corpus: corpus.cut_at(np.int32([0, 3, 6])), ["- "]),
     "retag": (
         lambda corpus: relabelled(corpus, 3, "NN", "pos"),
         ["- We PRP B-NP O", "+ We NN B-NP O"],
@@ -144,8 +143,8 @@ def test_any_edits_are_read_back(read, written, content, data):
             with_new_word(corpus, token),
             corpus.keep_tokens(np.arange(size) != (token or -1)),
             corpus.select(data.draw(st.permutations(range(len(corpus))))),
-            replace(corpus, offsets=toggled),
-            replace(corpus, chunks=labels),
+            corpus.cut_at(toggled),
+            corpus.with_column("chunk", labels),
             replace(corpus, words=corpus.words.with_strings([token], ["New York"])),
         ]
         corpus = data.draw(st.sampled_from(edits))
@@ -173,9 +172,9 @@ def test_sentences_that_no_empty_line_parts_keep_their_own_lines(read, written):
 
 def test_layers_come_and_go_in_the_source(read, written):
     tagged = read("# id = 1\nWe PRP\nleft VBD\n", "a.conll")
-    chunked = replace(tagged, chunks=Column.from_strings(["B-NP", "B-VP"]))
+    chunked = tagged.with_column("chunk", Column.from_strings(["B-NP", "B-VP"]))
     assert written(chunked) == b"# id = 1\nWe PRP B-NP\nleft VBD B-VP\n"
-    assert written(replace(chunked, pos=None)) == b"# id = 1\nWe B-NP\nleft B-VP\n"
+    assert written(chunked.without_layer("pos")) == b"# id = 1\nWe B-NP\nleft B-VP\n"
 
 
 def test_a_scheme_is_written_back_as_it_came(read, written):

@@ -158,7 +158,7 @@ def test_a_spelling_is_tagged_as_its_usual_form(user, screen):
 
 
 def test_a_target_with_nothing_to_ask_says_so(user):
-    user.studio.add_corpus(bracketed("The/X company/X said/X ./X").with_layer("pos", None))
+    user.studio.add_corpus(bracketed("The/X company/X said/X ./X").without_layer("pos"))
     screen = start(user)
     assert screen.questions.reason.text().startswith("There is nothing to ask about typed")
     user.click_tab("Agreement")

@@ -204,10 +204,10 @@ def test_a_bar_leads_to_its_own_label_and_not_to_one_in_another_case(user, works
 
 
 def test_one_tagged_word_does_not_spoil_pre_labelling(user, workspace):
-    raw = user.studio.project.corpora["Sample test"].with_layer("pos", None)
+    raw = user.studio.project.corpora["Sample test"].without_layer("pos")
     results = []
     for keys in ([], ["Right", "T", "Return"]):
-        user.studio.add_corpus(raw.with_layer("chunk", None))
+        user.studio.add_corpus(raw.without_layer("chunk"))
         user.press(*keys)
         user.click("Pre-label")
         user.press("Return")

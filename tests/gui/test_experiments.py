@@ -16,7 +16,7 @@ from chunkstudio.formats.columns.predictions import write_predictions
 from chunkstudio.formats.datasets.public import is_conll2000
 from chunkstudio.gui.project_files import open_project
 from chunkstudio.gui.theme import colours, set_appearance
-from chunkstudio.project.edits import relabel
+from chunkstudio.project.editing.relabelling import relabel
 from chunkstudio.project.studies import StudyStore
 from tests.gui.driver import LEFT
 
@@ -211,7 +211,7 @@ def test_a_failed_run_is_listed_and_ends_no_other(user, workspace, monkeypatch):
     ],
 )
 def test_a_study_that_cannot_run_says_why(user, workspace, news, spoil, cause):
-    user.studio.add_corpus(news.with_layer("chunk", None).renamed("Raw"))
+    user.studio.add_corpus(news.without_layer("chunk").renamed("Raw"))
     spoil(user)
     assert cause in workspace.problem.text()
     run(user)

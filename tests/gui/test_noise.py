@@ -65,7 +65,7 @@ def test_a_clean_and_noisy_pair_exports_as_a_figure(user, tmp_path):
 
 
 def test_a_corpus_without_chunks_gets_a_message(user):
-    user.studio.add_corpus(bracketed("Owls/NNS hunt/VBP").with_layer("chunk", None))
+    user.studio.add_corpus(bracketed("Owls/NNS hunt/VBP").without_layer("chunk"))
     view = user.go_to("Noise").view
     assert "typed has none" in view.placeholder
     user.click("Keep as corpus")

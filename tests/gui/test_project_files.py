@@ -11,7 +11,7 @@ from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.folders import HOME_VARIABLE
 from chunkstudio.gui.project_files import recent_projects, starting_project
 from chunkstudio.gui.widgets.file_dialogs import ask_save_path
-from chunkstudio.project.edits import relabel
+from chunkstudio.project.editing.relabelling import relabel
 from chunkstudio.project.project import Project, unsaved_folder
 from tests.project.processes import OPEN, other_process, posix_only
 from tests.support import bracketed

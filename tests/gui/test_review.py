@@ -19,7 +19,7 @@ def find_errors(user):
 
 
 def labels_at(user, suggestion):
-    labels = user.studio.current.labels(suggestion.layer)
+    labels = user.studio.current.column(suggestion.layer)
     return tuple(labels.strings(suggestion.start, suggestion.stop))
 
 

@@ -92,7 +92,7 @@ def outcome(path, text):
         return "refused"
     try:
         labelled = cs.predict(trained, text)
-        assert len(labelled.labels(trained.layer).strings()) == text.token_count
+        assert len(labelled.column(trained.layer).strings()) == text.token_count
         cs.write(labelled, path.with_suffix(".conll"))
     except cs.ChunkStudioError:
         return "explained"

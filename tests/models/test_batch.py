@@ -77,7 +77,7 @@ def test_an_empty_training_set_is_named(news):
 
 
 def test_pos_is_used_only_if_the_test_corpus_has_it_too(news, dialogue):
-    test, untagged = dialogue.with_layer("pos", None), Training(news.with_layer("pos", None))
+    test, untagged = dialogue.without_layer("pos"), Training(news.without_layer("pos"))
     [prediction] = predict_all(specs("mbl"), Training(news), test)
     assert prediction.labels == ModelSpec("mbl").fit(untagged).predict(test)
 

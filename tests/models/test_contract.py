@@ -29,7 +29,7 @@ def trained_on(corpus, name, layer):
 
 
 def labels_for(trained, corpus):
-    labels = trained.label(corpus.with_layer(trained.layer, None)).labels(trained.layer)
+    labels = trained.label(corpus.without_layer(trained.layer)).column(trained.layer)
     assert len(labels) == corpus.token_count
     return labels
 
@@ -46,7 +46,7 @@ def test(news):
 
 @both_layers
 def test_it_learns(name, layer, train, test):
-    gold = test.labels(layer)
+    gold = test.column(layer)
     accuracy = labels_for(trained_on(train, name, layer), test).matches(gold).mean()
     assert accuracy > 1.5 * gold.counts().max() / len(gold)
 
@@ -54,13 +54,13 @@ def test_it_learns(name, layer, train, test):
 @both_layers
 def test_it_never_reads_the_gold_labels(name, layer, train, test):
     trained = trained_on(train, name, layer)
-    bare = test.with_layer("chunk", None)
-    assert trained.label(test).labels(layer) == labels_for(trained, bare)
+    bare = test.without_layer("chunk")
+    assert trained.label(test).column(layer) == labels_for(trained, bare)
 
 
 def test_it_chunks_without_pos(name, train, test):
-    trained = trained_on(train.with_layer("pos", None), name, "chunk")
-    labels = labels_for(trained, test.with_layer("pos", None))
+    trained = trained_on(train.without_layer("pos"), name, "chunk")
+    labels = labels_for(trained, test.without_layer("pos"))
     assert not trained.needs_pos
     assert labels.matches(test.chunks).mean() > test.chunks.counts().max() / test.token_count
     assert labels_for(trained, test) == labels
@@ -68,9 +68,9 @@ def test_it_chunks_without_pos(name, train, test):
 
 def test_missing_layers_are_named(name, train, test):
     with pytest.raises(ChunkStudioError, match="no POS layer"):
-        trained_on(train, name, "chunk").label(test.with_layer("pos", None))
+        trained_on(train, name, "chunk").label(test.without_layer("pos"))
     with pytest.raises(ChunkStudioError, match="no chunk layer"):
-        train_model(ModelSpec(name), train.with_layer("chunk", None))
+        train_model(ModelSpec(name), train.without_layer("chunk"))
     with pytest.raises(ChunkStudioError, match="no sentences"):
         train_model(ModelSpec(name), train.select([]))
 
@@ -82,14 +82,14 @@ def test_missing_layers_are_named(name, train, test):
 def test_a_tiny_corpus_gives_its_own_labels(name, layer, text, test):
     tiny = bracketed(text)
     labels = labels_for(trained_on(tiny, name, layer), test)
-    assert set(labels.strings()) <= set(tiny.labels(layer).strings())
+    assert set(labels.strings()) <= set(tiny.column(layer).strings())
 
 
 @both_layers
 def test_unseen_words_and_tags_get_known_labels(name, layer, train):
     strange = bracketed("日本語/名詞 ∅/?? " + "x" * 5_000 + "/LONG", "İ/Ü")
     labels = labels_for(trained_on(train, name, layer), strange)
-    assert set(labels.strings()) <= set(train.labels(layer).strings())
+    assert set(labels.strings()) <= set(train.column(layer).strings())
 
 
 def test_no_sentences_get_no_labels(name, train):
@@ -110,8 +110,9 @@ def test_the_result_depends_on_content_alone(name, layer, train, test):
         return Column(column.ids_in(vocabulary), vocabulary)
 
     def disguised(corpus: Corpus):
-        layers = {key: renumbered(getattr(corpus, key)) for key in ("words", "pos", "chunks")}
-        return replace(corpus, **layers)
+        for name in corpus.layers:
+            corpus = corpus.with_column(name, renumbered(corpus.column(name)))
+        return replace(corpus, words=renumbered(corpus.words))
 
     again = train_model(ModelSpec(name), disguised(train), layer)
     assert labels_for(again, disguised(test)) == labels_for(trained_on(train, name, layer), test)

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from chunkstudio.base.errors import ChunkStudioError, InputError
+from chunkstudio.corpus.layer import Kind
 from chunkstudio.models import storage
 from chunkstudio.models.registry import ModelSpec
 from chunkstudio.models.storage import load_model, save_model
@@ -37,7 +38,7 @@ def rewrite(path, members=(), **changes):
 @pytest.mark.parametrize("path", OLD_FILES, ids=lambda path: path.name)
 def test_files_of_every_version_still_label(path, news):
     trained, seen = load_model(path), news.select(range(40))
-    right = trained.label(seen).labels(trained.layer).matches(seen.labels(trained.layer))
+    right = trained.label(seen).column(trained.layer).matches(seen.column(trained.layer))
     assert right.mean() > 0.9
 
 
@@ -128,5 +129,7 @@ def test_a_class_that_could_not_be_loaded_is_not_saved(tmp_path):
         pass
 
     with pytest.raises(TypeError, match="Stranger"):
-        save_model(TrainedModel(ModelSpec("baseline"), "chunk", Stranger()), tmp_path / "model")
+        save_model(
+            TrainedModel(ModelSpec("baseline"), "chunk", Kind.SPANS, Stranger()), tmp_path / "model"
+        )
     assert not list(tmp_path.iterdir())

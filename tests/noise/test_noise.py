@@ -87,7 +87,7 @@ def test_the_alignment_leads_back_to_the_clean_corpus(corpus, model, rate, seed)
     noisy = apply_noise(corpus, model, rate, seed)
     original = noisy.clean_tokens != INSERTED
     stripped = noisy.corpus.keep_tokens(original)
-    assert stripped.with_layer("chunk", corpus.chunks) == corpus
+    assert stripped.with_column("chunk", corpus.chunks) == corpus
     assert noisy.clean_tokens[original].tolist() == list(range(corpus.token_count))
     assert (original == (noisy.changes & (Change.PAUSE | Change.REPEAT) == 0)).all()
     assert (stripped.chunks.matches(corpus.chunks) == (noisy.changes[original] == 0)).all()

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from chunkstudio.base.errors import ChunkStudioError
-from chunkstudio.project.edits import relabel
+from chunkstudio.project.editing.relabelling import relabel
 from chunkstudio.project.project import Project, unsaved_folder
 from chunkstudio.project.recovery import recover_unsaved
 from tests.project.busy_writer import state, work
@@ -116,12 +116,12 @@ def run_sql(path, statement):
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
-        (lambda path: run_sql(path, "PRAGMA user_version = 2"), "newer ChunkStudio"),
+        (lambda path: run_sql(path, "PRAGMA user_version = 3"), "newer ChunkStudio"),
         (lambda path: run_sql(path, "PRAGMA application_id = 7"), "not a ChunkStudio project"),
         (lambda path: path.write_text("The DT B-NP\n" * 99), "not a ChunkStudio project"),
         (lambda path: path.write_text(""), "not a ChunkStudio project"),
         (lambda path: path.write_bytes(path.read_bytes()[:-5000]), "damaged"),
-        (lambda path: run_sql(path, "DELETE FROM pages WHERE part = 'pos'"), "damaged"),
+        (lambda path: run_sql(path, "DELETE FROM pages WHERE part = 'layer.0.labels'"), "damaged"),
         (lambda path: run_sql(path, "UPDATE records SET value = '1'"), "damaged"),
         (lambda path: run_sql(path, "CREATE VIEW extra AS SELECT 1"), "damaged"),
     ],

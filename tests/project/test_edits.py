@@ -8,13 +8,15 @@ from hypothesis import strategies as st
 
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import Kind
 from chunkstudio.corpus.source import NEW_TOKEN
 from chunkstudio.corpus.spans import ill_formed, repaired
 from chunkstudio.formats.reading import read_corpus
 from chunkstudio.formats.writing import write_corpus
-from chunkstudio.project.editing.labelling import label_stretches, repair, resize_chunk
+from chunkstudio.project.editing.labelling import label_stretches, repair, resize_span
+from chunkstudio.project.editing.layers import in_layer
+from chunkstudio.project.editing.relabelling import relabel
 from chunkstudio.project.editing.retyping import join_sentences, replace_words, split_sentence
-from chunkstudio.project.edits import relabel
 from chunkstudio.project.project import Project
 from tests.project.random_edits import random_edit
 from tests.support import bracketed, corpora, data_path
@@ -34,8 +36,11 @@ def chunk(start, stop, label):
         (chunk(5, 6, " B-VP "), ["[NP a/A b/B c/C] [NP d/D e/E] [VP f/F]"]),
         (chunk(3, 5, "O"), ["[NP a/A b/B c/C] d/D e/E f/F"]),
         (chunk(0, 1, None), ["a/A [NP b/B c/C] [NP d/D e/E] f/F"]),
-        (resize_chunk(CORPUS, range(3), range(4)), ["[NP a/A b/B c/C d/D] [NP e/E] f/F"]),
-        (resize_chunk(CORPUS, range(3), range(1, 3)), ["a/A [NP b/B c/C] [NP d/D e/E] f/F"]),
+        (resize_span(CORPUS, "chunk", range(3), range(4)), ["[NP a/A b/B c/C d/D] [NP e/E] f/F"]),
+        (
+            resize_span(CORPUS, "chunk", range(3), range(1, 3)),
+            ["a/A [NP b/B c/C] [NP d/D e/E] f/F"],
+        ),
         (replace_words(CORPUS, 0, 1, ["x", "y"]), ["[NP x/A y/A b/B c/C] [NP d/D e/E] f/F"]),
         (replace_words(CORPUS, 0, 2, ["ab"]), ["[NP ab/A c/C] [NP d/D e/E] f/F"]),
         (replace_words(CORPUS, 2, 4, ["cd"]), ["[NP a/A b/B cd/C] [NP e/E] f/F"]),
@@ -51,7 +56,7 @@ def test_what_an_edit_does(edit, expected):
 
 @given(corpora(), st.integers())
 def test_edits_keep_labels_well_formed_and_origins_in_order(corpus, seed):
-    corpus = repair(corpus).apply(corpus)
+    corpus = repair(corpus, "chunk").apply(corpus)
     corpus = replace(corpus, origins=np.arange(corpus.token_count, dtype=np.int32))
     stream = random.Random(seed)
     for _ in range(8):
@@ -63,17 +68,17 @@ def test_edits_keep_labels_well_formed_and_origins_in_order(corpus, seed):
 
 @given(corpora())
 def test_repair_keeps_the_chunks(corpus):
-    assert repair(corpus).apply(corpus).chunks == repaired(corpus.chunks, corpus.offsets)
+    assert repair(corpus, "chunk").apply(corpus).chunks == repaired(corpus.chunks, corpus.offsets)
 
 
 def test_the_first_label_adds_a_layer_and_its_undoing_removes_it():
     raw = Corpus.from_sentences([(["a", "b"],)])
-    edit = relabel(raw, "pos", [1], ["NN"], "Tag")
+    edit = in_layer(raw, "pos", Kind.TAGS, lambda each: relabel(each, "pos", [1], ["NN"], "Tag"))
     assert edit.apply(raw).pos.strings() == ["_", "NN"]
     assert edit.inverse().apply(edit.apply(raw)).pos is None
 
 
-LONG = Corpus.from_sentences([(["a"] * 6000,)] * 2)
+LONG = Corpus.from_sentences([(["a"] * 6000, ["A"] * 6000)] * 2)
 
 
 @pytest.mark.parametrize(

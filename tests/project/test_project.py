@@ -3,20 +3,19 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.source import Source
+from chunkstudio.project.editing.relabelling import relabel
 from chunkstudio.project.editing.retyping import replace_words
-from chunkstudio.project.edits import relabel
 from chunkstudio.project.project import Change, Project, unsaved_folder
 from chunkstudio.project.recovery import recent_projects, recover_unsaved, remember_project
 from chunkstudio.project.store import pages
-from tests.project.random_edits import random_edit
-from tests.support import bracketed, corpora
+from tests.project.random_edits import any_edit
+from tests.support import bracketed, everything, rich_corpora
 
 CORPUS = bracketed("[NP a/A b/B]", "[VP c/C]")
 
@@ -32,19 +31,18 @@ def tag(project, label="X", name="typed"):
 
 
 @settings(max_examples=25)
-@given(corpora(), st.integers(), st.sampled_from([None, "pos", "chunk"]))
+@given(rich_corpora(), st.integers(), st.sampled_from([None, "pos", "chunk"]))
 def test_any_edits_undo_and_redo_after_reopening(tmp_path, monkeypatch, corpus, seed, absent):
     monkeypatch.setattr(pages, "PAGE_BYTES", 12)
-    corpus = corpus.with_layer(absent, None) if absent else corpus
     project, stream = Project.create(), random.Random(seed)
-    name = project.add_corpus(replace(corpus, origins=np.arange(corpus.token_count, dtype="i4")))
+    name = project.add_corpus(corpus.without_layer(absent) if absent else corpus)
 
     def state():
-        return list(project.corpora[name]), project.corpora[name].origins.tolist()
+        return everything(project.corpora[name])
 
     states = [state()]
-    for _ in range(8):
-        edit = random_edit(project.corpora[name], stream)
+    for _ in range(12):
+        edit = any_edit(project.corpora[name], stream)
         project.apply(name, edit)
         states += [] if edit.is_empty else [state()]
     for step, expected in ((Project.undo, states[::-1]), (Project.redo, states)):
@@ -63,9 +61,10 @@ def test_the_file_holds_every_revision_of_a_repetitive_corpus(monkeypatch, page_
         if stream.random() < 0.3:
             project.undo()
         else:
-            project.apply("typed", random_edit(project.corpora["typed"], stream))
+            project.apply("typed", any_edit(project.corpora["typed"], stream))
         with project._database.reading() as connection:
-            assert pages.read_revision(connection, 0, "typed") == project.corpora["typed"]
+            stored = pages.read_revision(connection, 0, "typed")
+        assert everything(stored) == everything(project.corpora["typed"])
     project.discard()
 
 

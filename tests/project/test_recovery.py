@@ -3,7 +3,7 @@ import os
 import pytest
 
 from chunkstudio.adaptation.domains import Mappings
-from chunkstudio.project.edits import relabel
+from chunkstudio.project.editing.relabelling import relabel
 from chunkstudio.project.notebook import Notebook
 from chunkstudio.project.project import Project, unsaved_folder
 from chunkstudio.project.recovery import discard_unsaved, unsaved_projects

@@ -10,7 +10,7 @@ import pytest
 
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.formats.reading import read_corpus
-from chunkstudio.project.edits import relabel
+from chunkstudio.project.editing.relabelling import relabel
 from chunkstudio.project.project import Project
 from chunkstudio.project.store import database
 from chunkstudio.project.store.lock import InUseError

@@ -1,12 +1,12 @@
 """A project as JSON. Release 1 had no public calls for projects, so this follows the code."""
 
-from dataclasses import asdict
-
 import chunkstudio as cs
 from chunkstudio.annotation.suspects.rejections import REJECTIONS
-from chunkstudio.project.notebook import Notebook
 from chunkstudio.project.project import Project
-from chunkstudio.project.studies import StudyStore
+from tests.released.adaptation_view import adaptation
+from tests.released.experiments_view import experiments
+
+__all__ = ["adaptation", "experiments", "exported", "open_project", "revision"]
 
 
 def open_project(path):
@@ -28,44 +28,3 @@ def exported(project, name, path):
     """The corpus as a file, which keeps whatever its original had on the unedited lines."""
     cs.write(project.corpora[name], path)
     return path.read_text(encoding="utf-8")
-
-
-def experiments(project):
-    store = StudyStore(project)
-
-    def result(row):
-        return row.record() | {"labels": " ".join(store.labels(row).strings())}
-
-    studies = [
-        {
-            "design": asdict(study.design),
-            "runs": [run.key for run in study.runs],
-            "stale": study.runs[0].is_stale(project.corpora),
-            "results": list(map(result, store.rows(study.runs))),
-            "failures": study.failures,
-        }
-        for study in store.studies.values()
-    ]
-    return {"studies": studies, "imports": list(map(result, store.imports.values()))}
-
-
-def adaptation(project):
-    """The results are found as the window finds them: by the corpora that were chosen."""
-    notebook = Notebook(project)
-    stamp = adaptation_inputs(project).stamp
-    return {
-        "replies": list(notebook.replies.items()),
-        "mappings": asdict(notebook.mappings),
-        "choices": notebook.choices,
-        "curve": notebook.curve(stamp),
-        "agreement": list(map(asdict, notebook.agreement_rows(stamp))),
-        "simulation": list(map(asdict, notebook.simulated_rows(stamp))),
-    }
-
-
-def adaptation_inputs(project):
-    from chunkstudio.gui.adapt.fields import Inputs
-
-    notebook = Notebook(project)
-    corpora = (project.corpora[notebook.choices[role]] for role in ("source", "target", "test"))
-    return Inputs(*corpora, False, notebook.mappings)

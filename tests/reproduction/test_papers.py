@@ -27,7 +27,7 @@ AWKWARD_NAME = "<b>$x_1$ & =1+1"
 def materials():
     sample = sample_materials()
     train = sample["train"].select(range(30)).renamed(AWKWARD_NAME)
-    untagged = sample["pool"].with_layer("pos", None).with_layer("chunk", None)
+    untagged = sample["pool"].without_layer("pos").without_layer("chunk")
     return {**sample, "train": train, "source": train, "maptask": untagged}
 
 
@@ -129,7 +129,7 @@ def test_on_conll2000_distances_take_the_place_of_a_warning(materials, bench, mo
 
 
 def test_a_failed_study_and_skipped_ones_are_reported(materials, tmp_path):
-    broken = {role: materials[role].with_layer("chunk", None) for role in ("train", "test")}
+    broken = {role: materials[role].without_layer("chunk") for role in ("train", "test")}
     outcome = reproduce_into(tmp_path, broken)
     assert "no chunk layer" in outcome.failures[0]
     page = outcome.report.read_text(encoding="utf-8")

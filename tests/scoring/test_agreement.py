@@ -14,7 +14,7 @@ from tests.support import LABELS, bracketed, corpora
 def versions(draw):
     corpus = draw(corpora())
     labels = [draw(st.just(label) | LABELS) for label in corpus.chunks.strings()]
-    return corpus, corpus.with_layer("chunk", Column.from_strings(labels))
+    return corpus, corpus.with_column("chunk", Column.from_strings(labels))
 
 
 @given(versions())
@@ -40,7 +40,7 @@ def test_differences_are_whole_chunks_and_single_tags():
     chunks, tags = find_differences(first, second), find_differences(first, second, "pos")
     assert [chunks[0], chunks[1], len(chunks)] == [range(4), range(5, 6), 2]
     assert [tags[0], len(tags)] == [range(7, 8), 1]
-    assert measure_agreement(first, second).chunks.f1 == pytest.approx(200 * 2 / 9)
+    assert measure_agreement(first, second).spans.f1 == pytest.approx(200 * 2 / 9)
 
 
 def test_one_label_throughout_is_full_agreement():

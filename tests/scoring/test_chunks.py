@@ -15,7 +15,7 @@ def test_counts_equal_those_of_plain_sets(gold, seed):
     def chunks(corpus):
         return {(n, span) for n, each in enumerate(corpus) for span in sentence_spans(each.chunks)}
 
-    expected, found = chunks(gold), chunks(gold.with_layer("chunk", shuffled))
+    expected, found = chunks(gold), chunks(gold.with_column("chunk", shuffled))
     scores = score_labels(gold.chunks, shuffled, gold.offsets)
     assert (scores.gold, scores.found, scores.correct) == tuple(
         map(len, (expected, found, expected & found))

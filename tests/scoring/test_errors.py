@@ -26,7 +26,7 @@ def errors_of(*sentences):
 def predictions(draw):
     corpus = draw(corpora())
     labels = draw(st.lists(LABELS, min_size=corpus.token_count, max_size=corpus.token_count))
-    return corpus, corpus.with_layer("chunk", Column.from_strings(labels))
+    return corpus, corpus.with_column("chunk", Column.from_strings(labels))
 
 
 def test_each_kind_of_error_is_found_with_its_sentence():

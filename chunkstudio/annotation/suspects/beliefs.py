@@ -8,7 +8,7 @@ from chunkstudio.annotation.suspects.consistency import Precedents, find_precede
 from chunkstudio.base.arrays import Floats, Ints
 from chunkstudio.base.progress import Progress
 from chunkstudio.base.seeds import generator
-from chunkstudio.corpus.corpus import Corpus, Layer
+from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.models.crf.channel import Channel
 from chunkstudio.models.crf.features import collect_features
 from chunkstudio.models.crf.lattice import Chain, Text
@@ -36,10 +36,10 @@ class Beliefs:
     precedents: Precedents
 
 
-def form_beliefs(corpus: Corpus, layer: Layer, progress: Progress) -> Beliefs:
+def form_beliefs(corpus: Corpus, layer: str, progress: Progress) -> Beliefs:
     training = Training(corpus, layer)
     labels, offsets = training.labels, corpus.offsets
-    states = States.of(labels.vocabulary, layer)
+    states = States.of(labels.vocabulary, training.kind)
     progress.update(0, "Training on the corpus")
     features, rows = collect_features(corpus, training.uses_pos, states.width, progress)
     text = trusted(rows, offsets, states.path_of(labels, offsets), states.width)

@@ -8,7 +8,8 @@ import numpy as np
 from chunkstudio.base.arrays import Floats, Ints, Longs
 from chunkstudio.base.progress import Progress
 from chunkstudio.corpus.column import Vocabulary
-from chunkstudio.corpus.corpus import Corpus, Layer
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import Kind
 from chunkstudio.corpus.spans import find_spans
 from chunkstudio.models.features import first_occurrences, joined_hashes
 
@@ -26,9 +27,9 @@ class Precedents:
 
 
 def find_precedents(
-    corpus: Corpus, layer: Layer, labels: Vocabulary, progress: Progress
+    corpus: Corpus, layer: str, labels: Vocabulary, progress: Progress
 ) -> Precedents:
-    given = corpus.labels(layer).ids_in(labels)
+    given = corpus.column(layer).ids_in(labels)
     starts, stops = np.zeros((2, corpus.token_count), dtype=np.int32)
     votes = np.zeros((corpus.token_count, len(labels)), dtype=np.float32)
     for length, places, phrases in _occurrences(corpus, layer):
@@ -37,7 +38,7 @@ def find_precedents(
         places = places[repeated]
         distinct, numbers = np.unique(phrases[repeated], return_inverse=True)
         # A tag is pinned down by the words on both sides of it.
-        for position in range(length) if layer == "chunk" else (1,):
+        for position in range(length) if corpus.layer(layer).kind is Kind.SPANS else (1,):
             tokens = places + position
             tally = np.zeros((len(distinct), len(labels)), dtype=np.float32)
             np.add.at(tally, (numbers, given[tokens]), 1)
@@ -47,16 +48,16 @@ def find_precedents(
     return Precedents(starts, stops, votes)
 
 
-def _occurrences(corpus: Corpus, layer: Layer) -> Iterator[tuple[int, Longs, Ints]]:
+def _occurrences(corpus: Corpus, layer: str) -> Iterator[tuple[int, Longs, Ints]]:
     """For each length, shortest first: where phrases start, and a number for each phrase.
 
-    For POS tags a phrase is any three words. For chunks it is words that are one chunk somewhere,
+    For tags a phrase is any three words. For chunks it is words that are one chunk somewhere,
     wherever they cut no chunk: the *York* of *New York* is no precedent for *York*.
     """
     words = corpus.words.vocabulary.hashes[corpus.words.ids]
     sentences = corpus.sentence_numbers()
     hashes = np.zeros(corpus.token_count, dtype=np.int64)
-    spans = find_spans(corpus.labels(layer), corpus.offsets)
+    spans = find_spans(corpus.column(layer), corpus.offsets)
     depths = np.zeros(corpus.token_count + 1, dtype=np.int32)
     depths[spans.starts + 1] += 1
     depths[spans.stops] -= 1
@@ -66,7 +67,7 @@ def _occurrences(corpus: Corpus, layer: Layer) -> Iterator[tuple[int, Longs, Int
         hashes = joined_hashes(hashes[:count], words[length - 1 :])
         phrases = first_occurrences(hashes)
         usable = sentences[:count] == sentences[length - 1 :]
-        if layer == "chunk":
+        if corpus.layer(layer).kind is Kind.SPANS:
             chunks = phrases[spans.starts[spans.stops - spans.starts == length]]
             usable &= np.isin(phrases, chunks) & between_chunks[:count] & between_chunks[length:]
         elif length != 3:

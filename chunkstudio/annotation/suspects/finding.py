@@ -1,7 +1,7 @@
 """Reviewing a corpus: a score for each label, suggestions, and the table of both."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,8 @@ from chunkstudio.annotation.suspects.suggestions import Suggestion, suggest
 from chunkstudio.base.arrays import Doubles
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import SILENT, Progress
-from chunkstudio.corpus.corpus import Corpus, Layer
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import CHUNK
 from chunkstudio.formats.tables.records import write_records
 from chunkstudio.models.crf.channel import Confusions
 
@@ -23,7 +24,7 @@ class Review:
     """The likely errors in one layer of one revision of a corpus."""
 
     corpus: Corpus
-    layer: Layer
+    layer: str
     # For each token, from 0 to 1: how likely its label is to be wrong.
     scores: Doubles
     suggestions: list[Suggestion]
@@ -31,13 +32,14 @@ class Review:
 
     def rows(self, every_token: bool = False) -> Iterator[tuple[str | int | float, ...]]:
         """A row of `COLUMNS` for each label that would change, or for all, most suspect first."""
-        corpus, labels = self.corpus, self.corpus.labels(self.layer)
+        corpus, labels = self.corpus, self.corpus.column(self.layer)
         changes = {
             each.start + at: (each.suggested[at], each.reason)
             for each in self.suggestions
             for at in each.changed
         }
-        tokens = np.arange(len(labels)) if every_token else np.array(sorted(changes), dtype=np.intp)
+        labelled = np.flatnonzero(np.repeat(corpus.layer(self.layer).labelled, corpus.lengths))
+        tokens = labelled if every_token else np.array(sorted(changes), dtype=np.intp)
         tokens = tokens[np.argsort(-self.scores[tokens], kind="stable")]
         sentences = corpus.sentence_numbers()[tokens]
         positions = tokens - corpus.offsets[sentences]
@@ -51,21 +53,24 @@ class Review:
         write_records(path, COLUMNS, self.rows(every_token))
 
 
-def usual_layer(corpus: Corpus) -> Layer:
-    """The chunks, or the POS tags of a corpus that has nothing else."""
-    return "pos" if corpus.chunks is None and corpus.pos is not None else "chunk"
+def review_corpus(corpus: Corpus, layer: str | None = None, progress: Progress = SILENT) -> Review:
+    """Rank the labels of a layer by how likely each is to be wrong, and suggest better ones.
 
-
-def review_corpus(
-    corpus: Corpus, layer: Layer | None = None, progress: Progress = SILENT
-) -> Review:
-    """Rank the labels of a layer by how likely each is to be wrong, and suggest better ones."""
-    layer = layer or usual_layer(corpus)
-    labels = corpus.labels(layer)
+    Unlabelled sentences have no part in it. With no `layer`, it is the corpus's main one.
+    """
+    layer = layer or (corpus.main_layer.name if corpus.main_layer else CHUNK)
+    if not (labelled := corpus.layer(layer).labelled).all():
+        found = review_corpus(corpus.labelled(layer), layer, progress)
+        tokens = np.flatnonzero(np.repeat(labelled, corpus.lengths))
+        scores = np.zeros(corpus.token_count)
+        scores[tokens] = found.scores
+        moved = [replace(each, start=int(tokens[each.start])) for each in found.suggestions]
+        return replace(found, corpus=corpus, scores=scores, suggestions=moved)
+    labels = corpus.column(layer)
     if len(corpus) < FOLDS:
         raise ChunkStudioError(
             f"Review judges each sentence by the others, so it needs at least {FOLDS}. "
-            f"{corpus.name} has {len(corpus)}."
+            f"{corpus.name} has {len(corpus)} with labels."
         )
     beliefs = form_beliefs(corpus, layer, progress.part(0, 0.95))
     progress.update(0.95, "Making suggestions")

@@ -40,7 +40,7 @@ class ReviewQueue:
         self._lengths = np.array([len(each.words) for each in kept], dtype=np.int32)
         self._offsets = offsets_from_lengths(self._lengths)
         self._words = self.corpus.words.take(self._tokens())
-        self._given = self.corpus.labels(review.layer).take(self._tokens())
+        self._given = self.corpus.column(review.layer).take(self._tokens())
         self._suggested = Column.from_strings([label for each in kept for label in each.suggested])
 
     def __len__(self) -> int:
@@ -77,11 +77,11 @@ class ReviewQueue:
         return shifts + np.arange(len(shifts), dtype=np.int32)
 
     def _read_statuses(self, rejected: Mask) -> None:
-        corpus, layer = self.corpus, self.layer
-        labels = corpus.layer(layer)
+        corpus, layer = self.corpus, self.corpus.find_layer(self.layer)
         self.statuses = np.full(len(self), Status.EDITED, dtype=np.int8)
-        if labels is None or not len(self) or not len(corpus):
+        if layer is None or not len(self) or not len(corpus):
             return
+        labels, kind = corpus.column(self.layer), layer.kind
 
         def throughout(holds: Mask) -> Mask:
             return np.logical_and.reduceat(holds, self._offsets[:-1])
@@ -92,7 +92,7 @@ class ReviewQueue:
             np.minimum(np.searchsorted(corpus.offsets, self._starts, side="right"), len(corpus))
         ]
         following = labels.take(np.minimum(stops, last_token))
-        runs_on = (stops < sentence_stops) & following.where(lambda label: is_inside(label, layer))
+        runs_on = (stops < sentence_stops) & following.where(lambda label: is_inside(label, kind))
         same_words = throughout(corpus.words.take(tokens).matches(self._words))
         whole = same_words & (stops <= sentence_stops) & ~runs_on
         untouched = whole & throughout(labels.take(tokens).matches(self._given))

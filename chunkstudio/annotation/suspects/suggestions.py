@@ -9,7 +9,8 @@ from chunkstudio.annotation.suspects.beliefs import Beliefs
 from chunkstudio.base.arrays import Doubles, Mask
 from chunkstudio.base.progress import Progress
 from chunkstudio.corpus.column import Column
-from chunkstudio.corpus.corpus import Corpus, Layer
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import CHUNK, Kind
 from chunkstudio.corpus.spans import bracketed, ill_formed, sentence_spans, split_label
 from chunkstudio.models.crf.lattice import Text
 from chunkstudio.models.crf.trainer import best_path, blank_chain
@@ -22,7 +23,8 @@ _HANDICAPS = (1.0, 0.1)
 class Suggestion:
     """New labels for a run of tokens that cuts no chunk, whether given or suggested."""
 
-    layer: Layer
+    layer: str
+    layer_kind: Kind
     start: int
     words: tuple[str, ...]
     given: tuple[str, ...]
@@ -42,29 +44,30 @@ class Suggestion:
 
     @property
     def kind(self) -> str:
-        if self.layer == "pos":
+        if self.layer_kind is Kind.TAGS:
             return "Wrong tag"
         given, suggested = sentence_spans(self.given), sentence_spans(self.suggested)
         if given == suggested:
             return "Ill-formed labels"
         if not given or not suggested:
-            return "Not a chunk" if given else "Missed chunk"
+            noun = _noun(self.layer)
+            return f"Not a {noun}" if given else f"Missed {noun}"
         same_ends = [span[:2] for span in given] == [span[:2] for span in suggested]
         return "Wrong type" if same_ends else "Wrong boundary"
 
     def written(self, labels: Sequence[str]) -> str:
         """The words with these labels, as ``[NP the cat] sat`` or ``cat/NN``."""
-        if self.layer == "pos":
+        if self.layer_kind is Kind.TAGS:
             return " ".join(f"{word}/{tag}" for word, tag in zip(self.words, labels, strict=True))
         return bracketed(self.words, labels)
 
 
 def suggest(
-    corpus: Corpus, layer: Layer, beliefs: Beliefs, scores: Doubles, progress: Progress
+    corpus: Corpus, layer: str, beliefs: Beliefs, scores: Doubles, progress: Progress
 ) -> list[Suggestion]:
     """Suggestions that do not overlap, the most suspect first."""
-    given = corpus.labels(layer)
-    stray = ill_formed(given, corpus.offsets) & (layer == "chunk")
+    given, kind = corpus.column(layer), corpus.layer(layer).kind
+    stray = ill_formed(given, corpus.offsets) & (kind is Kind.SPANS)
     taken = np.zeros(corpus.token_count, dtype=bool)
     suggestions = []
     for handicap in _HANDICAPS:
@@ -78,21 +81,25 @@ def suggest(
             taken[start:stop] = True
             worst = start + int(suspicion[start:stop].argmax())
             strays = np.flatnonzero(stray[start:stop]).tolist()
-            reasons = [f"{given[start + at]} continues no chunk." for at in strays[:1]]
+            reasons = [f"{given[start + at]} continues no {_noun(layer)}." for at in strays[:1]]
             reasons += _reasons(corpus, beliefs, worst, given[worst], proposed[worst])
             words, before, after = (
                 tuple(column.strings(start, stop)) for column in (corpus.words, given, proposed)
             )
             score = float(scores[worst])
             suggestions.append(
-                Suggestion(layer, start, words, before, after, score, " ".join(reasons))
+                Suggestion(layer, kind, start, words, before, after, score, " ".join(reasons))
             )
     return sorted(suggestions, key=lambda each: (-each.score, each.start))
 
 
-def is_inside(label: str, layer: Layer) -> bool:
+def _noun(layer: str) -> str:
+    return "chunk" if layer == CHUNK else "span"
+
+
+def is_inside(label: str, kind: Kind) -> bool:
     """Whether the label ties its token to the one before."""
-    return layer == "chunk" and split_label(label)[0] == "I"
+    return kind is Kind.SPANS and split_label(label)[0] == "I"
 
 
 def _likeliest_labels(
@@ -111,11 +118,12 @@ def _likeliest_labels(
     return states.labels_of(best_path(blank_chain(states, 0), text, progress.quiet()))
 
 
-def _runs(corpus: Corpus, layer: Layer, proposed: Column, changed: Mask) -> list[tuple[int, int]]:
+def _runs(corpus: Corpus, layer: str, proposed: Column, changed: Mask) -> list[tuple[int, int]]:
     """The shortest runs of tokens around the changes at whose ends both labellings have a gap."""
+    kind = corpus.layer(layer).kind
     tied = np.zeros(corpus.token_count + 1, dtype=bool)
-    for labels in (corpus.labels(layer), proposed):
-        tied[:-1] |= labels.where(lambda label: is_inside(label, layer))
+    for labels in (corpus.column(layer), proposed):
+        tied[:-1] |= labels.where(lambda label: is_inside(label, kind))
     tied[corpus.offsets] = False
     cuts = np.flatnonzero(~tied)
     runs = np.flatnonzero(np.logical_or.reduceat(changed, cuts[:-1]))

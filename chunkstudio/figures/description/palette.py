@@ -3,44 +3,7 @@
 They come from the qualitative schemes of Okabe and Ito, and of Paul Tol.
 """
 
-import zlib
 from typing import NamedTuple
-
-_LABEL_COLOURS = {
-    "NP": "#0072b2",
-    "VP": "#d55e00",
-    "PP": "#009e73",
-    "ADVP": "#cc79a7",
-    "ADJP": "#e69f00",
-    "SBAR": "#56b4e9",
-    "PRT": "#882255",
-    "INTJ": "#999933",
-    "PER": "#0072b2",
-    "LOC": "#009e73",
-    "ORG": "#d55e00",
-    "MISC": "#cc79a7",
-}
-_OTHER_LABEL_COLOURS = (
-    "#4477aa",
-    "#ee6677",
-    "#228833",
-    "#ccbb44",
-    "#66ccee",
-    "#aa3377",
-    "#ee7733",
-    "#44aa99",
-    "#6f4c9b",
-    "#997700",
-    "#777777",
-)
-
-
-def label_colour(name: str) -> str:
-    """The colour of a chunk type or a tag, as ``#rrggbb``: the same in every corpus and run."""
-    drawn = _OTHER_LABEL_COLOURS[
-        zlib.crc32(name.encode(errors="replace")) % len(_OTHER_LABEL_COLOURS)
-    ]
-    return _LABEL_COLOURS.get(name.upper(), drawn)
 
 
 class Look(NamedTuple):

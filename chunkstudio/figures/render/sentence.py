@@ -11,8 +11,8 @@ from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.files import write_bytes
 from chunkstudio.corpus.corpus import Sentence
 from chunkstudio.corpus.direction import reads_right_to_left
+from chunkstudio.corpus.label_set import label_colour
 from chunkstudio.corpus.spans import Span, sentence_spans, split_label
-from chunkstudio.figures.description.palette import label_colour
 from chunkstudio.figures.render.files import figure_format, render
 from chunkstudio.figures.render.styles import POINTS_PER_INCH, Style, style_named
 from chunkstudio.figures.render.typeface import Typeface

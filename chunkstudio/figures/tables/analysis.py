@@ -55,7 +55,7 @@ def confusion_table(name: str, confusion: Confusion) -> Table:
 
 def label_shift_table(first: Corpus, second: Corpus) -> Table:
     """P(label | POS) in two corpora, for the tags that both have, the second's commonest first."""
-    ours, theirs = (cross_tally(c.labels("pos"), c.labels("chunk")) for c in (first, second))
+    ours, theirs = (cross_tally(c.column("pos"), c.column("chunk")) for c in (first, second))
     rows: list[list[Cell]] = []
     for tag in filter(ours.__contains__, theirs):
         before, after = percentages(ours[tag]), percentages(theirs[tag])

@@ -5,7 +5,7 @@ from pathlib import Path
 from chunkstudio.base.errors import InputError
 from chunkstudio.base.progress import SILENT
 from chunkstudio.corpus.column import Column
-from chunkstudio.corpus.corpus import Corpus, Layer
+from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.schemes import to_iob2
 from chunkstudio.formats.columns.conll import Layout, without_document_marks
 from chunkstudio.formats.columns.conll_writer import columns_as_text
@@ -43,8 +43,10 @@ def read_predictions(
             _as_iob2(grid, role) if layer == "chunk" else grid.columns[role]
             for role in ("gold", "predicted")
         )
-    corpus = Corpus(grid.columns["word"], grid.offsets, grid.columns.get("pos"))
-    return corpus.with_layer(layer, gold).renamed(Path(path).name), predicted
+    corpus = Corpus.of(grid.columns["word"], grid.offsets)
+    if "pos" in grid.columns:
+        corpus = corpus.with_column("pos", grid.columns["pos"])
+    return corpus.with_column(layer, gold).renamed(Path(path).name), predicted
 
 
 def read_system_output(
@@ -56,18 +58,18 @@ def read_system_output(
         layout = Layout.of(Document(corpus.source.content, options.encoding))
         if layout.label_places[-2:] == (layout.width - 2, layout.width - 1):
             return read_predictions(path, options.encoding, count_document_marks=False)
-    return corpus.with_layer("chunk", None), corpus.labels("chunk")
+    return corpus.without_layer("chunk"), corpus.column("chunk")
 
 
 def write_predictions(
-    corpus: Corpus, layer: Layer, predicted: Column, path: Path | str, encoding: str | None = None
+    corpus: Corpus, layer: str, predicted: Column, path: Path | str, encoding: str | None = None
 ) -> None:
     """The words, the other layer if there is one, the gold labels and the predicted ones."""
-    columns = [*filled_columns(corpus.with_layer(layer, None)), corpus.labels(layer), predicted]
+    columns = [*filled_columns(corpus.without_layer(layer)), corpus.column(layer), predicted]
     write_file(path, encode(columns_as_text(Draft(corpus, "conll"), columns), encoding or "utf-8"))
 
 
-def _scored_layer(layout: Layout) -> Layer:
+def _scored_layer(layout: Layout) -> str:
     last_two = layout.sample[-2:]
     chunks = [holds_chunks(cells) for cells in last_two]
     if chunks == [True, True]:

@@ -94,8 +94,8 @@ def _wsj(archives: Mapping[str, Archive], progress: Progress) -> list[Corpus]:
     parts += _parsed(archives["treebank"], "combined/wsj_*.mrg", "ptb", progress.part(0.4, 1))
     whole = Corpus.concatenate(parts)
     words = whole.words.map(lambda word: re.sub(r"\\([/*])", r"\1", word))
-    tags = whole.labels("pos").map(lambda tag: _BRACKET_TAGS.get(tag, tag))
-    return [Corpus(words, whole.offsets, tags)]
+    tags = whole.column("pos").map(lambda tag: _BRACKET_TAGS.get(tag, tag))
+    return [Corpus.of(words, whole.offsets).with_column("pos", tags)]
 
 
 def _switchboard(archives: Mapping[str, Archive], progress: Progress) -> list[Corpus]:

@@ -46,7 +46,7 @@ def write(draft: Draft) -> str:
     corpus = draft.spelled
     labels = [column for column in (corpus.pos, corpus.chunks) if column is not None][:1]
     if not labels:
-        corpus.labels("pos")
+        corpus.column("pos")
     draft.refuse(re.compile("/|^$").search, "the last slash starts the tag", labels)
     return sentence_lines(draft, [corpus.words, *labels])
 

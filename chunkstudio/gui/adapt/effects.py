@@ -42,7 +42,7 @@ class Effects(QWidget):
             self.measure.clear()
             return
         tags = session.outcome.tags["ensemble"]
-        tagged = session.adapter.domains.pool.with_layer("chunk", None).with_layer("pos", tags)
+        tagged = session.adapter.domains.pool.without_layer("chunk").with_column("pos", tags)
         if session.previous is None:
             self.changes.setText("The target, tagged before any answer")
             self.view.show_corpus(tagged)

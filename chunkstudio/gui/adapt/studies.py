@@ -179,7 +179,7 @@ class AgreementPage(QWidget):
             self.view.show_corpus(None)
             return
         selection = selection_of(self._session.required(), chosen.agreement, chosen.added)
-        tagged, taken = selection.tagged.with_layer("chunk", None), selection.taken
+        tagged, taken = selection.tagged.without_layer("chunk"), selection.taken
         sentences = tagged.sentences_with(taken)
         self.selected.setText(
             f"Added: {chosen.tokens_added:,} of {len(taken):,} tokens, "

@@ -172,7 +172,7 @@ class AdaptWorkspace(Workspace):
 
     def _edit_tags(self) -> None:
         inputs = self.fields.inputs()
-        tagset = with_standard_tags(inputs.source).labels("pos").compact().vocabulary
+        tagset = with_standard_tags(inputs.source).column("pos").compact().vocabulary
         tagged = [each for each in (inputs.test, inputs.target) if each is not None]
         foreign = [tag for corpus in tagged for tag in foreign_tags(corpus, tagset)]
 
@@ -208,7 +208,7 @@ class AdaptWorkspace(Workspace):
         fields = self.fields
         corpora = (fields.source.corpus, fields.target.corpus, fields.test.corpus)
         source = self.session.notebook.mappings.cased_for(corpora).apply(fields.source.required())
-        tagset = with_standard_tags(source).labels("pos").compact().vocabulary
+        tagset = with_standard_tags(source).column("pos").compact().vocabulary
         if path := ask_open_path(self, "Import answers", TABLE_FILES):
             read = read_lexicon(path, tagset)
             news = f"Imported {len(read):,} answers from {path.name}."

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from chunkstudio.base.arrays import Integers
 from chunkstudio.base.errors import ChunkStudioError
-from chunkstudio.corpus.corpus import Corpus, Layer
+from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.gui.corpus.editor import Editor
 from chunkstudio.gui.corpus.key_strip import KeyButton
 from chunkstudio.gui.corpus.stepping import (
@@ -116,11 +116,11 @@ class CompareBar(QWidget):
     def _second(self) -> Corpus | None:
         return None if self.other.name == self._studio.current_name else self.other.corpus
 
-    def _show(self, first: Corpus, second: Corpus, layer: Layer, keep_place: bool) -> None:
+    def _show(self, first: Corpus, second: Corpus, layer: str, keep_place: bool) -> None:
         self.differences = find_differences(first, second, layer)
         sentences: Integers | None = None
         if self._only_differing.isChecked():
-            sentences = first.sentences_with(~first.labels(layer).matches(second.labels(layer)))
+            sentences = first.sentences_with(~first.column(layer).matches(second.column(layer)))
             sentences = keeping_selected(self._view, first, sentences) if keep_place else sentences
         self._view.placeholder = "The two versions agree throughout."
         self._view.show_tiers(
@@ -147,7 +147,7 @@ class CompareBar(QWidget):
 
     def _show_scores(self, agreement: Agreement) -> None:
         parts = [f"Cohen's κ {agreement.kappa:.3f}", f"Same label {agreement.same_labels:.2f}%"]
-        if (chunks := agreement.chunks) is not None:
+        if (chunks := agreement.spans) is not None:
             parts.insert(0, f"Span F {chunks.f1:.2f}")
             self.scores.setToolTip(
                 f"With A as gold, B has precision {chunks.precision:.2f} and recall "

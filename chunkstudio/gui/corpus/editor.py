@@ -8,7 +8,8 @@ from PySide6.QtCore import QObject, Signal
 
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.column import Vocabulary
-from chunkstudio.corpus.corpus import Corpus, Layer
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import ALIAS_KINDS, NO_TAG
 from chunkstudio.corpus.search import occurrences
 from chunkstudio.corpus.spans import Span, sentence_spans
 from chunkstudio.corpus.statistics import commonest_labels
@@ -18,7 +19,8 @@ from chunkstudio.gui.corpus.everywhere import EverywhereDialog
 from chunkstudio.gui.corpus.popups import LabelPicker, WordField
 from chunkstudio.gui.sentences.view import SentenceView
 from chunkstudio.project.editing import labelling, retyping
-from chunkstudio.project.edits import BLANKS, Edit
+from chunkstudio.project.editing.layers import in_layer
+from chunkstudio.project.edits import Edit
 
 DIGITS = 9
 DIGIT_HELP = (("1 to 9", "Give the selection one of the commonest labels"),)
@@ -49,8 +51,8 @@ class Editor(QObject):
         self.studio = view.studio
         # True while the project announces an edit of ours, as opposed to an undo or another's.
         self.is_editing = False
-        self._layer: Layer | None = None
-        self._numbered: dict[tuple[str, Layer], tuple[Vocabulary, list[str]]] = {}
+        self._layer: str | None = None
+        self._numbered: dict[tuple[str, str], tuple[Vocabulary, list[str]]] = {}
         view.edges_draggable = True
         view.dragged_over.connect(lambda: self.pick_label(self.layer))
         view.double_clicked.connect(lambda: self.pick_label(self.layer))
@@ -83,13 +85,13 @@ class Editor(QObject):
         return [Command(text, run, keys, focus=self.view) for text, run, keys in entries]
 
     @property
-    def layer(self) -> Layer:
+    def layer(self) -> str:
         """What the digits and a drag label: chunks, unless the corpus has only POS tags."""
         corpus = self.view.corpus
         only_pos = corpus is not None and corpus.chunks is None and corpus.pos is not None
         return self._layer or ("pos" if only_pos else "chunk")
 
-    def set_layer(self, layer: Layer | None) -> None:
+    def set_layer(self, layer: str | None) -> None:
         self._layer = layer
         self.digits_changed.emit()
 
@@ -99,16 +101,14 @@ class Editor(QObject):
     def numbered_labels(self) -> list[str]:
         """The labels of 1 to 9. A digit keeps its label, however edits change the counts."""
         corpus = self.view.corpus
-        if corpus is None or (labels := corpus.layer(self.layer)) is None:
+        if corpus is None or (labels := corpus.find_layer(self.layer)) is None:
             return []
         key = (corpus.name, self.layer)
         seen, numbered = self._numbered.get(key, (None, []))
-        if seen is not labels.vocabulary:
-            in_use = [
-                each for each in commonest_labels(corpus, self.layer) if each != BLANKS["pos"]
-            ]
+        if seen is not labels.column.vocabulary:
+            in_use = [each for each in commonest_labels(corpus, self.layer) if each != NO_TAG]
             numbered = list(dict.fromkeys([*numbered, *in_use]))[:DIGITS]
-            self._numbered[key] = (labels.vocabulary, numbered)
+            self._numbered[key] = (labels.column.vocabulary, numbered)
         return numbered
 
     def apply(self, name: str, edit: Edit) -> None:
@@ -126,9 +126,9 @@ class Editor(QObject):
         self._label(self.layer, numbered[digit - 1])
 
     def clear(self) -> None:
-        self._label(self.layer, None if self.layer == "chunk" else BLANKS["pos"])
+        self._label(self.layer, None if self.layer == "chunk" else NO_TAG)
 
-    def pick_label(self, layer: Layer) -> None:
+    def pick_label(self, layer: str) -> None:
         corpus, described = self._target().corpus, tag_descriptions(layer)
         labels = commonest_labels(corpus, layer) or list(described)
         LabelPicker(
@@ -194,12 +194,17 @@ class Editor(QObject):
         self.apply(corpus.name, retyping.join_sentences(corpus, sentence))
         self.view.select(sentence - 1, first - corpus.bounds(sentence - 1)[0])
 
-    def _label(self, layer: Layer, label: str | None) -> None:
+    def _label(self, layer: str, label: str | None) -> None:
         corpus, _, _, start, stop = self._target()
-        edit = labelling.label_stretches(corpus, layer, np.array([start]), stop - start, label)
-        # Clearing is no reason to give a corpus a layer.
-        if len(edit.tokens):
-            self.apply(corpus.name, edit)
+        edit = in_layer(
+            corpus,
+            layer,
+            ALIAS_KINDS[layer],
+            lambda each: labelling.label_stretches(
+                each, layer, np.array([start]), stop - start, label
+            ),
+        )
+        self.apply(corpus.name, edit)
 
     def _resize(self, chunk: Span, start: int, stop: int) -> None:
         corpus, sentence, first, _, _ = self._target()
@@ -208,7 +213,7 @@ class Editor(QObject):
                 range(first + chunk.start, first + chunk.stop),
                 range(first + start, first + stop),
             )
-            self.apply(corpus.name, labelling.resize_chunk(corpus, old, new))
+            self.apply(corpus.name, labelling.resize_span(corpus, "chunk", old, new))
             self.view.select(sentence, start, stop)
 
     def _replace_words(self, words: list[str]) -> None:

@@ -7,7 +7,8 @@ from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from chunkstudio.base.errors import ChunkStudioError
-from chunkstudio.corpus.corpus import Corpus, Layer
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import ALIAS_KINDS
 from chunkstudio.corpus.search import Matches
 from chunkstudio.corpus.spans import split_label
 from chunkstudio.corpus.statistics import commonest_labels
@@ -18,8 +19,10 @@ from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import check_box, hint, label, titled_choice
 from chunkstudio.gui.widgets.dialog import TaskDialog
 from chunkstudio.gui.widgets.layout import MARGIN, STRETCH, column, row
-from chunkstudio.project.editing.labelling import cutting_chunks, label_stretches
-from chunkstudio.project.edits import Edit, Relabelling, labels_or_blanks
+from chunkstudio.project.editing.labelling import cutting_spans, label_stretches
+from chunkstudio.project.editing.layers import in_layer
+from chunkstudio.project.editing.relabelling import Effect
+from chunkstudio.project.edits import Edit
 
 _NO_CHUNK = "(no chunk)"
 
@@ -38,14 +41,14 @@ class EverywhereDialog(TaskDialog):
         find: Callable[[bool], Matches],
         apply: Callable[[Edit], object],
         *,
-        layer: Layer,
+        layer: str,
         example: int | None = None,
     ) -> None:
         super().__init__(studio, "Label all occurrences", "Label all", self._finish)
         self._corpus, self._what, self._find, self._apply = corpus, what, find, apply
         self._example = example
         self._left_out: set[int] = set()
-        self._edit: Relabelling | None = None
+        self._edit: Edit | None = None
         self._layer = titled_choice({"chunk": "a chunk", "pos": "the POS tag"})
         self._layer.setAccessibleName("Layer")
         self._layer.setCurrentIndex(self._layer.findData(layer))
@@ -97,7 +100,9 @@ class EverywhereDialog(TaskDialog):
             case = Qt.CaseSensitivity
             completer.setCaseSensitivity(case.CaseInsensitive if distinct else case.CaseSensitive)
         if self._example is not None:
-            own = labels_or_blanks(self._corpus, layer)[self._example]
+            own = ALIAS_KINDS[layer].blank
+            if self._corpus.find_layer(layer):
+                own = self._corpus.column(layer)[self._example]
             self._label.setCurrentText(own if layer == "pos" else split_label(own)[1] or _NO_CHUNK)
         self._label.blockSignals(False)
         self._field.selectAll()
@@ -107,8 +112,8 @@ class EverywhereDialog(TaskDialog):
         corpus = self._corpus
         self._matches = matches = self._find(self._match_case.isChecked())
         chosen = ~np.isin(matches.starts, list(self._left_out))
-        if self._spare.isChecked():
-            chosen &= ~cutting_chunks(corpus, matches.starts, matches.length)
+        if self._spare.isChecked() and corpus.find_layer("chunk"):
+            chosen &= ~cutting_spans(corpus, "chunk", matches.starts, matches.length)
         wanted = Matches(matches.starts[chosen], matches.length)
         self.view.placeholder = "Nothing would change."
         try:
@@ -116,7 +121,13 @@ class EverywhereDialog(TaskDialog):
         except ChunkStudioError as error:
             self._edit, self.view.placeholder = None, str(error)
         changed = np.zeros(corpus.token_count + 1, dtype=bool)
-        changed[[] if self._edit is None else self._edit.tokens] = True
+        result = corpus if self._edit is None else self._edit.apply(corpus)
+        for layer in result.all_layers:
+            old = corpus.find_layer(layer.name)
+            is_blank = layer.kind.blank.__eq__
+            changed[:-1] |= ~(
+                old.column.matches(layer.column) if old else layer.column.where(is_blank)
+            )
         # The token after a stretch changes too, if the stretch cuts its chunk.
         reach = wanted.starts[:, np.newaxis] + np.arange(wanted.length)
         after = np.where(np.isin(reach[:, -1] + 1, corpus.offsets), -1, reach[:, -1] + 1)
@@ -125,7 +136,6 @@ class EverywhereDialog(TaskDialog):
         self.go_ahead.setEnabled(count > 0)
         # What was left out stays in sight, so that it can be taken in again.
         changed[list(self._left_out)] = True
-        result = corpus if self._edit is None else self._edit.apply(corpus)
         marks = marked(wanted.mask(corpus.token_count))
         self.view.show_tiers(
             [Tier(corpus, "now", marks), Tier(result, "after")],
@@ -133,14 +143,19 @@ class EverywhereDialog(TaskDialog):
             keep_place=True,
         )
 
-    def _labelling(self, wanted: Matches) -> Relabelling:
+    def _labelling(self, wanted: Matches) -> Edit:
         layer, text = self._layer.currentData(), self._label.currentText()
         in_any_case = self._label.findText(text, Qt.MatchFlag.MatchFixedString)
         if self._label.findText(text) < 0 <= in_any_case:
             text = self._label.itemText(in_any_case)
         chosen = None if (layer, text) == ("chunk", _NO_CHUNK) else text
-        return label_stretches(
-            self._corpus, layer, wanted.starts, wanted.length, chosen, self._what
+        return in_layer(
+            self._corpus,
+            layer,
+            ALIAS_KINDS[layer],
+            lambda corpus: label_stretches(
+                corpus, layer, wanted.starts, wanted.length, chosen, self._what, Effect.FILLS
+            ),
         )
 
     def _toggle(self) -> None:

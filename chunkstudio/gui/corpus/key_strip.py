@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QFrame, QLayout, QSizePolicy
 
-from chunkstudio.figures.description.palette import label_colour
+from chunkstudio.corpus.label_set import label_colour
 from chunkstudio.gui.corpus.editor import DIGITS, Editor
 from chunkstudio.gui.theme import colours
 from chunkstudio.gui.widgets.controls import label, tooltip

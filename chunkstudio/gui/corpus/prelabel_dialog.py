@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QRadioButton
 
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import Progress
-from chunkstudio.corpus.corpus import Corpus, Layer
+from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.gui.corpus.editor import Editor
 from chunkstudio.gui.widgets.controls import choice, hint, layer_choice, titled_choice
 from chunkstudio.gui.widgets.corpus_picker import CorpusPicker
@@ -17,12 +17,8 @@ from chunkstudio.gui.widgets.layout import MARGIN, STRETCH, column, form, holder
 from chunkstudio.models.registry import MODEL_NAMES, ModelSpec
 from chunkstudio.models.storage import MODEL_SUFFIX, load_model
 from chunkstudio.models.trained import TrainedModel
-from chunkstudio.project.editing.prelabelling import (
-    labelled_sentences,
-    model_labels,
-    prelabel,
-    train_for,
-)
+from chunkstudio.project.editing.prelabelling import prelabel
+from chunkstudio.tasks.prelabelling import model_labels, train_for
 
 _DESTINATIONS = {
     "blank": "Sentences that have no labels yet",
@@ -63,7 +59,8 @@ class PrelabelDialog(TaskDialog):
         self._suggest_destination()
 
     def _suggest_destination(self) -> None:
-        finished = labelled_sentences(self._corpus, self._layer.currentData()).mean() > 0.9
+        layer = self._corpus.find_layer(self._layer.currentData())
+        finished = layer is not None and layer.labelled.mean() > 0.9
         self._destination.setCurrentIndex(
             self._destination.findData("copy" if finished else "blank")
         )
@@ -77,7 +74,7 @@ class PrelabelDialog(TaskDialog):
         # The dialog is gone by the time the job ends.
         editor, corpus, compare = self._editor, self._corpus, self._compare
         spec, source = ModelSpec(self._model.currentText()), self._source.required()
-        layer: Layer = self._layer.currentData()
+        layer: str = self._layer.currentData()
         destination = self._destination.currentData()
 
         def work(progress: Progress) -> tuple[TrainedModel, Corpus]:
@@ -105,6 +102,13 @@ def _take_labels(
     corpus = editor.studio.project.corpora.get(before.name)
     if corpus is None:
         raise ChunkStudioError(f"{before.name} was renamed or removed while the model ran.")
-    edit = prelabel(corpus, before, predicted, trained, overwrite=overwrite)
+    edit = prelabel(
+        corpus, before, predicted.layer(trained.layer), trained.spec.name, overwrite=overwrite
+    )
     editor.apply(corpus.name, edit)
-    editor.studio.inform(f"Labels changed by {trained.spec.name}: {len(edit.tokens):,}.")
+    old, new = corpus.find_layer(trained.layer), edit.apply(corpus).find_layer(trained.layer)
+    changed = 0
+    if new is not None:
+        same = old.column.matches(new.column) if old else new.column.where(new.kind.blank.__eq__)
+        changed = int((~same).sum())
+    editor.studio.inform(f"Labels changed by {trained.spec.name}: {changed:,}.")

@@ -181,7 +181,7 @@ class CorpusWorkspace(Workspace):
 
     def _repair(self) -> None:
         corpus = self._current()
-        edit = repair(corpus)
+        edit = repair(corpus, "chunk")
         self.editor.apply(corpus.name, edit)
         done = f"Stray I- labels turned into B-: {len(edit.tokens):,}. The chunks are the same."
         self.studio.inform("No label is ill-formed." if edit.is_empty else done)

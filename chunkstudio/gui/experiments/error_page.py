@@ -60,10 +60,10 @@ class ErrorPage(QWidget):
         wrong = np.zeros(test.token_count, dtype=bool)
         for error in errors:
             wrong[error.start : error.stop] = True
-        own = test.with_layer("chunk", findings.analysis.predicted)
+        own = test.with_column("chunk", findings.analysis.predicted)
         tiers = [Tier(test, "gold", marked(wrong)), Tier(own, "this run")]
         if findings.rival is not None:
-            tiers.append(Tier(test.with_layer("chunk", findings.rival.predicted), "other"))
+            tiers.append(Tier(test.with_column("chunk", findings.rival.predicted), "other"))
         sentences = test.sentences_with(wrong)
         self.view.show_tiers(tiers, sentences)
         self.count.setText(f"{len(sentences):,} of {len(test):,} sentences")

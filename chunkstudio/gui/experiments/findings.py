@@ -27,7 +27,7 @@ class Findings:
 def examine(
     name: str, analysis: Analysis, rival: tuple[str, Analysis] | None, progress: Progress
 ) -> Findings:
-    gold, offsets = analysis.test.labels("chunk"), analysis.test.offsets
+    gold, offsets = analysis.test.column("chunk"), analysis.test.offsets
     errors = {"All errors": analysis.errors}
     if rival is None:
         verdict = f"F {f1_interval(gold, analysis.predicted, offsets, progress)}"

@@ -7,7 +7,6 @@ from PySide6.QtCore import QObject, Signal
 from chunkstudio.annotation.suspects.finding import review_corpus
 from chunkstudio.annotation.suspects.queue import ReviewQueue, Status
 from chunkstudio.annotation.suspects.rejections import REJECTIONS
-from chunkstudio.corpus.corpus import Layer
 from chunkstudio.gui.studio import Studio
 from chunkstudio.project.decisions import Decisions
 
@@ -47,13 +46,13 @@ class Queues(QObject):
     def is_building(self) -> bool:
         return self._studio.jobs.is_running(_JOB)
 
-    def walk(self, name: str | None, layer: Layer) -> Walk | None:
+    def walk(self, name: str | None, layer: str) -> Walk | None:
         for walk in self._walks:
             if (walk.queue.corpus.name, walk.queue.layer) == (name, layer):
                 return walk
         return None
 
-    def build(self, name: str, layer: Layer) -> None:
+    def build(self, name: str, layer: str) -> None:
         corpus = self._studio.project.corpora[name]
         rejections = list(self._studio.project.records(REJECTIONS).values())
         self._studio.jobs.start(

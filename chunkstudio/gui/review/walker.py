@@ -133,11 +133,11 @@ class Walker(QWidget):
         tiers = [Tier(corpus, "now")]
         if status != Status.EDITED:
             accepted = status == Status.ACCEPTED
-            labels = corpus.labels(layer).with_strings(
+            labels = corpus.column(layer).with_strings(
                 np.arange(suggestion.start, suggestion.stop),
                 suggestion.given if accepted else suggestion.suggested,
             )
-            other = corpus.with_layer("chunk", None).with_layer(layer, labels)
+            other = corpus.without_layer("chunk").with_column(layer, labels)
             tiers.append(Tier(other, "before" if accepted else "suggested"))
         self.view.show_tiers(tiers, [corpus.sentence_of(suggestion.start)], keep_place=True)
         decision = "" if status == Status.OPEN else f", {status.name.lower()}"

@@ -6,10 +6,9 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
-from chunkstudio.annotation.suspects.finding import usual_layer
 from chunkstudio.annotation.suspects.queue import Status
 from chunkstudio.base.errors import ChunkStudioError
-from chunkstudio.corpus.corpus import Corpus, Layer
+from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.gui.actions import Command
 from chunkstudio.gui.corpus.editor import DIGIT_HELP
 from chunkstudio.gui.corpus.key_strip import KeyStrip
@@ -91,8 +90,8 @@ class ReviewWorkspace(Workspace):
         self._refresh()
 
     @property
-    def _layer(self) -> Layer:
-        layer: Layer = self.layer.currentData()
+    def _layer(self) -> str:
+        layer: str = self.layer.currentData()
         return layer
 
     @property
@@ -101,7 +100,9 @@ class ReviewWorkspace(Workspace):
 
     def _suggest_layer(self) -> None:
         if (corpus := self.studio.current) is not None and self._walk is None:
-            self.layer.setCurrentIndex(self.layer.findData(usual_layer(corpus)))
+            self.layer.setCurrentIndex(
+                self.layer.findData(corpus.main_layer.name if corpus.main_layer else "chunk")
+            )
         self._refresh()
 
     def _find(self) -> None:

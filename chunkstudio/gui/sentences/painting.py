@@ -6,8 +6,8 @@ from functools import lru_cache
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from chunkstudio.corpus.label_set import label_colour
 from chunkstudio.corpus.spans import OUTSIDE
-from chunkstudio.figures.description.palette import label_colour
 from chunkstudio.gui.sentences.layout import Band, Face, Rows, SentenceLayout, Typography
 from chunkstudio.gui.sentences.tiers import Mark
 from chunkstudio.gui.theme import Colours

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import (
     QListWidgetItem,
 )
 
-from chunkstudio.corpus.corpus import LAYER_TITLES, Corpus
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import layer_title
 from chunkstudio.gui.actions import Command, make_action
 from chunkstudio.gui.shell.files import FileCommands
 from chunkstudio.gui.shell.workspaces import WORKSPACES
@@ -100,5 +101,5 @@ def _list(name: str) -> QListWidget:
 
 
 def _summary(corpus: Corpus) -> str:
-    layers = [title for layer, title in LAYER_TITLES.items() if corpus.layer(layer) is not None]
+    layers = [layer_title(name) for name in corpus.layers]
     return f"{corpus.name}\n{size_of(corpus)}\nLabels: {', '.join(layers) or 'none'}"

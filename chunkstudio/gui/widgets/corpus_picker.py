@@ -7,7 +7,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox
 
 from chunkstudio.base.errors import ChunkStudioError
-from chunkstudio.corpus.corpus import Corpus, Layer
+from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import keep_narrow
 
@@ -29,7 +29,7 @@ class CorpusPicker(QComboBox):
         studio: Studio,
         hints: Sequence[str] | None = None,
         nothing: str = "",
-        layer: Layer | None = None,
+        layer: str | None = None,
         *,
         prefer_raw: bool = False,
     ) -> None:
@@ -103,7 +103,7 @@ class CorpusPicker(QComboBox):
             name
             for name, corpus in corpora.items()
             if any(hint in name.lower() for hint in hints)
-            and (self._layer is None or corpus.layer(self._layer) is not None)
+            and (self._layer is None or corpus.find_layer(self._layer) is not None)
         ]
         # "train.txt white 25" is a copy of what the hint means, so a hint in the last word wins.
         plain = [name for name in fitting if any(h in name.lower().split()[-1] for h in hints)]

@@ -11,7 +11,8 @@ import numpy as np
 from chunkstudio.base.arrays import Doubles, Ints, Longs, Mask
 from chunkstudio.base.progress import Progress
 from chunkstudio.corpus.column import UNKNOWN, Column, Vocabulary
-from chunkstudio.corpus.corpus import Corpus, Layer
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import POS, Kind
 from chunkstudio.corpus.spans import ill_formed
 from chunkstudio.models.protocol import Training
 
@@ -78,7 +79,9 @@ def find_disfluencies(training: Training, progress: Progress) -> Disfluencies:
     """Fillers are words that the text reads across. Repeats count if chance cannot explain them."""
     corpus = training.corpus
     words = corpus.words.map(str.lower).compact()
-    tags = corpus.labels("pos") if training.uses_pos or training.layer == "pos" else words
+    tags = corpus.column(POS) if training.uses_pos else words
+    if training.kind is Kind.TAGS:
+        tags = training.labels
     classes = _commonest_classes(tags.compact())
     candidates = np.flatnonzero(words.counts() >= max(_LEAST_COUNT, _LEAST_SHARE * len(words)))
     fillers = Vocabulary(
@@ -107,8 +110,8 @@ def _repeats(corpus: Corpus) -> Mask:
     return repeats
 
 
-def _stray_labels(corpus: Corpus, layer: Layer) -> int:
-    return int(ill_formed(corpus.labels(layer), corpus.offsets).sum())
+def _stray_labels(corpus: Corpus, layer: str) -> int:
+    return int(ill_formed(corpus.column(layer), corpus.offsets).sum())
 
 
 def _commonest_classes(column: Column) -> Longs:

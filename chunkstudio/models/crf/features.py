@@ -117,7 +117,7 @@ def template_hashes(corpus: Corpus, uses_pos: bool) -> Iterator[Longs]:
 
     @cache
     def spaced(view: str) -> Longs:
-        column = corpus.labels("pos") if view == "pos" else corpus.words.map(_VIEWS[view])
+        column = corpus.column("pos") if view == "pos" else corpus.words.map(_VIEWS[view])
         hashes = np.zeros(corpus.token_count + 2 * len(corpus) + 2, dtype=np.int64)
         hashes[places] = column.vocabulary.hashes[column.ids]
         return hashes

@@ -64,7 +64,7 @@ class Crf:
 
 def fit_crf(training: Training, settings: CrfSettings, progress: Progress) -> Crf:
     corpus, labels = training.corpus, training.labels
-    states = States.of(labels.vocabulary, training.layer)
+    states = States.of(labels.vocabulary, training.kind)
     features, rows = collect_features(corpus, training.uses_pos, states.width, progress)
     text = trusted(rows, corpus.offsets, states.path_of(labels, corpus.offsets), states.width)
     trainer = Trainer(

@@ -6,8 +6,8 @@ import numpy as np
 
 from chunkstudio.base.arrays import Ints, Mask
 from chunkstudio.corpus.column import Column, Vocabulary
-from chunkstudio.corpus.corpus import Layer
-from chunkstudio.corpus.spans import OUTSIDE, ill_formed, join_label, split_label
+from chunkstudio.corpus.layer import Kind
+from chunkstudio.corpus.spans import OUTSIDE, ill_formed, join_label, opening, split_label
 from chunkstudio.models.checks import require, require_ids
 
 # Rows of weights are padded to a multiple of this, so that loops over them run on whole vectors.
@@ -29,13 +29,13 @@ class States:
     closes: Mask
 
     @classmethod
-    def of(cls, labels: Vocabulary, layer: Layer) -> "States":
+    def of(cls, labels: Vocabulary, kind: Kind) -> "States":
         """The states for these labels, and for the ``B-`` of any ``I-`` that lacks one."""
-        if layer == "chunk":
-            labels = labels.including(map(_opening, labels))
+        if kind is Kind.SPANS:
+            labels = labels.including(map(opening, labels))
         rows = []
         for number, label in enumerate(labels):
-            prefix, chunk_type = split_label(label) if layer == "chunk" else (OUTSIDE, "")
+            prefix, chunk_type = split_label(label) if kind is Kind.SPANS else (OUTSIDE, "")
             rows.append((number, prefix != "I", True))
             if prefix != OUTSIDE and join_label("I", chunk_type) in labels:
                 rows.append((number, prefix != "I", False))
@@ -68,7 +68,7 @@ class States:
         """Each token's state. A stray ``I-`` opens a chunk, as it does for scoring."""
         ids = labels.ids_in(self.labels)
         if not self.opens.all():
-            opening_ids = labels.map(_opening).ids_in(self.labels)
+            opening_ids = labels.map(opening).ids_in(self.labels)
             ids = np.where(ill_formed(labels, offsets), opening_ids, ids)
         # A label's first state closes its chunk, and its second goes on.
         path = np.searchsorted(self.label_ids, ids).astype(np.int32)
@@ -77,8 +77,3 @@ class States:
 
     def labels_of(self, path: Ints) -> Column:
         return Column(self.label_ids[path], self.labels)
-
-
-def _opening(label: str) -> str:
-    prefix, chunk_type = split_label(label)
-    return join_label("B", chunk_type) if prefix == "I" else label

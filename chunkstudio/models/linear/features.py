@@ -71,7 +71,7 @@ class TokenKeys:
 
     def _column(self, name: str) -> Column:
         if name == "pos":
-            return self.corpus.labels("pos")
+            return self.corpus.column("pos")
         if name not in self._spelled:
             self._spelled[name] = self.words.map(_SPELLINGS[name])
         return self._spelled[name]

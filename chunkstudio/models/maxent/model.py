@@ -9,6 +9,7 @@ from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.base.settings import Settings, setting
 from chunkstudio.corpus.column import UNKNOWN, Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import Kind
 from chunkstudio.models.checks import (
     require,
     require_ids,
@@ -71,7 +72,7 @@ class Maxent:
 
 
 def fit_maxent(training: Training, settings: MaxentSettings, progress: Progress) -> Model:
-    if training.layer == "pos":
+    if training.kind is Kind.TAGS:
         return fit_melt(training, progress)
     return _fit_each(training, [settings], progress)[0]
 
@@ -79,7 +80,7 @@ def fit_maxent(training: Training, settings: MaxentSettings, progress: Progress)
 def _predict_each(
     training: Training, wanted: Sequence[MaxentSettings], test: Corpus, progress: Progress
 ) -> list[Column]:
-    if training.layer == "pos":
+    if training.kind is Kind.TAGS:
         tagger = fit_melt(training, progress.part(0, 0.9))
         return [tagger.predict(test, progress.part(0.9, 1))] * len(wanted)
     families: dict[MaxentSettings, list[MaxentSettings]] = {}

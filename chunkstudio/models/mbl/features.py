@@ -10,7 +10,7 @@ from chunkstudio.models.sentences import shifted
 
 def tagged_features(corpus: Corpus, pos_behind: int, pos_ahead: int) -> list[Column]:
     """The word, and the POS tags in a window around it."""
-    tags = corpus.labels("pos")
+    tags = corpus.column("pos")
     window = range(-pos_behind, pos_ahead + 1)
     return [corpus.words, *(shifted(tags, corpus, distance) for distance in window)]
 

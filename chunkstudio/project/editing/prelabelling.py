@@ -2,63 +2,47 @@
 
 import numpy as np
 
-from chunkstudio.base.arrays import Mask
 from chunkstudio.base.errors import ChunkStudioError
-from chunkstudio.base.progress import SILENT, Progress
-from chunkstudio.corpus.corpus import LAYER_TITLES, Corpus, Layer
-from chunkstudio.models.registry import ModelSpec
-from chunkstudio.models.trained import TrainedModel, train_model
-from chunkstudio.project.edits import BLANKS, Relabelling, labels_or_blanks, relabel
-
-
-def train_for(
-    target: Corpus, spec: ModelSpec, source: Corpus, layer: Layer, progress: Progress = SILENT
-) -> TrainedModel:
-    """A model that can label `target`. From the target itself it learns the labelled sentences."""
-    if source is target:
-        source = source.select(np.flatnonzero(labelled_sentences(source, layer)))
-        if not len(source):
-            raise ChunkStudioError(
-                f"{source.name} has no {LAYER_TITLES[layer]} labels to learn from yet."
-            )
-    if layer == "chunk" and not _is_tagged(target):
-        source = source.with_layer("pos", None)
-    return train_model(spec, source, layer, progress=progress)
-
-
-def model_labels(trained: TrainedModel, corpus: Corpus, progress: Progress = SILENT) -> Corpus:
-    if trained.needs_pos and not _is_tagged(corpus):
-        raise ChunkStudioError(
-            f"This model chunks by POS tags, and {corpus.name} lacks them. Pre-label those first."
-        )
-    return trained.label(corpus, progress)
-
-
-def _is_tagged(corpus: Corpus) -> bool:
-    """Tagging one word of raw text leaves the others blank, which misleads a chunker."""
-    blanks = labels_or_blanks(corpus, "pos").where(lambda tag: tag == BLANKS["pos"])
-    return bool(blanks.mean() < 0.5)
-
-
-def labelled_sentences(corpus: Corpus, layer: Layer) -> Mask:
-    given = labels_or_blanks(corpus, layer).where(lambda label: label != BLANKS[layer])
-    return np.asarray(np.logical_or.reduceat(given, corpus.offsets[:-1]))
+from chunkstudio.corpus.column import Column
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import Kind, Layer, Status
+from chunkstudio.corpus.spans import repaired
+from chunkstudio.project.editing.layers import in_layer
+from chunkstudio.project.editing.relabelling import layer_edit
+from chunkstudio.project.edits import Edit, Relabelling
 
 
 def prelabel(
-    corpus: Corpus, before: Corpus, predicted: Corpus, trained: TrainedModel, *, overwrite: bool
-) -> Relabelling:
-    """Give `corpus` the labels that were predicted for its revision `before`.
+    corpus: Corpus, before: Corpus, predicted: Layer, model: str, *, overwrite: bool
+) -> Edit:
+    """Give `corpus` the labels that a model predicted for its revision `before`.
 
-    Sentences that were edited while the model ran keep their labels. Unless `overwrite` is set,
-    so do all that have any.
+    They go to the unlabelled sentences or, with `overwrite`, to all but the checked ones.
+    Sentences that were edited while the model ran keep their labels.
     """
-    layer = trained.layer
     if corpus.words != before.words or not np.array_equal(corpus.offsets, before.offsets):
         raise ChunkStudioError(f"The words of {corpus.name} changed while the model ran.")
-    kept = np.zeros(len(corpus), dtype=bool) if overwrite else labelled_sentences(corpus, layer)
-    unedited = labels_or_blanks(corpus, layer).matches(labels_or_blanks(before, layer))
-    kept[corpus.sentences_with(~unedited)] = True
-    tokens = np.flatnonzero(np.repeat(~kept, corpus.lengths))
-    labels = predicted.labels(layer).take(tokens)
-    return relabel(corpus, layer, tokens, labels, f"Pre-label with {trained.spec.name}")
+    earlier = before.find_layer(predicted.name)
+
+    def edit_of(target: Corpus) -> Relabelling:
+        layer = target.layer(predicted.name)
+        taken = layer.statuses != Status.CHECKED if overwrite else ~layer.labelled
+        if earlier is not None:
+            taken[target.sentences_with(~layer.column.matches(earlier.column))] = False
+        tokens = np.flatnonzero(np.repeat(taken, target.lengths))
+        labels = _around_begun(target, layer, predicted.column).take(tokens)
+        sentences = np.flatnonzero(taken)
+        statuses = Status.PREDICTED.for_each(len(sentences))
+        return layer_edit(layer, f"Pre-label with {model}", tokens, labels, sentences, statuses)
+
+    return in_layer(corpus, predicted.name, predicted.kind, edit_of)
+
+
+def _around_begun(corpus: Corpus, layer: Layer, predicted: Column) -> Column:
+    """The predictions, but for any labels that a sentence has while it is still unlabelled."""
+    has_label = ~layer.column.where(layer.kind.blank.__eq__)
+    begun = has_label & np.repeat(~layer.labelled, corpus.lengths)
+    if not begun.any():
+        return predicted
+    labels = predicted.with_strings(begun, layer.column.take(begun).strings())
+    return labels if layer.kind is Kind.TAGS else repaired(labels, corpus.offsets)

@@ -1,25 +1,21 @@
-"""Edits of words and of where sentences end. Labels and places in the source file stay put."""
+"""Edits of words and of where sentences end. Every layer, and each token's place, follows them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 
+from chunkstudio.base.arrays import Ints
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.limits import MAX_SENTENCE_TOKENS
 from chunkstudio.corpus.column import Column
-from chunkstudio.corpus.corpus import Corpus, offsets_from_lengths
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.document import NO_OFFSET
+from chunkstudio.corpus.layer import NO_TAG, Kind, Layer
 from chunkstudio.corpus.source import NEW_TOKEN
-from chunkstudio.corpus.spans import OUTSIDE, join_label, split_label
-from chunkstudio.project.editing.labelling import opening, quoted_words
-from chunkstudio.project.edits import BLANKS, Splice
-
-
-class _Token(NamedTuple):
-    word: str
-    pos: str = BLANKS["pos"]
-    chunk: str = OUTSIDE
-    origin: int = NEW_TOKEN
+from chunkstudio.corpus.spans import OUTSIDE, continuing, opening
+from chunkstudio.project.editing.labelling import quoted_words
+from chunkstudio.project.edits import Splice, passage
 
 
 def replace_words(corpus: Corpus, start: int, stop: int, words: Sequence[str]) -> Splice:
@@ -27,99 +23,129 @@ def replace_words(corpus: Corpus, start: int, stop: int, words: Sequence[str]) -
     if any(word.splitlines() != [word] or "\t" in word or not word.strip() for word in words):
         raise ChunkStudioError("A word cannot be empty, or hold a tab or a line break.")
     sentence = corpus.sentence_of(start)
-    old = _tokens(corpus, sentence)
-    first = corpus.bounds(sentence)[0]
+    old, first = passage(corpus, sentence, sentence + 1), corpus.bounds(sentence)[0]
     begin, end, typed = start - first, stop - first, list(words)
-    while begin < end and typed and old[begin].word == typed[0]:
+    while begin < end and typed and old.words[begin] == typed[0]:
         begin, typed = begin + 1, typed[1:]
-    while begin < end and typed and old[end - 1].word == typed[-1]:
+    while begin < end and typed and old.words[end - 1] == typed[-1]:
         end, typed = end - 1, typed[:-1]
-    rest = old[end:]
-    if begin == end:
-        inside = bool(rest) and begin > 0 and _continues(old[begin - 1], rest[0])
-        middle = [_Token(word, chunk=rest[0].chunk if inside else OUTSIDE) for word in typed]
+    if typed or end - begin < old.token_count:
+        document = corpus.document_of(sentence)
+        new = _retyped(old, begin, end, typed, document.text if document else "")
+    elif len(corpus) > 1:
+        new = old.select([])
     else:
-        middle = _inherit(old[begin:end], typed)
-        dropped = old[begin + len(typed) : end]
-        before = [*old[:begin], *middle][-1:]
-        runs_on = before and all(_continues(before[0], token) for token in dropped + rest[:1])
-        if dropped and not runs_on:
-            rest = _opened(rest)
-    new = [*old[:begin], *middle, *rest]
-    if not new and len(corpus) == 1:
         raise ChunkStudioError("A corpus must keep at least one word.")
     description = f"{'Retype' if words else 'Delete'} {quoted_words(corpus, start, stop)}"
-    return _splice(corpus, sentence, [old], [new] if new else [], description)
+    return _splice(description, sentence, old, new)
 
 
 def split_sentence(corpus: Corpus, token: int) -> Splice:
-    """Start a new sentence at the token."""
+    """Start a new sentence at the token. The first half keeps the id, the flag and the note."""
     sentence = corpus.sentence_of(token)
-    old, position = _tokens(corpus, sentence), token - corpus.bounds(sentence)[0]
+    old, position = passage(corpus, sentence, sentence + 1), token - corpus.bounds(sentence)[0]
     if position == 0:
         raise ChunkStudioError("A sentence starts at this word already.")
-    halves = [old[:position], _opened(old[position:])]
-    return _splice(corpus, sentence, [old], halves, f"Split sentence {sentence + 1:,}")
+    offsets = np.array([0, position, old.token_count], dtype=np.int32)
+    halves = _opened_at(old, position).cut_at(offsets)
+    info = replace(
+        halves.info,
+        flags=np.append(old.info.flags, False),
+        notes=Column.from_strings([old.info.notes[0], ""]),
+    )
+    return _splice(f"Split sentence {sentence + 1:,}", sentence, old, replace(halves, info=info))
 
 
 def join_sentences(corpus: Corpus, sentence: int) -> Splice:
-    """Join the sentence to the one before it."""
+    """Join the sentence to the one before it, whose id the whole keeps.
+
+    It has the flags and notes of both, and in each layer the less trusted of their statuses.
+    """
     if sentence == 0:
         raise ChunkStudioError("There is no sentence before this one to join it to.")
-    before, after = _tokens(corpus, sentence - 1), _tokens(corpus, sentence)
-    description = f"Join sentences {sentence:,} and {sentence + 1:,}"
-    return _splice(corpus, sentence - 1, [before, after], [before + _opened(after)], description)
-
-
-def _inherit(old: list[_Token], words: list[str]) -> list[_Token]:
-    """Each word takes an old token's place, and any more run on from the last of them."""
-    chunk_type = split_label(old[-1].chunk)[1]
-    chunk = OUTSIDE if old[-1].chunk == OUTSIDE else join_label("I", chunk_type)
-    kept = [token._replace(word=word) for token, word in zip(old, words, strict=False)]
-    return kept + [_Token(word, old[-1].pos, chunk) for word in words[len(old) :]]
-
-
-def _continues(before: _Token, token: _Token) -> bool:
-    prefix, chunk_type = split_label(before.chunk)
-    return prefix != OUTSIDE and token.chunk == join_label("I", chunk_type)
-
-
-def _opened(tokens: list[_Token]) -> list[_Token]:
-    return [token._replace(chunk=opening(token.chunk)) for token in tokens[:1]] + tokens[1:]
-
-
-def _tokens(corpus: Corpus, sentence: int) -> list[_Token]:
-    words, pos, chunks = corpus[sentence]
-    start, stop = corpus.bounds(sentence)
-    return list(
-        map(
-            _Token,
-            words,
-            pos or [BLANKS["pos"]] * len(words),
-            chunks or [OUTSIDE] * len(words),
-            [NEW_TOKEN] * len(words) if corpus.origins is None else corpus.origins[start:stop],
-        )
+    old = passage(corpus, sentence - 1, sentence + 1)
+    if old.info.documents[0] != old.info.documents[1]:
+        raise ChunkStudioError("The sentence before this one is in another document.")
+    cut = _opened_at(old, int(old.offsets[1]))
+    info = replace(
+        old.info.take(slice(1)),
+        flags=old.info.flags[:1] | old.info.flags[1:],
+        notes=Column.from_strings(["\n".join(filter(None, old.info.notes.strings()))]),
     )
+    layers = (replace(each, statuses=each.statuses.min(keepdims=True)) for each in cut.all_layers)
+    new = replace(cut, offsets=old.offsets[::2], info=info, all_layers=tuple(layers))
+    return _splice(f"Join sentences {sentence:,} and {sentence + 1:,}", sentence - 1, old, new)
 
 
-def _splice(
-    corpus: Corpus, first: int, old: list[list[_Token]], new: list[list[_Token]], description: str
-) -> Splice:
-    if any(len(sentence) > MAX_SENTENCE_TOKENS for sentence in new):
+def _splice(description: str, first: int, old: Corpus, new: Corpus) -> Splice:
+    if new.lengths.max(initial=0) > MAX_SENTENCE_TOKENS:
         raise ChunkStudioError(
             f"The sentence would pass the limit of {MAX_SENTENCE_TOKENS:,} tokens."
         )
+    return Splice(description, first, old, new)
 
-    def passage(sentences: list[list[_Token]]) -> Corpus:
-        tokens = [token for sentence in sentences for token in sentence]
-        pos = Column.from_strings([token.pos for token in tokens])
-        chunks = Column.from_strings([token.chunk for token in tokens])
-        return Corpus(
-            words=Column.from_strings([token.word for token in tokens]),
-            offsets=offsets_from_lengths(np.array([len(each) for each in sentences], np.int32)),
-            pos=None if corpus.pos is None else pos,
-            chunks=None if corpus.chunks is None else chunks,
-            origins=np.array([token.origin for token in tokens], dtype=np.int32),
-        )
 
-    return Splice(description, first, passage(old), passage(new))
+def _opened_at(sentences: Corpus, token: int) -> Corpus:
+    """The sentences with no span running on into the token."""
+    for layer in sentences.layers_of(Kind.SPANS):
+        column = layer.column.with_strings(np.array([token]), [opening(layer.column[token])])
+        sentences = sentences.with_layer(replace(layer, column=column))
+    return sentences
+
+
+def _retyped(old: Corpus, begin: int, end: int, words: list[str], text: str) -> Corpus:
+    """The sentence with other words from `begin` to `end`, each in an old one's place."""
+    extents, origins = old.extents, old.origins
+    if extents is not None:
+        placed = np.array(_places(text, extents, begin, end, words), dtype=np.int32).reshape(-1, 2)
+        extents = np.concatenate([extents[:begin], placed, extents[end:]])
+    if origins is not None:
+        inherited = [*origins[begin:end], *[NEW_TOKEN] * len(words)][: len(words)]
+        origins = np.concatenate([origins[:begin], np.array(inherited, np.int32), origins[end:]])
+    all_words = [*old.words.strings(0, begin), *words, *old.words.strings(end)]
+    return replace(
+        old,
+        words=Column.from_strings(all_words),
+        offsets=np.array([0, len(all_words)], dtype=np.int32),
+        all_layers=tuple(_relabelled(each, begin, end, len(words)) for each in old.all_layers),
+        extents=extents,
+        origins=origins,
+    )
+
+
+def _relabelled(layer: Layer, begin: int, end: int, count: int) -> Layer:
+    """The layer for `count` words from `begin` to `end`. Further ones run on from the last."""
+    labels = layer.column.strings()
+    before, old, after = labels[:begin], labels[begin:end], labels[end:]
+    if layer.kind is Kind.TAGS:
+        further = old[-1] if old else NO_TAG
+    elif old:
+        further = continuing(old[-1])
+    else:
+        is_inside = before and after and after[0] == continuing(before[-1])
+        further = after[0] if is_inside else OUTSIDE
+    start = [*before, *[*old, *[further] * count][:count]]
+    if layer.kind is Kind.SPANS and (dropped := old[count:]) and after:
+        runs_on = start and all(label == continuing(start[-1]) for label in [*dropped, after[0]])
+        after[0] = after[0] if runs_on else opening(after[0])
+    return replace(layer, column=Column.from_strings([*start, *after]))
+
+
+def _places(
+    text: str, extents: Ints, begin: int, end: int, words: list[str]
+) -> list[tuple[int, int]]:
+    """Where the new words stand in the text. Together they cover what the old ones did."""
+    if begin == end:
+        place = int(extents[begin - 1, 1] if begin else extents[0, 0])
+        return [(place, place)] * len(words)
+    old = [(start, stop) for start, stop in extents[begin:end].tolist()]
+    start, stop = old[0][0], old[-1][1]
+    if start != NO_OFFSET and "".join(words) == "".join(text[start:stop].split()):
+        letters = [at for at in range(start, stop) if not text[at].isspace()]
+        stops = np.cumsum([len(word) for word in words]).tolist()
+        pairs = zip(words, stops, strict=True)
+        return [(letters[after - len(word)], letters[after - 1] + 1) for word, after in pairs]
+    kept = old[: len(words)]
+    if kept:
+        kept[-1] = (kept[-1][0], stop)
+    return kept + [(stop, stop)] * (len(words) - len(kept))

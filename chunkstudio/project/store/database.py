@@ -13,7 +13,7 @@ from chunkstudio.base.errors import ChunkStudioError, InputError
 from chunkstudio.base.files import replacing
 from chunkstudio.project.store.lock import InUseError, locked
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _APPLICATION_ID = int.from_bytes(b"ChSt")
 _HEADER_BYTES = 100
 
@@ -66,13 +66,21 @@ class Database:
     def create(cls, path: Path) -> "Database":
         return _written(path, create_tables)
 
+    @property
+    def version(self) -> int:
+        with self.reading() as connection:
+            return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+    @property
+    def is_writable(self) -> bool:
+        return os.access(self.path, os.W_OK)
+
     def check(self, *, thoroughly: bool = True) -> None:
         """Refuse a file that is no project, a newer one, or a damaged one."""
         with self.reading() as connection:
             if connection.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
                 raise InputError("This is not a ChunkStudio project.", self.path)
-            version = connection.execute("PRAGMA user_version").fetchone()[0]
-            if version > FORMAT_VERSION:
+            if (version := self.version) > FORMAT_VERSION:
                 raise InputError(
                     f"A newer ChunkStudio wrote this project (format {version}; this one reads "
                     f"up to {FORMAT_VERSION}). Update ChunkStudio to open it.",
@@ -105,6 +113,16 @@ class Database:
                 self._connection.rollback()
                 raise
         self._seen = self._revision()
+
+    def read_from_memory(self, change: Writer) -> None:
+        """From now on read a changed copy in memory. The file stays locked, and refuses writes."""
+        with self.reading() as connection:
+            copy = sqlite3.connect(":memory:", isolation_level=None)
+            self._opened.callback(copy.close)
+            connection.backup(copy)
+            change(copy)
+            copy.execute("PRAGMA query_only = ON")
+        self._connection, self._seen = copy, self._revision()
 
     def is_at(self, path: Path) -> bool:
         try:

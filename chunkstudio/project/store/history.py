@@ -5,7 +5,7 @@ import sqlite3
 from dataclasses import dataclass
 
 from chunkstudio.project.edits import Edit
-from chunkstudio.project.store.encoding import decode_edit, encode_edit
+from chunkstudio.project.store.edit_parts import decode_edit, encode_edit
 from chunkstudio.project.store.records import RecordChange
 
 

@@ -13,13 +13,13 @@ import numpy as np
 from chunkstudio.base.arrays import Longs
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.project.store.database import verified
-from chunkstudio.project.store.encoding import (
-    TOKEN_BYTES,
-    TOKEN_PARTS,
+from chunkstudio.project.store.parts import (
     Bytes,
+    Parts,
     corpus_from_parts,
     corpus_parts,
     encode_part,
+    token_bytes,
 )
 
 PAGE_BYTES = 64_000
@@ -46,8 +46,8 @@ def write_revision(
             bounds = _stored_bounds(connection, corpus_id, part)
             before = encode_part(old_parts[part])
             suspect = range(len(before))
-            if part in TOKEN_PARTS:
-                suspect = range(edited.start * TOKEN_BYTES, edited.stop * TOKEN_BYTES)
+            if size := token_bytes(part):
+                suspect = range(edited.start * size, edited.stop * size)
             pages = _changed_pages(bounds, before, content, suspect)
         else:
             starts = range(0, len(content) or 1, PAGE_BYTES)
@@ -59,13 +59,17 @@ def write_revision(
 
 
 def read_revision(connection: sqlite3.Connection, corpus_id: int, name: str) -> Corpus:
+    return corpus_from_parts(read_parts(connection, corpus_id), name)
+
+
+def read_parts(connection: sqlite3.Connection, corpus_id: int) -> Parts:
     pages = defaultdict(list)
     for part, content, checksum in connection.execute(
         "SELECT part, content, checksum FROM pages WHERE corpus = ? ORDER BY part, number",
         (corpus_id,),
     ):
         pages[part].append(verified(content, checksum))
-    return corpus_from_parts({part: b"".join(pages.pop(part)) for part in list(pages)}, name)
+    return {part: b"".join(pages.pop(part)) for part in list(pages)}
 
 
 def _stored_bounds(connection: sqlite3.Connection, corpus_id: int, part: str) -> Longs:

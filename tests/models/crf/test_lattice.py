@@ -8,6 +8,7 @@ from hypothesis import given
 
 from chunkstudio.base.progress import SILENT
 from chunkstudio.corpus.column import Vocabulary
+from chunkstudio.corpus.layer import Kind
 from chunkstudio.corpus.spans import repaired, sentence_labels, sentence_spans
 from chunkstudio.models.crf import lattice
 from chunkstudio.models.crf.lattice import AdaGrad, Text
@@ -15,7 +16,7 @@ from chunkstudio.models.crf.states import States
 from chunkstudio.models.crf.trainer import all_sentences, best_path, blank_chain, marginals
 from tests.support import corpora
 
-STATES = States.of(Vocabulary(["B-NP", "B-PP", "I-NP", "O"]), "chunk")
+STATES = States.of(Vocabulary(["B-NP", "B-PP", "I-NP", "O"]), Kind.SPANS)
 FEATURES = 5
 
 
@@ -99,7 +100,7 @@ def test_the_gradient_matches_finite_differences(seed, labels_are_known):
 
 @given(corpora())
 def test_any_labels_have_a_path_that_spells_the_same_chunks(corpus):
-    states = States.of(corpus.chunks.compact().vocabulary, "chunk")
+    states = States.of(corpus.chunks.compact().vocabulary, Kind.SPANS)
     path = states.path_of(corpus.chunks, corpus.offsets)
     assert states.labels_of(path) == repaired(corpus.chunks, corpus.offsets)
     assert states.allowed()[path[:-1], path[1:]].all()

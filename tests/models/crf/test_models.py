@@ -98,7 +98,7 @@ def test_robust_finds_the_rate_of_white_noise(rate, news):
 
 def test_robust_names_a_planted_confusion(news):
     struck = news.chunks.where("B-PP".__eq__) & (np.arange(news.token_count) % 3 == 0)
-    model = fit("robust", news.with_layer("chunk", news.chunks.with_strings(struck, ["B-ADVP"])))
+    model = fit("robust", news.with_column("chunk", news.chunks.with_strings(struck, ["B-ADVP"])))
     assert model.confusions.commonest()[0][:2] == ("B-ADVP", "B-PP")
     assert "B-ADVP for B-PP" in model.findings()
 
@@ -106,14 +106,14 @@ def test_robust_names_a_planted_confusion(news):
 @pytest.mark.parametrize("has_pos", [True, False])
 @pytest.mark.parametrize("rate", [5, 50, 100])
 def test_any_filler_is_found_and_costs_nothing(rate, has_pos, train, test):
-    train = train if has_pos else train.with_layer("pos", None)
+    train = train if has_pos else train.without_layer("pos")
     model = fit("robust", noisy(train, "filled", rate, filler="Äh", filler_tag="ITJ"))
     assert "Fillers, which are read across: äh" in model.findings()
     assert f1(model, test) == pytest.approx(f1(fit("robust", train), test), abs=2)
 
 
 def test_nothing_is_skipped_in_clean_text_or_dialogue(news, dialogue):
-    for corpus in (news, dialogue, news.with_layer("pos", None)):
+    for corpus in (news, dialogue, news.without_layer("pos")):
         assert "read across" not in fit("robust:epochs=1", corpus).findings()
 
 
