@@ -10,9 +10,11 @@ from chunkstudio.base.settings import Settings
 from chunkstudio.corpus.column import Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.models.checks import require_ids
+from chunkstudio.models.encoding import stored
 from chunkstudio.models.protocol import ModelKind, Training
 
 
+@stored("models.Baseline", "uses_pos keys labels commonest")
 @dataclass(frozen=True)
 class Baseline:
     uses_pos: bool
@@ -41,6 +43,4 @@ def fit_baseline(training: Training, _: Settings, progress: Progress) -> Baselin
     return Baseline(training.uses_pos, keys.vocabulary, labels.vocabulary, commonest)
 
 
-BASELINE = ModelKind(
-    "baseline", "The commonest label for each POS tag.", Settings, fit_baseline, (Baseline,)
-)
+BASELINE = ModelKind("baseline", "The commonest label for each POS tag.", Settings, fit_baseline)

@@ -1,34 +1,47 @@
-"""Any model as JSON and a list of arrays, and back, building none but the registered classes."""
+"""Any model as JSON and a list of arrays, and back, building only the classes marked `stored`."""
 
-import dataclasses
 import typing
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from chunkstudio.corpus.column import Vocabulary
-from chunkstudio.models.checks import require_type
+from chunkstudio.corpus.column import Column, Vocabulary
+from chunkstudio.models.checks import require, require_type
 
-Classes = Mapping[str, type]
-
-
-def reachable_classes(roots: Iterable[type]) -> Classes:
-    """These dataclasses by name, with those that their fields' annotations name."""
-    found: dict[str, type] = {}
-    waiting = list(roots)
-    while waiting:
-        each = waiting.pop()
-        name = _stored_name(each)
-        if name not in found:
-            found[name] = each
-            waiting += _dataclasses_in(typing.get_type_hints(each).values())
-        assert found[name] is each, f"Two model classes are named {name}."
-    return found
+Class = TypeVar("Class", bound=type)
 
 
-def encode(value: object, classes: Classes, arrays: list[NDArray[Any]]) -> Any:
+class _Stored(NamedTuple):
+    name: str
+    built_by: type
+    fields: tuple[str, ...]
+
+
+_BY_NAME: dict[str, _Stored] = {}
+_BY_CLASS: dict[type, _Stored] = {}
+
+
+def stored(name: str, fields: str) -> Callable[[Class], Class]:
+    """Let model files hold a dataclass, under this name and with just these fields.
+
+    Moving or renaming the class, or giving it another field, then changes no file. Changing
+    what is stored needs a new format, and a step in `migrations.py`.
+    """
+
+    def mark(marked: Class) -> Class:
+        assert name not in _BY_NAME, f"Two stored classes are named {name}."
+        _BY_NAME[name] = _BY_CLASS[marked] = _Stored(name, marked, tuple(fields.split()))
+        return marked
+
+    return mark
+
+
+stored("corpus.Column", "ids vocabulary")(Column)
+
+
+def encode(value: object, arrays: list[NDArray[Any]]) -> Any:
     """The value as JSON. Its arrays are appended to `arrays`, and named by their place there."""
     if isinstance(value, np.ndarray):
         arrays.append(value)
@@ -38,17 +51,16 @@ def encode(value: object, classes: Classes, arrays: list[NDArray[Any]]) -> Any:
     if isinstance(value, Vocabulary):
         return {"vocabulary": list(value)}
     if isinstance(value, tuple):
-        return [encode(item, classes, arrays) for item in value]
+        return [encode(item, arrays) for item in value]
     if value is None or isinstance(value, str | int | float):
         return value
-    name = _stored_name(type(value))
-    if classes.get(name) is not type(value) or not dataclasses.is_dataclass(value):
-        raise TypeError(f"{name} is not among the classes that a model file may hold.")
-    fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-    return {"class": name, "fields": {k: encode(v, classes, arrays) for k, v in fields.items()}}
+    if (entry := _BY_CLASS.get(type(value))) is None:
+        raise TypeError(f"{type(value).__name__} is not marked as stored.")
+    fields = {field: encode(getattr(value, field), arrays) for field in entry.fields}
+    return {"class": entry.name, "fields": fields}
 
 
-def decode(tree: Any, classes: Classes, arrays: Sequence[NDArray[Any]]) -> Any:
+def decode(tree: Any, arrays: Sequence[NDArray[Any]]) -> Any:
     """The reverse of `encode`. It raises on anything else, and on parts that do not fit."""
     match tree:
         case {"array": int(place)}:
@@ -56,33 +68,21 @@ def decode(tree: Any, classes: Classes, arrays: Sequence[NDArray[Any]]) -> Any:
         case {"vocabulary": list(strings)} if all(isinstance(each, str) for each in strings):
             return Vocabulary(strings)
         case {"class": str(name), "fields": dict(fields)}:
-            return _built(classes[name], {k: decode(v, classes, arrays) for k, v in fields.items()})
+            return _built(_BY_NAME[name], {k: decode(v, arrays) for k, v in fields.items()})
         case list():
-            return tuple(decode(item, classes, arrays) for item in tree)
+            return tuple(decode(item, arrays) for item in tree)
         case dict():
             raise ValueError("An object is neither an array, a vocabulary nor a class.")
     return tree
 
 
-def _built(kind: type, fields: dict[str, Any]) -> object:
-    annotations = typing.get_type_hints(kind)
+def _built(entry: _Stored, fields: dict[str, Any]) -> object:
+    require(fields.keys() == set(entry.fields))
+    annotations = typing.get_type_hints(entry.built_by)
     for name, value in fields.items():
         require_type(value, annotations[name])
-    built = kind(**fields)
+    built = entry.built_by(**fields)
     # A part with no check of its own is checked by the class that holds it.
     if hasattr(built, "check"):
         built.check()
     return built
-
-
-def _stored_name(kind: type) -> str:
-    """As in ``maxent.Features``: a class may move within its package, and old files still load."""
-    package = kind.__module__.rpartition(".")[0].rpartition(".")[2]
-    return f"{package}.{kind.__name__}"
-
-
-def _dataclasses_in(annotations: Iterable[Any]) -> Iterator[type]:
-    for annotation in annotations:
-        if isinstance(annotation, type) and dataclasses.is_dataclass(annotation):
-            yield annotation
-        yield from _dataclasses_in(typing.get_args(annotation))

@@ -16,10 +16,10 @@ S = TypeVar("S", bound=Settings)
 
 @runtime_checkable
 class Model(Protocol):
-    """A trained chunker or tagger.
+    """A trained model of spans or of tags.
 
     It is a frozen dataclass of arrays, vocabularies, scalars, and tuples and dataclasses of
-    those, so that one piece of code saves any model without pickle.
+    those. Each class is marked `stored`, so one piece of code saves any model without pickle.
     """
 
     def check(self) -> None:
@@ -70,7 +70,5 @@ class ModelKind(Generic[S]):
     summary: str
     settings: type[S]
     fit: Callable[[Training, S, Progress], Model]
-    # The dataclasses that `fit` may return: a model file can name no others.
-    model_types: tuple[type, ...]
     # Labels a test corpus under several settings for less than a fit each, where that is possible.
     predict_each: Callable[[Training, Sequence[S], Corpus, Progress], list[Column]] | None = None

@@ -5,7 +5,6 @@ import json
 import tokenize
 import zipfile
 import zlib
-from functools import cache
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -16,17 +15,18 @@ from chunkstudio.base.errors import ChunkStudioError, InputError
 from chunkstudio.base.files import write_bytes
 from chunkstudio.base.limits import MAX_FILE_BYTES
 from chunkstudio.base.version import VERSION
-from chunkstudio.corpus.layer import ALIAS_KINDS, Kind
+from chunkstudio.corpus.layer import Kind, check_layer_name
 from chunkstudio.models.checks import require, require_type
-from chunkstudio.models.encoding import Classes, decode, encode, reachable_classes
-from chunkstudio.models.ensemble.model import Ensemble
+from chunkstudio.models.encoding import decode, encode
+
+# The adapted tagger is made by answering questions, so the registry does not load its classes.
+from chunkstudio.models.ensemble import model as _ensemble  # noqa: F401
+from chunkstudio.models.migrations import FORMAT_VERSION, upgraded
 from chunkstudio.models.protocol import Model
-from chunkstudio.models.registry import MODEL_NAMES, ModelSpec, model_kind
+from chunkstudio.models.registry import ModelSpec
 from chunkstudio.models.trained import TrainedModel
 
 MODEL_SUFFIX = ".csmodel"
-# Raise this whenever a model class's fields, or what they mean, change.
-FORMAT_VERSION = 1
 
 _DESCRIPTION = "chunkstudio-model.json"
 _ZIP_HEADER_BYTES = 30
@@ -48,7 +48,7 @@ def save_model(trained: TrainedModel, path: Path | str) -> None:
         "layer": trained.layer,
         "kind": trained.kind.value,
         "needs_pos": trained.needs_pos,
-        "model": encode(trained.model, _classes(), arrays),
+        "model": encode(trained.model, arrays),
         "arrays": len(arrays),
     }
     packed = io.BytesIO()
@@ -87,19 +87,20 @@ def _read(file: BinaryIO, path: Path | str) -> TrainedModel:
         if description["version"] > FORMAT_VERSION:
             raise InputError(
                 f"this model file has format {description['version']}, from a newer ChunkStudio. "
-                f"Version {VERSION} reads format {FORMAT_VERSION}: please upgrade.",
+                f"Version {VERSION} reads up to format {FORMAT_VERSION}: please upgrade.",
                 path,
             )
+        description = upgraded(description)
         arrays = [_array(archive.read(f"{number}.npy")) for number in range(description["arrays"])]
-    try:
-        model = decode(description["model"], _classes(), arrays)
-    except ChunkStudioError as error:
-        raise ValueError("A setting is out of its range.") from error
-    require(isinstance(model, Model))
-    layer = description["layer"]
-    layer_kind = Kind(description.get("kind") or ALIAS_KINDS[layer])
-    for key, kind in (("name", str), ("layer", str), ("settings", str), ("needs_pos", bool)):
+    for key, kind in (("name", str), ("settings", str), ("layer", str), ("needs_pos", bool)):
         require_type(description[key], kind)
+    layer, layer_kind = description["layer"], Kind(description["kind"])
+    try:
+        check_layer_name(layer, layer_kind)
+        model = decode(description["model"], arrays)
+    except ChunkStudioError as error:
+        raise ValueError("A name or a setting is out of its range.") from error
+    require(isinstance(model, Model))
     spec = ModelSpec(description["name"], description["settings"])
     return TrainedModel(spec, layer, layer_kind, model, description["needs_pos"])
 
@@ -109,13 +110,6 @@ def _array(content: bytes) -> NDArray[Any]:
         return np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
     except (MemoryError, SyntaxError, tokenize.TokenError) as error:
         raise ValueError("The header of an array is wrong.") from error
-
-
-@cache
-def _classes() -> Classes:
-    trainable = [each for name in MODEL_NAMES for each in model_kind(name).model_types]
-    # The adapted tagger is made by answering questions, so the registry has no row for it.
-    return reachable_classes([*trainable, Ensemble])
 
 
 def _add(archive: zipfile.ZipFile, name: str, content: bytes) -> None:

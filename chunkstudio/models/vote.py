@@ -12,6 +12,7 @@ from chunkstudio.base.settings import Settings, setting
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.models.checks import require
+from chunkstudio.models.encoding import stored
 from chunkstudio.models.maxent.model import MAXENT, MaxentSettings
 from chunkstudio.models.mbl.model import MBL, MblSettings
 from chunkstudio.models.protocol import Model, ModelKind, Training
@@ -44,6 +45,7 @@ def majority(ballots: Sequence[Column]) -> Column:
     )
 
 
+@stored("models.Vote", "voters")
 @dataclass(frozen=True, eq=False)
 class Vote:
     # The default comes first.
@@ -69,7 +71,7 @@ def _fit_vote(name: str, training: Training, settings: VoteSettings, progress: P
 def _vote_kind(default: str) -> ModelKind[VoteSettings]:
     name = f"vote-{default}"
     summary = f"A majority of maxent, mbl and tnt; {default} decides when all three differ."
-    return ModelKind(name, summary, VoteSettings, partial(_fit_vote, name), (Vote,))
+    return ModelKind(name, summary, VoteSettings, partial(_fit_vote, name))
 
 
 VOTE_MAXENT = _vote_kind("maxent")

@@ -1,4 +1,4 @@
-"""What every model in the registry must do, for chunks and for POS."""
+"""What every model in the registry must do, for spans and for tags."""
 
 from dataclasses import replace
 from functools import cache
@@ -49,6 +49,17 @@ def test_it_learns(name, layer, train, test):
     gold = test.column(layer)
     accuracy = labels_for(trained_on(train, name, layer), test).matches(gold).mean()
     assert accuracy > 1.5 * gold.counts().max() / len(gold)
+
+
+@both_layers
+def test_it_learns_any_layer_from_its_labelled_sentences_alone(name, layer, train, test, tmp_path):
+    padded = Corpus.concatenate([test, train])
+    padded = padded.with_labels("mine", [None] * len(test) + train.labels(layer))
+    save_model(train_model(ModelSpec(name), padded, "mine"), tmp_path / "model")
+    labelled = load_model(tmp_path / "model").label(test)
+    assert labelled.column("mine") == labels_for(trained_on(train, name, layer), test)
+    assert (labelled, set(labelled.status("mine"))) == (test, {"predicted"})
+    assert labelled.layer("mine").kind is train.layer(layer).kind
 
 
 @both_layers

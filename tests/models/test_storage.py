@@ -8,9 +8,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import chunkstudio as cs
 from chunkstudio.base.errors import ChunkStudioError, InputError
+from chunkstudio.base.settings import Settings
+from chunkstudio.corpus.column import Column, Vocabulary
 from chunkstudio.corpus.layer import Kind
-from chunkstudio.models import storage
+from chunkstudio.models import registry, storage
+from chunkstudio.models.crf import features
+from chunkstudio.models.encoding import stored
+from chunkstudio.models.protocol import ModelKind
 from chunkstudio.models.registry import ModelSpec
 from chunkstudio.models.storage import load_model, save_model
 from chunkstudio.models.trained import TrainedModel, train_model
@@ -40,6 +46,38 @@ def test_files_of_every_version_still_label(path, news):
     trained, seen = load_model(path), news.select(range(40))
     right = trained.label(seen).column(trained.layer).matches(seen.column(trained.layer))
     assert right.mean() > 0.9
+
+
+@pytest.mark.parametrize("path", OLD_FILES, ids=lambda path: path.name)
+def test_a_file_does_not_depend_on_todays_templates(path, dialogue, monkeypatch, tmp_path):
+    expected = load_model(path).label(dialogue)
+    monkeypatch.setattr(features, "_WORD_TEMPLATES", ("word+0",))
+    save_model(load_model(path), tmp_path / "again")
+    assert load_model(tmp_path / "again").label(dialogue) == expected
+
+
+def test_a_new_model_needs_its_class_and_one_row(news, tmp_path, monkeypatch):
+    @stored("tests.Constant", "labels")
+    @dataclass(frozen=True)
+    class Constant:
+        labels: Vocabulary
+        remark: str = ""
+
+        def check(self):
+            assert self.labels
+
+        def predict(self, corpus, progress=None):
+            return Column(np.zeros(corpus.token_count, np.int32), self.labels)
+
+    def fit(training, settings, progress):
+        return Constant(training.labels.vocabulary, "not stored")
+
+    monkeypatch.setitem(registry._KINDS, "constant", ModelKind("constant", "", Settings, fit))
+    cs.save_model(cs.train(news, "constant"), tmp_path / "model")
+    loaded = cs.load_model(tmp_path / "model")
+    assert set(cs.predict(loaded, news).chunks.strings()) == {min(news.chunks.strings())}
+    assert loaded.model.remark == ""
+    assert cs.sweep(news, news, "constant").parser.tolist() == ["constant"]
 
 
 def test_the_current_version_has_a_sample_file():

@@ -1,5 +1,7 @@
 """Times-like text for matplotlib, with other fonts for the scripts that Times lacks."""
 
+import re
+import textwrap
 import unicodedata
 from collections.abc import Iterable
 from functools import cache
@@ -9,8 +11,6 @@ from pathlib import Path
 TIMES = "STIXGeneral"
 _REPLACEMENT = "\N{REPLACEMENT CHARACTER}"
 _REGULAR_WEIGHT = 400
-# Where a word that is wider than its line may break.
-_JOINTS = ",:._-/"
 
 
 class Typeface:
@@ -47,18 +47,20 @@ class Typeface:
 
     def wrapped(self, text: str, width: float) -> str:
         """Drawable text with line breaks, so that no line is wider than `width`."""
-        lines = []
-        rest = self.drawable(text)
-        while len(rest) > 1 and self.width(rest) > width:
-            fitting = 1
-            while self.width(rest[: fitting + 1]) <= width:
-                fitting += 1
-            space = rest.rfind(" ", 0, fitting + 1)
-            joint = max(rest.rfind(each, 0, fitting) for each in _JOINTS)
-            cut = (space if space > 0 else joint) + 1 or fitting
-            lines.append(rest[:cut].rstrip())
-            rest = rest[cut:].lstrip()
-        return "\n".join([*lines, rest])
+        text = self.drawable(text)
+        # Letters differ in width, so the number that fit is found by trying.
+        most = len(text) if self.width(text) <= width else int(width / self.width("i"))
+        for letters in range(min(most, len(text)), 1, -1):
+            lines = _Wrapper(letters).wrap(text)
+            if all(self.width(line) <= width for line in lines):
+                return "\n".join(lines)
+        return "\n".join(text)
+
+
+class _Wrapper(textwrap.TextWrapper):
+    """Also breaks between a model's settings, as in ``mbl:k=5,ties=timbl``."""
+
+    wordsep_re = re.compile(r"(\s+|(?<=[,:_/-])(?=[^\W\d]))")
 
 
 def _printable(text: str) -> str:

@@ -8,6 +8,7 @@ from chunkstudio.base.arrays import Doubles, Floats, Ints, Longs
 from chunkstudio.corpus.column import Column, Vocabulary
 from chunkstudio.models.checks import require_weights
 from chunkstudio.models.crf.states import States
+from chunkstudio.models.encoding import stored
 
 # How many tokens' worth of weight an estimate gives to the simpler one that it backs off to.
 _BACK_OFF = 20
@@ -16,6 +17,7 @@ _LEAST_RATE = 1e-3
 _LEAST_EVIDENCE = 1e-7
 
 
+@stored("crf.Confusions", "labels counts")
 @dataclass(frozen=True)
 class Confusions:
     """How many tokens are thought to have each true label (row) and each given one (column)."""

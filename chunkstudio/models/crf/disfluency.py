@@ -14,6 +14,7 @@ from chunkstudio.corpus.column import UNKNOWN, Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import POS, Kind
 from chunkstudio.corpus.spans import ill_formed
+from chunkstudio.models.encoding import stored
 from chunkstudio.models.protocol import Training
 
 FLUENT = -1
@@ -25,6 +26,7 @@ _LEAST_SHARE = 0.005
 _CLASSES = 100
 
 
+@stored("crf.Disfluencies", "fillers skips_repeats keeps_last")
 @dataclass(frozen=True)
 class Disfluencies:
     """Which tokens to skip."""
@@ -45,6 +47,7 @@ class Disfluencies:
         return kinds
 
 
+@stored("crf.SkippedLabels", "contexts label_ids")
 @dataclass(frozen=True)
 class SkippedLabels:
     """The commonest label of each kind of skipped token, given the labels on either side."""

@@ -1,5 +1,6 @@
 """What the CRF sees of a token, and the row of weights that each such feature has."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -10,13 +11,13 @@ from chunkstudio.base.arrays import Ints, Longs
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.models.checks import require, require_shape
+from chunkstudio.models.encoding import stored
 from chunkstudio.models.features import first_occurrences, joined_hashes, word_shape
 
 # A feature that has no weights.
 NO_ROW = -1
 
 # A template joins views of words near the token: "word-1 pos+0" is the last word with this tag.
-# Saved models depend on these lists and on their order.
 _WORD_TEMPLATES = (
     *("bias+0", "word-2", "word-1", "word+0", "word+1", "word+2", "word-1 word+0", "word+0 word+1"),
     *("shape+0", "suffix2+0", "suffix3+0", "prefix3+0"),
@@ -54,16 +55,21 @@ _VIEWS: dict[str, Callable[[str], str]] = {
     **{f"suffix{length}": _affix(slice(-length, None)) for length in range(1, 5)},
 }
 
+_PART = rf"(pos|{'|'.join(_VIEWS)})[-+][0-2]"
+_TEMPLATE = re.compile(rf"{_PART}( {_PART})*")
 
+
+@stored("crf.Features", "templates hashes")
 @dataclass(frozen=True, eq=False)
 class Features:
     """The features that have weights: for each template, the hashes of its values."""
 
-    uses_pos: bool
+    templates: tuple[str, ...]
     hashes: tuple[Longs, ...]
 
     def check(self) -> None:
-        require(len(self.hashes) == len(_templates(self.uses_pos)))
+        require(len(self.hashes) == len(self.templates))
+        require(all(map(_TEMPLATE.fullmatch, self.templates)))
         for hashes in self.hashes:
             require_shape(hashes, None)
 
@@ -74,7 +80,7 @@ class Features:
         """(templates, tokens): each feature's row of weights, or `NO_ROW`."""
         rows = np.empty((len(self.hashes), corpus.token_count), dtype=np.int32)
         first_row = 0
-        for template, hashes in enumerate(template_hashes(corpus, self.uses_pos)):
+        for template, hashes in enumerate(template_hashes(corpus, self.templates)):
             progress.check()
             known = self.hashes[template]
             places = first_occurrences(np.concatenate([known, hashes]))[len(known) :]
@@ -87,9 +93,10 @@ def collect_features(
     corpus: Corpus, uses_pos: bool, width: int, progress: Progress = SILENT
 ) -> tuple[Features, Ints]:
     """The features of a training corpus, for rows of `width` weights, and its `Features.rows`."""
-    rows = np.empty((len(_templates(uses_pos)), corpus.token_count), dtype=np.int32)
+    templates = default_templates(uses_pos)
+    rows = np.empty((len(templates), corpus.token_count), dtype=np.int32)
     found = []
-    for template, hashes in enumerate(template_hashes(corpus, uses_pos)):
+    for template, hashes in enumerate(template_hashes(corpus, templates)):
         progress.check()
         rows[template] = first_occurrences(hashes)
         counts = np.bincount(rows[template])
@@ -107,10 +114,10 @@ def collect_features(
         row_of_first[firsts[kept]] = sum(map(len, kept_hashes)) + np.arange(kept.sum())
         rows[template] = row_of_first[rows[template]]
         kept_hashes.append(hashes[kept])
-    return Features(uses_pos, tuple(kept_hashes)), rows
+    return Features(templates, tuple(kept_hashes)), rows
 
 
-def template_hashes(corpus: Corpus, uses_pos: bool) -> Iterator[Longs]:
+def template_hashes(corpus: Corpus, templates: tuple[str, ...]) -> Iterator[Longs]:
     """For each template, a 64-bit hash of its value at each token."""
     # Two empty places between sentences keep a template from seeing into the next one.
     places = np.arange(corpus.token_count) + 2 * corpus.sentence_numbers() + 2
@@ -122,12 +129,12 @@ def template_hashes(corpus: Corpus, uses_pos: bool) -> Iterator[Longs]:
         hashes[places] = column.vocabulary.hashes[column.ids]
         return hashes
 
-    for template in _templates(uses_pos):
+    for template in templates:
         hashes = np.zeros(corpus.token_count, dtype=np.int64)
         for part in template.split():
             hashes = joined_hashes(hashes, spaced(part[:-2])[places + int(part[-2:])])
         yield hashes
 
 
-def _templates(uses_pos: bool) -> tuple[str, ...]:
+def default_templates(uses_pos: bool) -> tuple[str, ...]:
     return _WORD_TEMPLATES + (_POS_TEMPLATES if uses_pos else _SPELLING_TEMPLATES)

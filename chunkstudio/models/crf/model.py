@@ -20,6 +20,7 @@ from chunkstudio.models.crf.trainer import (
     trusted,
     unlabelled,
 )
+from chunkstudio.models.encoding import stored
 from chunkstudio.models.protocol import ModelKind, Training
 
 LEAST_DAMPING = 0.1
@@ -37,6 +38,7 @@ class CrfSettings(Settings):
     )
 
 
+@stored("crf.Crf", "features states weights transitions")
 @dataclass(frozen=True)
 class Crf:
     features: Features
@@ -80,6 +82,4 @@ def fit_crf(training: Training, settings: CrfSettings, progress: Progress) -> Cr
     return Crf(features, states, trainer.chain.weights, trainer.chain.transitions)
 
 
-CRF = ModelKind(
-    "crf", "A conditional random field: the best on clean data.", CrfSettings, fit_crf, (Crf,)
-)
+CRF = ModelKind("crf", "A conditional random field: the best on clean data.", CrfSettings, fit_crf)

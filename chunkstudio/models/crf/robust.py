@@ -24,6 +24,7 @@ from chunkstudio.models.crf.lattice import Text
 from chunkstudio.models.crf.model import LEAST_DAMPING, Crf, CrfSettings
 from chunkstudio.models.crf.states import States
 from chunkstudio.models.crf.trainer import Trainer, all_sentences, best_path, trusted, unlabelled
+from chunkstudio.models.encoding import stored
 from chunkstudio.models.protocol import ModelKind, Training
 
 _PROBE_EPOCHS = 2
@@ -39,6 +40,7 @@ class RobustSettings(CrfSettings):
     )
 
 
+@stored("crf.Robust", "crf confusions disfluencies skipped_labels")
 @dataclass(frozen=True)
 class Robust:
     crf: Crf
@@ -139,5 +141,4 @@ ROBUST = ModelKind(
     "A CRF that learns how its training labels are wrong, and sees through it.",
     RobustSettings,
     fit_robust,
-    (Robust,),
 )

@@ -9,11 +9,13 @@ from chunkstudio.corpus.column import Column, Vocabulary
 from chunkstudio.corpus.layer import Kind
 from chunkstudio.corpus.spans import OUTSIDE, ill_formed, join_label, opening, split_label
 from chunkstudio.models.checks import require, require_ids
+from chunkstudio.models.encoding import stored
 
 # Rows of weights are padded to a multiple of this, so that loops over them run on whole vectors.
 _LANES = 8
 
 
+@stored("crf.States", "labels label_ids opens closes")
 @dataclass(frozen=True, eq=False)
 class States:
     """A chunk label has two states: the chunk ends at this word, or it goes on.

@@ -10,6 +10,7 @@ from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.column import UNKNOWN, Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.models.checks import require, require_weights, require_within
+from chunkstudio.models.encoding import stored
 from chunkstudio.models.ensemble.reviser import fit_reviser
 from chunkstudio.models.ensemble.spellings import Spellings
 from chunkstudio.models.linear.features import TokenKeys
@@ -29,6 +30,7 @@ _REVISER = 2
 _CELLS_AT_ONCE = 4_000_000
 
 
+@stored("ensemble.Taggers", "tnt linear")
 @dataclass(frozen=True)
 class Taggers:
     """The members, trained on one corpus and so with the same labels."""
@@ -56,6 +58,7 @@ class Taggers:
         return self.tnt.labels
 
 
+@stored("ensemble.Advice", "words shares biases")
 @dataclass(frozen=True)
 class Advice:
     """What the members are told about some lower-cased words."""
@@ -72,6 +75,7 @@ class Advice:
         return cls(Vocabulary(), np.zeros((0, label_count)), biases)
 
 
+@stored("ensemble.Ensemble", "taggers advice spellings")
 @dataclass(frozen=True)
 class Ensemble:
     """The adapted tagger, as it is saved."""

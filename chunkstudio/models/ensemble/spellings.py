@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 from chunkstudio.corpus.column import UNKNOWN, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.models.checks import require
+from chunkstudio.models.encoding import stored
 
 
+@stored("ensemble.Spellings", "variants usual")
 @dataclass(frozen=True)
 class Spellings:
     # Lower-cased, and matched in any case.

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from chunkstudio.corpus.column import UNKNOWN, Column, Vocabulary
 from chunkstudio.models.checks import require
+from chunkstudio.models.encoding import stored
 from chunkstudio.models.tnt.candidates import Candidates
 
 # A word seen less often is treated as unknown, so that training meets unknown words.
@@ -11,6 +12,7 @@ _LEAST_COUNT = 3
 _LEAST_SHARE = 0.05
 
 
+@stored("linear.AmbiguityClasses", "words classes")
 @dataclass(frozen=True)
 class AmbiguityClasses:
     words: Vocabulary

@@ -49,6 +49,4 @@ def fit_svm(training: Training, settings: SvmSettings, progress: Progress) -> Li
     return fit_linear(training, TEMPLATES, solve, progress)
 
 
-SVM = ModelKind(
-    "svm", "A linear support vector machine, after SVMTool.", SvmSettings, fit_svm, (LinearTagger,)
-)
+SVM = ModelKind("svm", "A linear support vector machine, after SVMTool.", SvmSettings, fit_svm)

@@ -11,12 +11,14 @@ from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.column import Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.models.checks import require, require_sorted, require_weights, require_within
+from chunkstudio.models.encoding import stored
 from chunkstudio.models.linear.classes import AmbiguityClasses
 from chunkstudio.models.linear.features import TokenKeys, is_template
 from chunkstudio.models.linear.index import NO_FEATURE, KeyIndex
 from chunkstudio.models.sentences import sentence_batches
 
 
+@stored("linear.LinearTagger", "labels templates classes keys weights previous_rows pair_rows")
 @dataclass(frozen=True)
 class LinearTagger:
     labels: Vocabulary

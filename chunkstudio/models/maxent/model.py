@@ -17,9 +17,9 @@ from chunkstudio.models.checks import (
     require_starts,
     require_within,
 )
+from chunkstudio.models.encoding import stored
 from chunkstudio.models.frequency import commonest_first
 from chunkstudio.models.linear.melt import fit_melt
-from chunkstudio.models.linear.tagger import LinearTagger
 from chunkstudio.models.maxent.beam import search
 from chunkstudio.models.maxent.predicates import Contexts, Predicates, find_predicates
 from chunkstudio.models.maxent.scaling import Features, scale, select_features
@@ -28,6 +28,7 @@ from chunkstudio.models.protocol import Model, ModelKind, Training
 from chunkstudio.models.tokens import osborne_tokens
 
 
+@stored("maxent.MaxentSettings", "iterations pos_ahead cutoff beam")
 @dataclass(frozen=True)
 class MaxentSettings(Settings):
     iterations: int = setting(100, "Rounds of iterative scaling.", minimum=1, maximum=10_000)
@@ -38,6 +39,7 @@ class MaxentSettings(Settings):
     beam: int = setting(5, "Label sequences kept while searching.", minimum=1, maximum=100)
 
 
+@stored("maxent.Maxent", "settings uses_pos labels predicates features weights")
 @dataclass(frozen=True, eq=False)
 class Maxent:
     settings: MaxentSettings
@@ -122,6 +124,5 @@ MAXENT = ModelKind(
     "Maximum entropy: Ratnaparkhi's tagger for chunks, and one after MElt for POS.",
     MaxentSettings,
     fit_maxent,
-    (Maxent, LinearTagger),
     _predict_each,
 )

@@ -12,6 +12,7 @@ import numpy as np
 from chunkstudio.base.arrays import Ints, Longs
 from chunkstudio.corpus.column import UNKNOWN, Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.models.encoding import stored
 from chunkstudio.models.maxent.spelling import BUNDLE_SIZE, NO_KEY, Spelling
 from chunkstudio.models.sentences import shifted_ids
 
@@ -27,6 +28,7 @@ class Contexts(NamedTuple):
     bundles: Ints
 
 
+@stored("maxent.Predicates", "known spellings label_count")
 @dataclass(frozen=True, eq=False)
 class Predicates:
     """Numbers predicates in blocks: the token, its neighbours, spellings, then label histories."""

@@ -12,6 +12,7 @@ import numpy as np
 from chunkstudio.base.arrays import Doubles, Floats, Ints, Longs
 from chunkstudio.base.jit import kernel
 from chunkstudio.base.progress import Progress
+from chunkstudio.models.encoding import stored
 from chunkstudio.models.maxent.predicates import NO_PREDICATE, Contexts, Predicates
 
 # After this many tokens times labels, sums move into double precision and Cancel is looked for.
@@ -19,6 +20,7 @@ _BATCH_CELLS = 1 << 24
 _CACHE_LINE_BYTES = 64
 
 
+@stored("maxent.Features", "starts labels")
 @dataclass(frozen=True, eq=False)
 class Features:
     """Those of predicate p are numbered from ``starts[p]`` up to ``starts[p + 1]``."""

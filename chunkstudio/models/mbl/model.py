@@ -1,4 +1,4 @@
-"""The memory-based learner, its settings, and one search for several values of k."""
+"""The memory-based model, its settings, and one search for several values of k."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,6 +11,7 @@ from chunkstudio.base.settings import Settings, setting
 from chunkstudio.corpus.column import Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus, Sentence
 from chunkstudio.models.checks import require, require_ids, require_shape, require_weights
+from chunkstudio.models.encoding import stored
 from chunkstudio.models.frequency import commonest_first
 from chunkstudio.models.mbl.features import gain_ratios, tagged_features, untagged_features
 from chunkstudio.models.mbl.neighbours import Patterns, find_neighbours
@@ -23,6 +24,7 @@ _BATCH_COUNTS = 1 << 24
 _BATCH_COUNTS_PER_INSTANCE = 32
 
 
+@stored("mbl.MblSettings", "k pos_behind pos_ahead ties")
 @dataclass(frozen=True)
 class MblSettings(Settings):
     k: int = setting(3, "Nearest distances whose instances vote.", minimum=1, maximum=128)
@@ -40,6 +42,7 @@ class MblSettings(Settings):
     )
 
 
+@stored("mbl.Memory", "settings uses_pos values weights instances labels")
 @dataclass(frozen=True, eq=False)
 class Memory:
     settings: MblSettings
@@ -130,6 +133,5 @@ MBL = ModelKind(
     "Memory-based learning: the label of the most similar training tokens (IB1-IG).",
     MblSettings,
     fit_mbl,
-    (Memory,),
     _predict_each,
 )

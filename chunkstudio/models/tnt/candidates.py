@@ -7,11 +7,13 @@ import numpy as np
 
 from chunkstudio.base.arrays import Doubles, Integers, Ints, Longs
 from chunkstudio.models.checks import require_shape, require_starts
+from chunkstudio.models.encoding import stored
 
 # A lattice has the square of this many states for each token, whatever the number of labels.
 MOST_CANDIDATES = 64
 
 
+@stored("tnt.Candidates", "starts labels weights")
 @dataclass(frozen=True)
 class Candidates:
     """Row r has the labels and weights from `starts[r]` up to `starts[r + 1]`."""

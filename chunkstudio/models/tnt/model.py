@@ -6,6 +6,7 @@ from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.base.settings import Settings, setting
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.models.encoding import stored
 from chunkstudio.models.protocol import ModelKind, Training
 from chunkstudio.models.tnt.tagger import BEAM, TrigramTagger
 from chunkstudio.models.tokens import osborne_tokens
@@ -25,6 +26,7 @@ class TntSettings(Settings):
     )
 
 
+@stored("tnt.Tnt", "uses_pos pos_ahead tagger")
 @dataclass(frozen=True)
 class Tnt:
     uses_pos: bool
@@ -52,4 +54,4 @@ def fit_tnt(training: Training, settings: TntSettings, progress: Progress) -> Tn
     return Tnt(training.uses_pos, settings.pos_ahead, tagger)
 
 
-TNT = ModelKind("tnt", "A trigram Markov model, after Brants's TnT.", TntSettings, fit_tnt, (Tnt,))
+TNT = ModelKind("tnt", "A trigram Markov model, after Brants's TnT.", TntSettings, fit_tnt)

@@ -8,6 +8,7 @@ import numpy as np
 from chunkstudio.base.arrays import Doubles, Ints, Longs
 from chunkstudio.base.jit import kernel
 from chunkstudio.models.checks import require_counts, require_shape
+from chunkstudio.models.encoding import stored
 from chunkstudio.models.tnt.candidates import MOST_CANDIDATES, Candidates
 
 LONGEST_SUFFIX = 10
@@ -16,6 +17,7 @@ RARE_COUNT = 10
 _NEGLIGIBLE = 1e-4
 
 
+@stored("tnt.Suffixes", "keys labels counts")
 @dataclass(frozen=True)
 class Suffixes:
     """The (word, label) pairs of rare words, sorted by key: a trie in which a node is a range."""

@@ -11,6 +11,7 @@ from chunkstudio.base.arrays import Doubles, Floats, Integers, Ints
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.column import UNKNOWN, Column, Vocabulary
 from chunkstudio.models.checks import require, require_counts, require_ids
+from chunkstudio.models.encoding import stored
 from chunkstudio.models.sentences import sentence_batches
 from chunkstudio.models.tnt import lattice
 from chunkstudio.models.tnt.candidates import MOST_CANDIDATES, Candidates
@@ -22,6 +23,7 @@ BEAM = 1000
 _NEARLY_ONE = 1 - 1e-4
 
 
+@stored("tnt.TrigramTagger", "labels words lexicon suffixes transitions beam")
 @dataclass(frozen=True)
 class TrigramTagger:
     labels: Vocabulary

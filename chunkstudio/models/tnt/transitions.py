@@ -8,6 +8,7 @@ import numpy as np
 
 from chunkstudio.base.arrays import Doubles, Integers, Ints, Longs
 from chunkstudio.models.checks import require, require_counts, require_ids, require_sorted
+from chunkstudio.models.encoding import stored
 from chunkstudio.models.sentences import sentence_trigrams
 
 
@@ -23,6 +24,7 @@ class TransitionTables(NamedTuple):
     weights: Doubles
 
 
+@stored("tnt.Transitions", "label_count order codes counts")
 @dataclass(frozen=True)
 class Transitions:
     """Sorted trigram codes with their counts. The label after the last is the sentence mark."""
