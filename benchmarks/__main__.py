@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-NOT_BENCHMARKS = {"__main__", "harness", "soak", "tolerances"}
+NOT_BENCHMARKS = {"__main__", "harness", "soak", "tolerances", "workloads"}
 
 
 def main(names):

@@ -1,0 +1,100 @@
+"""The work that `release.py` measures. It uses only what the first release has too."""
+
+import json
+import random
+import statistics
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+import chunkstudio as cs
+from benchmarks.harness import data_path, median_seconds, peak_megabytes, timed
+
+TRAIN, TEST = (data_path(f"corpora/conll2000/{part}.txt") for part in ("train", "test"))
+COPIES = 10
+PLACES = 30
+PARSERS = ("baseline", "maxent", "mbl", "tnt", "vote-maxent")
+
+
+def read_copies():
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "copies.conll")
+        path.write_bytes(TRAIN.read_bytes() * COPIES)
+        return timed(cs.read, path)
+
+
+def open_window():
+    from chunkstudio.gui.launch import start_window
+    from tests.gui.driver import User
+
+    window = start_window()
+    window.resize(1280, 720)
+    return window, User(window)
+
+
+def median_milliseconds(seconds):
+    return 1000 * statistics.median(seconds), "ms"
+
+
+def reading():
+    yield "Read CoNLL-2000 train", (median_seconds(lambda: cs.read(TRAIN)), "s")
+    yield "Read 2.1 million tokens", (read_copies()[1], "s")
+
+
+def editing():
+    window, user = open_window()
+    user.go_to("Corpus")
+    yield "Store and show them", (timed(user.studio.add_corpus, read_copies()[0])[1], "s")
+    stream, seconds = random.Random(1), defaultdict(list)
+    for _ in range(PLACES):
+        before = user.studio.current
+        user.press("Ctrl+G")
+        user.type(str(stream.choice(np.flatnonzero(before.lengths > 3)) + 1))
+        seconds["Jump to a sentence"].append(timed(user.press, "Return")[1])
+        user.press("Shift+Right")
+        for name, key in (("Label a chunk", "9"), ("Join two words", "J")):
+            seconds[name].append(timed(user.press, key)[1])
+            assert user.studio.current is not before
+            seconds[f"{name}, undone"].append(timed(user.press, "Ctrl+Z")[1])
+    yield from ((name, median_milliseconds(each)) for name, each in seconds.items())
+    window.close()
+
+
+def preview():
+    from PySide6.QtWidgets import QApplication
+
+    window, user = open_window()
+    user.studio.add_corpus(cs.read(TRAIN))
+    user.go_to("Noise")
+    fields = user.workspace.fields
+
+    def slide_to(rate):
+        fields.slider.setValue(rate)
+        while user.studio.jobs.running:
+            time.sleep(0.0005)
+            QApplication.processEvents()
+        QApplication.processEvents()
+
+    for model in ("white", "filled", "repeat", "all", "annotator"):
+        fields.model.setCurrentText(model)
+        seconds = [timed(slide_to, rate)[1] for rate in range(0, 101, 2)]
+        yield f"Preview {model} noise", median_milliseconds(seconds[1:])
+    window.close()
+
+
+def sweep():
+    train, test = cs.read(TRAIN), cs.read(TEST)
+    cs.sweep(train.select(range(100)), test, PARSERS)
+    noises, rates = ("white", "filled", "repeat", "all"), (20, 50, 80)
+    _, seconds = timed(lambda: cs.sweep(train, test, PARSERS, noises=noises, rates=rates, jobs=2))
+    yield "Sweep 12 conditions", (seconds, "s")
+
+
+if __name__ == "__main__":
+    workload = sys.argv[1]
+    measures = dict(globals()[workload]())
+    print(json.dumps(measures | {f"Peak memory in {workload}": (peak_megabytes(), "MB")}))
