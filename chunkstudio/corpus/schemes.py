@@ -1,4 +1,4 @@
-"""The ways in which files spell chunks, to and from the IOB2 that a corpus holds."""
+"""The ways in which files spell spans, to and from the IOB2 that a corpus holds."""
 
 import re
 
@@ -16,9 +16,9 @@ from chunkstudio.corpus.spans import (
     split_label,
 )
 
-# The prefixes of a chunk's first, inner and last word, and of a chunk of one word.
+# The prefixes of a span's first, inner and last word, and of a span of one word.
 _PREFIXES = {"iob2": "BIIB", "iob1": "IIII", "bioes": "BIES", "bilou": "BILU"}
-# "io" labels a word with its chunk's type alone, so neighbours of one type run together.
+# "io" labels a word with its span's type alone, so neighbours of one type run together.
 SCHEMES = (*_PREFIXES, "io")
 
 _LABEL = re.compile(r"O|[BIESLUM](-\S.*)?")
@@ -39,7 +39,7 @@ def is_label(text: str) -> bool:
 
 
 def detect_scheme(labels: Column, offsets: Ints) -> str:
-    """The scheme that most of the chunks follow."""
+    """The scheme that most of the spans follow."""
     if not any(is_label(label) for label in labels.vocabulary if label != OUTSIDE):
         return "io" if len(set(labels.vocabulary) - {OUTSIDE}) else "iob2"
     iob2 = to_iob2(labels, offsets, "iob2")
@@ -47,7 +47,7 @@ def detect_scheme(labels: Column, offsets: Ints) -> str:
     for scheme in ("bioes", "bilou"):
         if 2 * _has_prefix(labels, _PREFIXES[scheme][2:]).sum() > len(spans):
             return scheme
-    # Where no chunk of its type comes just before, IOB2 opens a chunk with B and IOB1 with I.
+    # Where no span of its type comes just before, IOB2 opens a span with B and IOB1 with I.
     opened_by_i = int(ill_formed(iob2, offsets).sum())
     opened_by_b = len(spans) - opened_by_i - int(touching_chunks(iob2, offsets).size)
     return "iob1" if opened_by_i > 100 * opened_by_b else "iob2"
@@ -66,7 +66,7 @@ def to_iob2(labels: Column, offsets: Ints, scheme: str) -> Column:
 
 
 def from_iob2(labels: Column, offsets: Ints, scheme: str) -> Column:
-    """The same chunks spelled in a scheme, well-formed."""
+    """The same spans spelled in a scheme, well-formed."""
     if scheme == "io":
         return labels.map(_type_alone)
     spans = find_spans(labels, offsets)
@@ -78,8 +78,8 @@ def from_iob2(labels: Column, offsets: Ints, scheme: str) -> Column:
         places[touching_chunks(labels, offsets)] = len(prefixes) - 1
     spelled = Column.from_strings(
         [
-            OUTSIDE if old_prefix == OUTSIDE else join_label(prefix, chunk_type)
-            for old_prefix, chunk_type in map(split_label, labels.vocabulary)
+            OUTSIDE if old_prefix == OUTSIDE else join_label(prefix, span_type)
+            for old_prefix, span_type in map(split_label, labels.vocabulary)
             for prefix in prefixes
         ]
     )
@@ -87,7 +87,7 @@ def from_iob2(labels: Column, offsets: Ints, scheme: str) -> Column:
 
 
 def touching_chunks(labels: Column, offsets: Ints) -> Ints:
-    """The first token of each chunk that directly follows one of its type in the same sentence."""
+    """The first token of each span that directly follows one of its type in the same sentence."""
     spans = find_spans(labels, offsets)
     same_type = spans.types.ids[1:] == spans.types.ids[:-1]
     starts = spans.starts[1:][same_type & (spans.starts[1:] == spans.stops[:-1])]
@@ -95,8 +95,8 @@ def touching_chunks(labels: Column, offsets: Ints) -> Ints:
 
 
 def _type_alone(label: str) -> str:
-    prefix, chunk_type = split_label(label)
-    return OUTSIDE if prefix == OUTSIDE else chunk_type or "I"
+    prefix, span_type = split_label(label)
+    return OUTSIDE if prefix == OUTSIDE else span_type or "I"
 
 
 def _has_prefix(labels: Column, prefixes: str) -> Mask:
