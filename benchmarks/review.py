@@ -6,7 +6,6 @@ from sklearn.metrics import average_precision_score
 
 from benchmarks.harness import data_path, report, timed
 from chunkstudio.annotation.suspects.beliefs import FOLDS
-from chunkstudio.annotation.suspects.finding import review_corpus
 from chunkstudio.base.progress import SILENT
 from chunkstudio.base.seeds import generator
 from chunkstudio.formats.reading import read_corpus
@@ -14,6 +13,7 @@ from chunkstudio.models.crf.trainer import all_sentences, marginals, unlabelled
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.registry import ModelSpec
 from chunkstudio.noise.registry import apply_noise
+from chunkstudio.tasks.reviewing import find_errors
 
 CLEANLAB_METHODS = ("self_confidence", "normalized_margin", "confidence_weighted_entropy")
 
@@ -57,14 +57,14 @@ def best_of_cleanlab(corpus, wrong):
 
 def main():
     clean = read_corpus(data_path("corpora/conll2000/train.txt"))
-    review_corpus(clean.select(range(20)))
-    report("The queue for CoNLL-2000", timed(review_corpus, clean)[1], "s", at_most=60)
+    find_errors(clean.select(range(20)))
+    report("The queue for CoNLL-2000", timed(find_errors, clean)[1], "s", at_most=60)
     for name, noisy, goal in [
         ("5% annotator noise", apply_noise(clean, "annotator", 5, seed=1).corpus, 0.92),
         ("A third labelled by baseline", labelled_in_part_by_baseline(clean), None),
     ]:
         wrong = ~noisy.chunks.matches(clean.chunks)
-        review = review_corpus(noisy)
+        review = find_errors(noisy)
         precision = average_precision_score(wrong, review.scores)
         report(f"{name}: average precision", precision, at_least=goal)
         report(f"{name}: cleanlab's best score", best_of_cleanlab(noisy, wrong), at_most=precision)

@@ -2,34 +2,48 @@
 
 from typing import TYPE_CHECKING
 
-from chunkstudio.annotation.suspects.finding import COLUMNS, review_corpus
 from chunkstudio.api.corpora import CorpusOrPath, as_corpus
-from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.models.registry import ModelSpec
-from chunkstudio.models.trained import TrainedModel, train_model
-from chunkstudio.scoring.chunks import Scores, score_labels
+from chunkstudio.models.trained import TrainedModel
+from chunkstudio.scoring.chunks import Scores
+from chunkstudio.tasks.predicting import Predictor, score_layer
+from chunkstudio.tasks.reviewing import find_errors
+from chunkstudio.tasks.training import DEFAULT_LAYER, DEFAULT_SEED, train_on_layer
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-def train(corpus: CorpusOrPath, model: str, *, layer: str = "chunk", seed: int = 1) -> TrainedModel:
+def train(
+    corpus: CorpusOrPath,
+    model: str,
+    *,
+    layer: str = DEFAULT_LAYER,
+    seed: int = DEFAULT_SEED,
+    ignore_pos: bool = False,
+) -> TrainedModel:
     """Train a model, named as on the command line: ``crf`` or ``mbl:k=5``."""
-    return train_model(ModelSpec.parse(model), as_corpus(corpus), layer, seed)
+    spec = ModelSpec.parse(model)
+    return train_on_layer(as_corpus(corpus), spec, layer, ignore_pos=ignore_pos, seed=seed)
 
 
-def predict(model: TrainedModel, corpus: CorpusOrPath) -> Corpus:
-    """The corpus with the model's labels in place of any that it had in that layer."""
-    return model.label(as_corpus(corpus))
+def predict(
+    model: TrainedModel, corpus: CorpusOrPath, *, tagger: TrainedModel | None = None
+) -> Corpus:
+    """The corpus with the model's labels in place of any that it had in that layer.
+
+    A `tagger` first gives it the POS tags that a model of spans goes by.
+    """
+    return Predictor(model, tagger).label(as_corpus(corpus))
 
 
-def score(gold: CorpusOrPath, predicted: CorpusOrPath, *, layer: str = "chunk") -> Scores:
-    """Precision, recall, F and accuracy in percent. POS tags have only an accuracy."""
-    gold, predicted = as_corpus(gold), as_corpus(predicted)
-    if gold.words != predicted.words:
-        raise ChunkStudioError(f"{gold.name} and {predicted.name} do not have the same words.")
-    return score_labels(gold.column(layer), predicted.column(layer), gold.offsets)
+def score(gold: CorpusOrPath, predicted: CorpusOrPath, *, layer: str = DEFAULT_LAYER) -> Scores:
+    """Precision, recall, F and accuracy in percent, over the sentences labelled in `gold`.
+
+    Tags have only an accuracy.
+    """
+    return score_layer(as_corpus(gold), as_corpus(predicted), layer)
 
 
 def find_label_errors(
@@ -38,5 +52,5 @@ def find_label_errors(
     """The rows of ``chunkstudio review``, most suspect first."""
     from pandas import DataFrame
 
-    found = review_corpus(as_corpus(corpus), layer)
-    return DataFrame(list(found.rows(every_token)), columns=list(COLUMNS))
+    found = find_errors(as_corpus(corpus), layer)
+    return DataFrame(list(found.rows(every_token)), columns=list(found.COLUMNS))

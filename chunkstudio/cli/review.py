@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from chunkstudio.annotation.suspects.finding import review_corpus
 from chunkstudio.cli.options import Reading, check_table
 from chunkstudio.cli.terminal import progress_bar, remark
+from chunkstudio.tasks.reviewing import find_errors
 
 
 def review(
@@ -19,14 +19,14 @@ def review(
     ] = False,
     layer: Annotated[
         str | None,
-        Option(case_sensitive=False, help="The labels to review. Chunks, if there are any."),
+        Option(metavar="NAME", help="The layer to review. Default: spans, if there are any."),
     ] = None,
 ) -> None:
     """List the labels that are likely to be wrong, the most suspect first."""
     check_table(out, [source])
     corpus = reading.read(source)
     with progress_bar("Reviewing") as progress:
-        found = review_corpus(corpus, layer, progress)
+        found = find_errors(corpus, layer, progress)
     found.write(out, every_token)
-    remark(f"{len(found.suggestions):,} suggestions for {corpus.token_count:,} tokens.")
+    remark(f"{len(found.suggestions):,} suggestions for {len(found.tokens):,} tokens.")
     remark(str(found.confusions))

@@ -5,14 +5,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.cli.options import Layer, Reading, check_output
 from chunkstudio.cli.terminal import progress_bar, remark
-from chunkstudio.corpus.layer import layer_title
-from chunkstudio.models.crf.robust import Robust
 from chunkstudio.models.registry import MODEL_NAMES, ModelSpec
 from chunkstudio.models.storage import MODEL_SUFFIX, save_model
-from chunkstudio.models.trained import train_model
+from chunkstudio.tasks.training import DEFAULT_LAYER, DEFAULT_SEED, train_on_layer, training_report
 
 
 def train(
@@ -22,23 +19,18 @@ def train(
     ],
     out: Annotated[Path, Option(metavar="FILE", help=f"The model file, as in my{MODEL_SUFFIX}.")],
     reading: Reading,
-    layer: Layer = "chunk",
+    layer: Layer = DEFAULT_LAYER,
     ignore_pos: Annotated[
-        bool, Option("--ignore-pos", help="Make a chunker that needs no POS tags.")
+        bool, Option("--ignore-pos", help="Make a model of spans that needs no POS tags.")
     ] = False,
-    seed: Annotated[int, Option(help="For the models that shuffle their data.")] = 1,
+    seed: Annotated[int, Option(help="For the models that shuffle their data.")] = DEFAULT_SEED,
 ) -> None:
-    """Train a chunker or a POS tagger, and save it."""
+    """Train a model of one layer, such as chunks, entities or POS tags, and save it."""
     spec = ModelSpec.parse(model)
     check_output(out, [source])
     corpus = reading.read(source)
-    if layer == "chunk" and corpus.chunks is None and corpus.pos is not None:
-        raise ChunkStudioError(f"{source} has no chunk layer. For a tagger, add --layer pos.")
-    if layer == "chunk" and ignore_pos:
-        corpus = corpus.without_layer("pos")
     with progress_bar(f"Training {spec}") as progress:
-        trained = train_model(spec, corpus, layer, seed, progress)
+        trained = train_on_layer(corpus, spec, layer, progress, ignore_pos=ignore_pos, seed=seed)
     save_model(trained, out)
-    remark(f"Trained {spec} on the {layer_title(layer)} labels of {corpus.token_count:,} tokens.")
-    if isinstance(trained.model, Robust):
-        remark(trained.model.findings())
+    for line in training_report(trained, corpus):
+        remark(line)

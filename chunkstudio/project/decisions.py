@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from chunkstudio.annotation.suspects.queue import ReviewQueue, Status
+from chunkstudio.annotation.suspects.queue import Decision, ReviewQueue
 from chunkstudio.annotation.suspects.rejections import REJECTIONS, rejection_record
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.column import Column
@@ -16,7 +16,10 @@ from chunkstudio.project.store.records import RecordChange
 
 
 class Decisions:
-    """The project alone knows what was decided. Call `follow` whenever it changes."""
+    """The project alone knows what was decided. Call `follow` whenever it changes.
+
+    A decision is about a few words, so it leaves the status of their sentence as it is.
+    """
 
     def __init__(self, project: Project, queue: ReviewQueue) -> None:
         self.queue = queue
@@ -25,11 +28,11 @@ class Decisions:
         self._keys: dict[int, str] = {}
 
     def accept(self, place: int) -> None:
-        if self.queue.status(place) != Status.ACCEPTED:
+        if self.queue.decision(place) != Decision.ACCEPTED:
             self._decide(place, self.queue[place].suggested, "Accept a suggestion", None)
 
     def reject(self, place: int) -> None:
-        if self.queue.status(place) != Status.REJECTED:
+        if self.queue.decision(place) != Decision.REJECTED:
             rejection = rejection_record(self.queue.corpus, self.queue[place])
             self._decide(place, self.queue[place].given, "Reject a suggestion", rejection)
 
@@ -40,7 +43,7 @@ class Decisions:
     def _decide(
         self, place: int, labels: tuple[str, ...], description: str, rejection: object
     ) -> None:
-        if self.queue.status(place) == Status.EDITED:
+        if self.queue.decision(place) == Decision.EDITED:
             raise ChunkStudioError("These words have been edited, so the suggestion has lapsed.")
         corpus, suggestion = self.queue.corpus, self.queue[place]
         tokens = np.arange(suggestion.start, suggestion.stop, dtype=np.int32)

@@ -4,7 +4,6 @@ from hypothesis import given
 from sklearn.metrics import average_precision_score
 
 from chunkstudio.annotation.suspects.consistency import find_precedents
-from chunkstudio.annotation.suspects.finding import review_corpus
 from chunkstudio.base.errors import Cancelled, ChunkStudioError
 from chunkstudio.base.limits import MAX_SENTENCE_TOKENS
 from chunkstudio.base.progress import SILENT, Progress
@@ -12,6 +11,7 @@ from chunkstudio.corpus.column import Vocabulary
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.spans import ill_formed, sentence_spans
 from chunkstudio.noise.registry import apply_noise
+from chunkstudio.tasks.reviewing import find_errors
 from tests.support import bracketed, corpora
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -20,7 +20,7 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_slips_come_first_and_their_suggestions_put_them_right(news):
     noisy = apply_noise(news, "annotator", 5, 1).corpus
     wrong = ~noisy.chunks.matches(news.chunks)
-    review = review_corpus(noisy)
+    review = find_errors(noisy)
     assert average_precision_score(wrong, review.scores) > 0.8
     top = review.suggestions[:40]
     assert sum(list(s.suggested) == news.chunks.strings(s.start, s.stop) for s in top) >= 36
@@ -31,7 +31,7 @@ def test_wrong_tags_come_first(news):
     wrong = np.arange(news.token_count) % 37 == 0
     swapped = news.pos.take(np.flatnonzero(wrong) + 1).strings()
     noisy = news.without_layer("chunk").with_column("pos", news.pos.with_strings(wrong, swapped))
-    review = review_corpus(noisy)
+    review = find_errors(noisy)
     assert review.layer == "pos"
     assert average_precision_score(~noisy.pos.matches(news.pos), review.scores) > 0.7
     assert {len(each.words) for each in review.suggestions} == {1}
@@ -42,9 +42,9 @@ def test_a_missed_entity_is_found_with_its_precedents(news):
     verbs = ("saw", "left", "like", "miss")
     mentions = [f"We/X {verb}/X [LOC Port/X Vila/X] ./X" for verb in verbs]
     entities = bracketed(*mentions * 2, "They/X left/X Port/X Vila/X early/X")
-    review = review_corpus(Corpus.concatenate([filler, entities]).without_layer("pos"))
+    review = find_errors(Corpus.concatenate([filler, entities]).without_layer("pos"))
     first = review.suggestions[0]
-    assert (first.kind, first.written(first.suggested)) == ("Missed chunk", "[LOC Port Vila]")
+    assert (first.error_type, first.written(first.suggested)) == ("Missed chunk", "[LOC Port Vila]")
     assert "In “Port Vila” elsewhere it is 8 times" in first.reason
 
 
@@ -58,7 +58,7 @@ def test_part_of_a_longer_chunk_is_no_precedent():
 @given(corpora(), corpora())
 def test_suggestions_are_whole_chunks_that_disturb_no_other(first, second):
     corpus = Corpus.concatenate([first, second, first, second, first])
-    review = review_corpus(corpus)
+    review = find_errors(corpus)
     assert ((review.scores >= 0) & (review.scores <= 1)).all()
     mended, end = corpus.chunks, 0
     for each in sorted(review.suggestions, key=lambda each: each.start):
@@ -74,7 +74,7 @@ def test_suggestions_are_whole_chunks_that_disturb_no_other(first, second):
 
 
 def test_a_single_label_leaves_nothing_to_doubt():
-    review = review_corpus(bracketed(*["a/X b/X"] * 5))
+    review = find_errors(bracketed(*["a/X b/X"] * 5))
     assert (review.suggestions, review.scores.max(), list(review.rows())) == ([], 0, [])
     assert str(review.confusions) == "Estimated error rate: 0.0% of labels."
 
@@ -82,22 +82,22 @@ def test_a_single_label_leaves_nothing_to_doubt():
 def test_the_longest_sentence_is_reviewed(news):
     tokens = np.arange(MAX_SENTENCE_TOKENS) % news.token_count
     long = news.take_tokens(tokens, np.array([0, len(tokens)], dtype=np.int32))
-    scores = review_corpus(Corpus.concatenate([news, long])).scores
+    scores = find_errors(Corpus.concatenate([news, long])).scores
     assert np.isfinite(scores).all()
     assert scores[-1_000:].mean() < 0.05
 
 
 def test_too_little_to_review_is_named(news):
     with pytest.raises(ChunkStudioError, match="needs at least 5"):
-        review_corpus(news.select([0]))
+        find_errors(news.select([0]))
     with pytest.raises(ChunkStudioError, match="no POS layer"):
-        review_corpus(news.without_layer("pos"), "pos")
+        find_errors(news.without_layer("pos"), "pos")
 
 
 def test_progress_only_rises_and_cancel_stops_it(news):
     fractions = []
-    review_corpus(news.select(range(20)), progress=Progress(lambda done, _: fractions.append(done)))
+    find_errors(news.select(range(20)), progress=Progress(lambda done, _: fractions.append(done)))
     assert np.diff(fractions).min() > -1e-9
     progress = Progress(lambda done, _: done > 0.5 and progress.cancel())
     with pytest.raises(Cancelled):
-        review_corpus(news, progress=progress)
+        find_errors(news, progress=progress)

@@ -63,7 +63,7 @@ def test_replace_writes_any_format(folder, command):
     ("arguments", "cause"),
     [
         ("predict chunker raw.txt out", "--tagger MODEL_FILE"),
-        ("predict chunker raw.txt out --tagger chunker", "is a chunker"),
+        ("predict chunker raw.txt out --tagger chunker", "a model of chunk spans"),
         ("predict tagger raw.txt out --tagger tagger", "this model tags"),
         ("predict news.conll chunker out", "not a model file"),
         ("predict chunker news.conll out.jsonl", "--replace"),

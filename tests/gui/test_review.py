@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from chunkstudio.annotation.suspects.queue import Status
+from chunkstudio.annotation.suspects.queue import Decision
 from chunkstudio.formats.tables.records import read_records
 from chunkstudio.noise.registry import apply_noise
 from tests.gui.driver import LEFT
@@ -58,17 +58,17 @@ def test_undo_reopens_a_suggestion_and_goes_back_to_it(user, walker):
     before = user.studio.current
     user.press("A", "S", "Ctrl+Z")
     assert user.studio.current == before
-    assert (walker.walk.place, walker.walk.queue.status(0)) == (0, Status.OPEN)
+    assert (walker.walk.place, walker.walk.queue.decision(0)) == (0, Decision.OPEN)
 
 
 def test_undo_takes_back_a_rejection_and_not_the_edit_before_it(user, walker):
     queue, rejected = walker.walk.queue, offered(walker)[1]
     user.press("A", "R", "Ctrl+Z")
     assert user.notice == "Undone: Reject a suggestion"
-    assert [queue.status(0), queue.status(1)] == [Status.ACCEPTED, Status.OPEN]
+    assert [queue.decision(0), queue.decision(1)] == [Decision.ACCEPTED, Decision.OPEN]
     assert walker.walk.place == 1
     user.press("Ctrl+Y")
-    assert queue.status(1) == Status.REJECTED
+    assert queue.decision(1) == Decision.REJECTED
     user.press("Ctrl+Z")
     assert rejected in offered(find_errors(user))
 
@@ -82,10 +82,10 @@ def test_forgotten_rejections_open_at_once(user, walker):
 def test_a_decision_can_be_changed(user, walker):
     before, first = user.studio.current, offered(walker)[0]
     user.press("A", "B", "R")
-    assert (user.studio.current, walker.walk.queue.status(0)) == (before, Status.REJECTED)
+    assert (user.studio.current, walker.walk.queue.decision(0)) == (before, Decision.REJECTED)
     user.click_cell(walker.table, 0)
     user.press("A", "Ctrl+Z")
-    assert walker.walk.queue.status(0) == Status.REJECTED
+    assert walker.walk.queue.decision(0) == Decision.REJECTED
     user.press("Ctrl+Z", "Ctrl+Z")
     assert first in offered(find_errors(user))
 

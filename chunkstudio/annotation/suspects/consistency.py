@@ -51,8 +51,8 @@ def find_precedents(
 def _occurrences(corpus: Corpus, layer: str) -> Iterator[tuple[int, Longs, Ints]]:
     """For each length, shortest first: where phrases start, and a number for each phrase.
 
-    For tags a phrase is any three words. For chunks it is words that are one chunk somewhere,
-    wherever they cut no chunk: the *York* of *New York* is no precedent for *York*.
+    For tags a phrase is any three words. For spans it is words that are one span somewhere,
+    wherever they cut no span: the *York* of *New York* is no precedent for *York*.
     """
     words = corpus.words.vocabulary.hashes[corpus.words.ids]
     sentences = corpus.sentence_numbers()
@@ -61,15 +61,15 @@ def _occurrences(corpus: Corpus, layer: str) -> Iterator[tuple[int, Longs, Ints]
     depths = np.zeros(corpus.token_count + 1, dtype=np.int32)
     depths[spans.starts + 1] += 1
     depths[spans.stops] -= 1
-    between_chunks = np.cumsum(depths) == 0
+    between_spans = np.cumsum(depths) == 0
     for length in range(1, min(_LONGEST_PHRASE, corpus.token_count) + 1):
         count = corpus.token_count - length + 1
         hashes = joined_hashes(hashes[:count], words[length - 1 :])
         phrases = first_occurrences(hashes)
         usable = sentences[:count] == sentences[length - 1 :]
         if corpus.layer(layer).kind is Kind.SPANS:
-            chunks = phrases[spans.starts[spans.stops - spans.starts == length]]
-            usable &= np.isin(phrases, chunks) & between_chunks[:count] & between_chunks[length:]
+            spanned = phrases[spans.starts[spans.stops - spans.starts == length]]
+            usable &= np.isin(phrases, spanned) & between_spans[:count] & between_spans[length:]
         elif length != 3:
             continue
         yield length, np.flatnonzero(usable), phrases[usable]

@@ -8,20 +8,19 @@ import numpy as np
 
 from chunkstudio.annotation.suspects.beliefs import FOLDS, form_beliefs
 from chunkstudio.annotation.suspects.suggestions import Suggestion, suggest
-from chunkstudio.base.arrays import Doubles
+from chunkstudio.base.arrays import Doubles, Longs
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.corpus.layer import CHUNK
 from chunkstudio.formats.tables.records import write_records
 from chunkstudio.models.crf.channel import Confusions
-
-COLUMNS = ("sentence", "token", "word", "label", "suggestion", "score", "reason")
 
 
 @dataclass(frozen=True, eq=False)
 class Review:
     """The likely errors in one layer of one revision of a corpus."""
+
+    COLUMNS = ("sentence", "token", "word", "label", "suggestion", "score", "reason")
 
     corpus: Corpus
     layer: str
@@ -29,6 +28,11 @@ class Review:
     scores: Doubles
     suggestions: list[Suggestion]
     confusions: Confusions
+
+    @property
+    def tokens(self) -> Longs:
+        """The tokens that were judged: those of the labelled sentences."""
+        return _labelled_tokens(self.corpus, self.layer)
 
     def rows(self, every_token: bool = False) -> Iterator[tuple[str | int | float, ...]]:
         """A row of `COLUMNS` for each label that would change, or for all, most suspect first."""
@@ -38,8 +42,7 @@ class Review:
             for each in self.suggestions
             for at in each.changed
         }
-        labelled = np.flatnonzero(np.repeat(corpus.layer(self.layer).labelled, corpus.lengths))
-        tokens = labelled if every_token else np.array(sorted(changes), dtype=np.intp)
+        tokens = self.tokens if every_token else np.array(sorted(changes), dtype=np.intp)
         tokens = tokens[np.argsort(-self.scores[tokens], kind="stable")]
         sentences = corpus.sentence_numbers()[tokens]
         positions = tokens - corpus.offsets[sentences]
@@ -50,18 +53,17 @@ class Review:
             yield sentence + 1, position + 1, corpus.words[token], label, suggested, score, reason
 
     def write(self, path: Path | str, every_token: bool = False) -> None:
-        write_records(path, COLUMNS, self.rows(every_token))
+        write_records(path, self.COLUMNS, self.rows(every_token))
 
 
-def review_corpus(corpus: Corpus, layer: str | None = None, progress: Progress = SILENT) -> Review:
+def review_corpus(corpus: Corpus, layer: str, progress: Progress = SILENT) -> Review:
     """Rank the labels of a layer by how likely each is to be wrong, and suggest better ones.
 
-    Unlabelled sentences have no part in it. With no `layer`, it is the corpus's main one.
+    Unlabelled sentences have no part in it.
     """
-    layer = layer or (corpus.main_layer.name if corpus.main_layer else CHUNK)
-    if not (labelled := corpus.layer(layer).labelled).all():
+    if not corpus.layer(layer).labelled.all():
         found = review_corpus(corpus.labelled(layer), layer, progress)
-        tokens = np.flatnonzero(np.repeat(labelled, corpus.lengths))
+        tokens = _labelled_tokens(corpus, layer)
         scores = np.zeros(corpus.token_count)
         scores[tokens] = found.scores
         moved = [replace(each, start=int(tokens[each.start])) for each in found.suggestions]
@@ -84,3 +86,7 @@ def review_corpus(corpus: Corpus, layer: str | None = None, progress: Progress =
     )
     suggestions = suggest(corpus, layer, beliefs, scores, progress)
     return Review(corpus, layer, scores, suggestions, Confusions(vocabulary, counts))
+
+
+def _labelled_tokens(corpus: Corpus, layer: str) -> Longs:
+    return np.flatnonzero(np.repeat(corpus.layer(layer).labelled, corpus.lengths))

@@ -16,7 +16,9 @@ from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus, offsets_from_lengths
 
 
-class Status(IntEnum):
+class Decision(IntEnum):
+    """What has become of a suggestion."""
+
     OPEN = 0
     ACCEPTED = 1
     REJECTED = 2
@@ -30,8 +32,11 @@ class ReviewQueue:
     def __init__(self, review: Review, rejections: Iterable[Mapping[str, Any]] = ()) -> None:
         kept = without_rejected(review.corpus, review.suggestions, rejections)
         self.as_found = replace(review, suggestions=kept)
-        self.corpus, self.layer = review.corpus, review.layer
-        self.statuses = np.zeros(len(kept), dtype=np.int8)
+        self.corpus = review.corpus
+        layer = self.corpus.layer(review.layer)
+        # Its name as it now is, and never an alias, which another layer may come to answer to.
+        self.layer, self._kind = layer.name, layer.kind
+        self.decisions = np.zeros(len(kept), dtype=np.int8)
         self._starts = np.array([each.start for each in kept], dtype=np.int32)
         # Undoing a deletion must bring back the places that the deletion lost.
         self._starts_by_words = {_checksum(self.corpus.words): self._starts}
@@ -49,17 +54,22 @@ class ReviewQueue:
     def __getitem__(self, place: int) -> Suggestion:
         """The suggestion, where it now is."""
         start = min(int(self._starts[place]), self.corpus.token_count - 1)
-        return replace(self.as_found.suggestions[place], start=start)
+        return replace(self.as_found.suggestions[place], start=start, layer=self.layer)
 
-    def status(self, place: int) -> Status:
-        return Status(self.statuses[place])
+    @property
+    def has_layer(self) -> bool:
+        """False while the reviewed layer is removed."""
+        return any((x.name, x.kind) == (self.layer, self._kind) for x in self.corpus.all_layers)
 
-    def count(self, status: Status) -> int:
-        return int(np.count_nonzero(self.statuses == status))
+    def decision(self, place: int) -> Decision:
+        return Decision(self.decisions[place])
+
+    def count(self, decision: Decision) -> int:
+        return int(np.count_nonzero(self.decisions == decision))
 
     def next_open(self, after: int = -1) -> int | None:
         """The next open suggestion. Past the last come those that were skipped."""
-        places = np.flatnonzero(self.statuses == Status.OPEN)
+        places = np.flatnonzero(self.decisions == Decision.OPEN)
         if not len(places):
             return None
         return int(places[np.searchsorted(places, after, side="right") % len(places)])
@@ -69,36 +79,44 @@ class ReviewQueue:
         if corpus.words is not self.corpus.words:
             shifted = _shifted(self._starts, self.corpus.words, corpus.words)
             self._starts = self._starts_by_words.setdefault(_checksum(corpus.words), shifted)
-        self.corpus = corpus
-        self._read_statuses(np.isin(np.arange(len(self)), rejected))
+        self.corpus, self.layer = corpus, _renamed(self.layer, self.corpus.layers, corpus.layers)
+        self._read_decisions(np.isin(np.arange(len(self)), rejected))
 
     def _tokens(self) -> Ints:
         shifts = np.repeat(self._starts - self._offsets[:-1], self._lengths)
         return shifts + np.arange(len(shifts), dtype=np.int32)
 
-    def _read_statuses(self, rejected: Mask) -> None:
-        corpus, layer = self.corpus, self.corpus.find_layer(self.layer)
-        self.statuses = np.full(len(self), Status.EDITED, dtype=np.int8)
-        if layer is None or not len(self) or not len(corpus):
+    def _read_decisions(self, rejected: Mask) -> None:
+        corpus, kind = self.corpus, self._kind
+        self.decisions = np.full(len(self), Decision.EDITED, dtype=np.int8)
+        if not self.has_layer or not len(self) or not len(corpus):
             return
-        labels, kind = corpus.column(self.layer), layer.kind
+        layer = corpus.layer(self.layer)
+        labels = layer.column
 
         def throughout(holds: Mask) -> Mask:
             return np.logical_and.reduceat(holds, self._offsets[:-1])
 
         last_token, stops = corpus.token_count - 1, self._starts + self._lengths
         tokens = np.minimum(self._tokens(), last_token)
-        sentence_stops = corpus.offsets[
-            np.minimum(np.searchsorted(corpus.offsets, self._starts, side="right"), len(corpus))
-        ]
+        after = np.minimum(np.searchsorted(corpus.offsets, self._starts, side="right"), len(corpus))
+        sentence_stops = corpus.offsets[after]
         following = labels.take(np.minimum(stops, last_token))
         runs_on = (stops < sentence_stops) & following.where(lambda label: is_inside(label, kind))
         same_words = throughout(corpus.words.take(tokens).matches(self._words))
-        whole = same_words & (stops <= sentence_stops) & ~runs_on
+        whole = same_words & (stops <= sentence_stops) & ~runs_on & layer.labelled[after - 1]
         untouched = whole & throughout(labels.take(tokens).matches(self._given))
         accepted = whole & throughout(labels.take(tokens).matches(self._suggested))
-        self.statuses[accepted] = Status.ACCEPTED
-        self.statuses[untouched] = np.where(rejected[untouched], Status.REJECTED, Status.OPEN)
+        self.decisions[accepted] = Decision.ACCEPTED
+        self.decisions[untouched] = np.where(rejected[untouched], Decision.REJECTED, Decision.OPEN)
+
+
+def _renamed(name: str, before: list[str], after: list[str]) -> str:
+    """A layer keeps its place when it is renamed."""
+    if name in after or name not in before or len(before) != len(after):
+        return name
+    new = after[before.index(name)]
+    return name if new in before else new
 
 
 def _checksum(words: Column) -> tuple[int, int]:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import zip_longest
 from typing import Any
 
 from chunkstudio.annotation.suspects.suggestions import Suggestion
@@ -19,20 +20,34 @@ def rejection_record(corpus: Corpus, suggestion: Suggestion) -> dict[str, Any]:
         [suggestion.words[at], suggestion.given[at], _context(corpus, suggestion.start + at)]
         for at in suggestion.changed
     ]
-    return {"layer": suggestion.layer, "tokens": tokens}
+    refused = [suggestion.suggested[at] for at in suggestion.changed]
+    return {"layer": suggestion.layer, "tokens": tokens, "refused": refused}
 
 
 def without_rejected(
     corpus: Corpus, suggestions: Iterable[Suggestion], records: Iterable[Mapping[str, Any]]
 ) -> list[Suggestion]:
-    """The suggestions that would change no label that the user stood by."""
+    """The suggestions that would change no label that the user stood by.
+
+    A layer may be renamed or copied, so the very change that was refused is refused in any layer.
+    """
     upheld = defaultdict(list)
     for record in records:
-        for word, label, context in record["tokens"]:
-            upheld[record["layer"], word, label].append(Counter(context))
+        layer = corpus.find_layer(record["layer"])
+        # Release 1 did not store what was refused.
+        for (word, label, context), refused in zip_longest(
+            record["tokens"], record.get("refused", ())
+        ):
+            upheld[word, label].append((layer, refused, Counter(context)))
 
     def is_upheld(suggestion: Suggestion, at: int) -> bool:
-        contexts = upheld.get((suggestion.layer, suggestion.words[at], suggestion.given[at]))
+        contexts = [
+            context
+            for layer, refused, context in upheld.get(
+                (suggestion.words[at], suggestion.given[at]), ()
+            )
+            if layer is corpus.layer(suggestion.layer) or refused == suggestion.suggested[at]
+        ]
         if not contexts:
             return False
         here = Counter(_context(corpus, suggestion.start + at))

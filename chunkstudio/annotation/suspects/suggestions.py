@@ -1,4 +1,4 @@
-"""From beliefs about single labels to suggestions of whole, well-formed chunks, with reasons."""
+"""From beliefs about single labels to suggestions of whole, well-formed spans, with reasons."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,10 +21,10 @@ _HANDICAPS = (1.0, 0.1)
 
 @dataclass(frozen=True)
 class Suggestion:
-    """New labels for a run of tokens that cuts no chunk, whether given or suggested."""
+    """New labels for a run of tokens that cuts no span, whether given or suggested."""
 
     layer: str
-    layer_kind: Kind
+    kind: Kind
     start: int
     words: tuple[str, ...]
     given: tuple[str, ...]
@@ -43,21 +43,20 @@ class Suggestion:
         return [at for at, label in enumerate(self.given) if label != self.suggested[at]]
 
     @property
-    def kind(self) -> str:
-        if self.layer_kind is Kind.TAGS:
+    def error_type(self) -> str:
+        if self.kind is Kind.TAGS:
             return "Wrong tag"
         given, suggested = sentence_spans(self.given), sentence_spans(self.suggested)
         if given == suggested:
             return "Ill-formed labels"
         if not given or not suggested:
-            noun = _noun(self.layer)
-            return f"Not a {noun}" if given else f"Missed {noun}"
+            return f"{'Spurious' if given else 'Missed'} {_noun(self.layer)}"
         same_ends = [span[:2] for span in given] == [span[:2] for span in suggested]
         return "Wrong type" if same_ends else "Wrong boundary"
 
     def written(self, labels: Sequence[str]) -> str:
         """The words with these labels, as ``[NP the cat] sat`` or ``cat/NN``."""
-        if self.layer_kind is Kind.TAGS:
+        if self.kind is Kind.TAGS:
             return " ".join(f"{word}/{tag}" for word, tag in zip(self.words, labels, strict=True))
         return bracketed(self.words, labels)
 
@@ -68,6 +67,7 @@ def suggest(
     """Suggestions that do not overlap, the most suspect first."""
     given, kind = corpus.column(layer), corpus.layer(layer).kind
     stray = ill_formed(given, corpus.offsets) & (kind is Kind.SPANS)
+    noun = _noun(corpus.layer(layer).name)
     taken = np.zeros(corpus.token_count, dtype=bool)
     suggestions = []
     for handicap in _HANDICAPS:
@@ -81,7 +81,7 @@ def suggest(
             taken[start:stop] = True
             worst = start + int(suspicion[start:stop].argmax())
             strays = np.flatnonzero(stray[start:stop]).tolist()
-            reasons = [f"{given[start + at]} continues no {_noun(layer)}." for at in strays[:1]]
+            reasons = [f"{given[start + at]} continues no {noun}." for at in strays[:1]]
             reasons += _reasons(corpus, beliefs, worst, given[worst], proposed[worst])
             words, before, after = (
                 tuple(column.strings(start, stop)) for column in (corpus.words, given, proposed)

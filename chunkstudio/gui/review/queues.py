@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QObject, Signal
 
 from chunkstudio.annotation.suspects.finding import review_corpus
-from chunkstudio.annotation.suspects.queue import ReviewQueue, Status
+from chunkstudio.annotation.suspects.queue import Decision, ReviewQueue
 from chunkstudio.annotation.suspects.rejections import REJECTIONS
 from chunkstudio.gui.studio import Studio
 from chunkstudio.project.decisions import Decisions
@@ -81,9 +81,9 @@ class Queues(QObject):
     def _follow_edit(self, name: str) -> None:
         for walk in self._walks:
             if walk.queue.corpus.name == name:
-                closed = walk.queue.statuses != Status.OPEN
+                closed = walk.queue.decisions != Decision.OPEN
                 walk.decisions.follow(self._studio.project.corpora[name])
-                reopened = closed & (walk.queue.statuses == Status.OPEN)
+                reopened = closed & (walk.queue.decisions == Decision.OPEN)
                 self.edited.emit(walk, int(reopened.argmax()) if reopened.any() else -1)
 
     def _follow_names(self) -> None:

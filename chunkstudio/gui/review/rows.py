@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import overload
 
-from chunkstudio.annotation.suspects.queue import ReviewQueue, Status
+from chunkstudio.annotation.suspects.queue import Decision, ReviewQueue
 from chunkstudio.gui.widgets.table import Cell
 
 HEADER = ("Now", "Suggested", "Decision", "Score", "Sentence")
@@ -23,12 +23,14 @@ class QueueRows(Sequence[Sequence[Cell]]):
     def __getitem__(self, place: int | slice) -> Sequence[Cell] | Sequence[Sequence[Cell]]:
         if isinstance(place, slice):
             return [self[each] for each in range(len(self))[place]]
-        suggestion, status = self._queue[place], self._queue.status(place)
+        suggestion, decision = self._queue[place], self._queue.decision(place)
         values = (
             suggestion.written(suggestion.given),
             suggestion.written(suggestion.suggested),
-            "" if status == Status.OPEN else status.name.lower(),
+            "" if decision == Decision.OPEN else decision.name.lower(),
             suggestion.score,
             self._queue.corpus.sentence_of(suggestion.start) + 1,
         )
-        return [Cell(value, muted=status != Status.OPEN, tip=suggestion.reason) for value in values]
+        return [
+            Cell(value, muted=decision != Decision.OPEN, tip=suggestion.reason) for value in values
+        ]

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QWidget
 
-from chunkstudio.annotation.suspects.queue import Status
+from chunkstudio.annotation.suspects.queue import Decision
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.gui.actions import Command
 from chunkstudio.gui.corpus.editor import Editor
@@ -129,10 +129,10 @@ class Walker(QWidget):
 
     def _draw(self, walk: Walk) -> None:
         corpus, suggestion = walk.queue.corpus, walk.queue[walk.place]
-        status, layer = walk.queue.status(walk.place), suggestion.layer
+        status, layer = walk.queue.decision(walk.place), suggestion.layer
         tiers = [Tier(corpus, "now")]
-        if status != Status.EDITED:
-            accepted = status == Status.ACCEPTED
+        if status != Decision.EDITED:
+            accepted = status == Decision.ACCEPTED
             labels = corpus.column(layer).with_strings(
                 np.arange(suggestion.start, suggestion.stop),
                 suggestion.given if accepted else suggestion.suggested,
@@ -140,9 +140,9 @@ class Walker(QWidget):
             other = corpus.without_layer("chunk").with_column(layer, labels)
             tiers.append(Tier(other, "before" if accepted else "suggested"))
         self.view.show_tiers(tiers, [corpus.sentence_of(suggestion.start)], keep_place=True)
-        decision = "" if status == Status.OPEN else f", {status.name.lower()}"
+        decision = "" if status == Decision.OPEN else f", {status.name.lower()}"
         self.title.setText(
-            f"{walk.place + 1:,} of {len(walk.queue):,}: {suggestion.kind}{decision}"
+            f"{walk.place + 1:,} of {len(walk.queue):,}: {suggestion.error_type}{decision}"
         )
         self.reason.setText(suggestion.reason)
         self.table.viewport().update()

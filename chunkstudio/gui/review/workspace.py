@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
-from chunkstudio.annotation.suspects.queue import Status
+from chunkstudio.annotation.suspects.queue import Decision
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.gui.actions import Command
@@ -149,5 +149,5 @@ class ReviewWorkspace(Workspace):
 
     def _count(self) -> None:
         if (walk := self._walk) is not None:
-            counts = (f"{walk.queue.count(each):,} {each.name.lower()}" for each in Status)
+            counts = (f"{walk.queue.count(each):,} {each.name.lower()}" for each in Decision)
             self.tally.setText("\n".join(counts))

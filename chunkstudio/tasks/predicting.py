@@ -1,0 +1,111 @@
+"""Labelling a corpus with a trained model, and scoring such labels against gold ones."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.base.progress import SILENT, Progress
+from chunkstudio.corpus.corpus import Corpus, offsets_from_lengths
+from chunkstudio.corpus.layer import POS, Kind, layer_title
+from chunkstudio.formats.columns.predictions import write_predictions
+from chunkstudio.formats.registry import format_with_suffix
+from chunkstudio.formats.text_files import plain_suffix
+from chunkstudio.formats.writing import source_losses
+from chunkstudio.models.trained import TrainedModel
+from chunkstudio.scoring.chunks import Scores, score_labels
+from chunkstudio.tasks.choosing import labelled_layer
+
+
+@dataclass(frozen=True)
+class Predictor:
+    """A model and, if it labels spans, perhaps a tagger to give it the POS tags that it goes by."""
+
+    model: TrainedModel
+    tagger: TrainedModel | None = None
+
+    def __post_init__(self) -> None:
+        if self.tagger is None:
+            return
+        if self.model.kind is Kind.TAGS:
+            raise ChunkStudioError(
+                "A tagger supplies POS tags to a model of spans, and this model tags."
+            )
+        if self.tagger.kind is not Kind.TAGS:
+            raise ChunkStudioError(
+                f"The tagger is a model of {self.tagger.layer} spans. Train one on POS tags",
+                option="`train --layer pos`",
+            )
+
+    def label(self, corpus: Corpus, progress: Progress = SILENT) -> Corpus:
+        """The corpus with each model's labels as predicted in its layer, added or replaced."""
+        if self.tagger is None:
+            self._check_tagged(corpus)
+            return self.model.label(corpus, progress)
+        tagged = self.tagger.label(corpus, progress.quiet())
+        tags = tagged.layer(self.tagger.layer)
+        if tagged.find_layer(POS) is None:
+            tagged = tagged.with_layer(replace(tags, alias=POS))
+        # The model goes by the tagger's tags, though another layer may be the corpus's `pos`.
+        labelled = self.model.label(tagged.with_column(POS, tags.column), progress)
+        return tagged.with_layer(labelled.layer(self.model.layer))
+
+    def has_gold(self, corpus: Corpus) -> bool:
+        """Whether labelling the corpus would replace labels of its own."""
+        layer = corpus.find_layer(self.model.layer)
+        return layer is not None and bool(layer.labelled.any())
+
+    def write_beside_gold(
+        self,
+        corpus: Corpus,
+        path: Path,
+        file_format: str | None = None,
+        encoding: str | None = None,
+        progress: Progress = SILENT,
+    ) -> list[str]:
+        """Write columns that end in the gold and the predicted label. Gives what they lose."""
+        name = self.model.layer
+        title = layer_title(corpus.layer(name).name)
+        if (file_format or format_with_suffix(plain_suffix(path)) or "conll").lower() != "conll":
+            raise ChunkStudioError(
+                f"{corpus.name} has {title} labels, and only CoNLL columns can hold predictions "
+                "beside them. Name a .conll or .txt file, or put them in the labels' place",
+                option="--replace",
+            )
+        # Columns cannot say that a sentence has no gold labels, so it would be scored as all O.
+        gold = corpus.labelled(name)
+        labelled = self.label(gold, progress)
+        with_gold = labelled.with_layer(gold.layer(name))
+        write_predictions(with_gold, name, labelled.column(name), path, encoding)
+        losses = source_losses(corpus)
+        if left_out := len(corpus) - len(gold):
+            losses.append(f"the sentences with no gold {title} labels ({left_out:,})")
+        return losses
+
+    def _check_tagged(self, corpus: Corpus) -> None:
+        tags = corpus.find_layer(POS)
+        if self.model.needs_pos and (tags is None or (len(corpus) and not tags.labelled.any())):
+            raise ChunkStudioError(
+                f"This model goes by POS tags, and {corpus.name} has none. Train it to ignore "
+                "them, or tag the text first",
+                option="`train --ignore-pos` or `predict --tagger MODEL_FILE`",
+            )
+
+
+def score_layer(gold: Corpus, predicted: Corpus, layer: str) -> Scores:
+    """Scores over the sentences that are labelled in `gold`. Tags have only an accuracy."""
+    if gold.words != predicted.words:
+        raise ChunkStudioError(f"{gold.name} and {predicted.name} do not have the same words.")
+    name = labelled_layer(gold, layer)
+    truth, guesses = gold.layer(name), predicted.layer(name)
+    if truth.kind is not guesses.kind:
+        raise ChunkStudioError(
+            f"The {layer_title(name)} layer holds {truth.kind} in {gold.name}, "
+            f"and {guesses.kind} in {predicted.name}."
+        )
+    scored = np.repeat(truth.labelled, gold.lengths)
+    expected, found = (each.column(name).take(scored) for each in (gold, predicted))
+    if truth.kind is Kind.TAGS:
+        return Scores(0, 0, 0, {}, len(expected), int(expected.matches(found).sum()))
+    return score_labels(expected, found, offsets_from_lengths(gold.lengths[truth.labelled]))
