@@ -42,6 +42,8 @@ class Studio(QObject):
     corpus_edited = Signal(str, int)
     # Another corpus was chosen in the sidebar.
     current_changed = Signal()
+    # The corpus of this name has another layer in hand.
+    layer_changed = Signal(str)
     display_changed = Signal()
     noticed = Signal(object)
     # The cause of the notice with this text has gone.
@@ -56,6 +58,7 @@ class Studio(QObject):
         self.display = Display.load()
         self.project = project
         self.current_name = project.last_edited()
+        self._layers: dict[str, str] = {}
         project.subscribe(self._relay)
 
     @property
@@ -66,6 +69,19 @@ class Studio(QObject):
         if name != self.current_name:
             self.current_name = name
             self.current_changed.emit()
+
+    def layer_of(self, name: str | None) -> str | None:
+        """A corpus's layer in hand: the one last chosen, or its main one. Raw text has none."""
+        if (corpus := self.project.corpora.get(name or "")) is None:
+            return None
+        layer = corpus.find_layer(self._layers.get(corpus.name, "")) or corpus.main_layer
+        return None if layer is None else layer.name
+
+    def set_layer(self, name: str, layer: str) -> None:
+        before = self.layer_of(name)
+        self._layers[name] = layer
+        if self.layer_of(name) != before:
+            self.layer_changed.emit(name)
 
     def add_corpus(self, corpus: Corpus) -> str:
         """Add a corpus to the project and make it current. Gives the name that it got."""
@@ -85,6 +101,7 @@ class Studio(QObject):
         self.project = project
         project.subscribe(self._relay)
         self.current_name = project.last_edited()
+        self._layers.clear()
         self.corpora_changed.emit()
         self.current_changed.emit()
         self.project_replaced.emit()

@@ -52,7 +52,7 @@ def test_a_new_label_gets_the_next_digit_and_no_digit_moves(user, view):
     user.press("Shift+End", "L")
     user.type("R&D<b>")
     user.press("Return")
-    assert user.workspace.editor.numbered_labels() == ["NP", "VP", "R&D<b>"]
+    assert [x.key + x.name for x in view.layer.label_set] == ["1NP", "2VP", "3R&D<b>"]
     user.press("Down", "Home")
     user.click("R&D<b>")
     assert labels(user, 1) == "B-R&D<b> B-VP O O"

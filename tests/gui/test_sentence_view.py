@@ -34,7 +34,7 @@ def test_dragging_selects_words_and_dragging_an_edge_resizes_its_chunk(user, vie
     assert (view.selection.start, view.selection.stop) == (1, 3)
     view.edges_draggable = True
     edge = view.token_box(0, 2).bottomRight().toPoint() - QPoint(2, 5)
-    with qtbot.waitSignal(view.chunk_resized) as resized:
+    with qtbot.waitSignal(view.span_resized) as resized:
         user.drag(view.viewport(), edge, user.word_point(view, 0, 3))
     assert resized.args == [0, Span(0, 3, "NP"), Span(0, 4, "NP")]
 
@@ -99,8 +99,8 @@ def test_inserted_words_get_columns_of_their_own():
     clean, filled = align(
         [Tier(OWLS), Tier(noisy.corpus, "", noisy.changes, noisy.clean_tokens)], 1
     )
-    assert (clean.columns, filled.columns) == ([1, 3], [0, 1, 2, 3])
-    assert filled.marks == [Mark.PAUSE, 0, Mark.PAUSE, 0]
+    assert (clean.columns.tolist(), filled.columns.tolist()) == ([1, 3], [0, 1, 2, 3])
+    assert filled.marks.tolist() == [Mark.PAUSE, 0, Mark.PAUSE, 0]
 
 
 def test_differing_labels_are_marked_and_equal_words_are_shown_once():
@@ -108,5 +108,13 @@ def test_differing_labels_are_marked_and_equal_words_are_shown_once():
         "The/DT [NP grey/NN owls/NNS] [VP hunt/VBP] ./.", "[NP Mice/NNS] [VP hide/VBP]"
     )
     _, second = align([Tier(OWLS), Tier(other)], 0)
-    assert second.marks == [Mark.CHANGED, Mark.CHANGED | Mark.POS_CHANGED, 0, 0, 0]
-    assert (second.shows_words, second.shows_pos) == (False, True)
+    assert second.marks.tolist() == [Mark.CHANGED, Mark.CHANGED | Mark.POS_CHANGED, 0, 0, 0]
+    assert (second.shows_words, second.pos.labels[1]) == (False, "NN")
+
+
+def test_a_tier_shows_and_compares_the_layer_it_is_given():
+    one = OWLS.with_labels("case", [list("ullll"), list("ul")])
+    other = OWLS.with_labels("shape", [list("ullll"), list("uu")])
+    first, second = align([Tier(one, layer="case"), Tier(other, layer="shape")], 1)
+    assert (first.main.labels.strings(), first.pos.labels.strings()) == (["u", "l"], ["NNS", "VBP"])
+    assert (second.main.changed.tolist(), second.pos) == ([False, True], None)

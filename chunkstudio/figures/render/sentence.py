@@ -11,7 +11,7 @@ from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.files import write_bytes
 from chunkstudio.corpus.corpus import Sentence
 from chunkstudio.corpus.direction import reads_right_to_left
-from chunkstudio.corpus.label_set import label_colour
+from chunkstudio.corpus.label_set import LabelSet
 from chunkstudio.corpus.spans import Span, sentence_spans, split_label
 from chunkstudio.figures.render.files import figure_format, render
 from chunkstudio.figures.render.styles import POINTS_PER_INCH, Style, style_named
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _MOST_WORDS = 400
 _ILL_FORMED_MARK = "*"
-_ILL_FORMED_NOTE = f"{_ILL_FORMED_MARK} ill-formed: I- continues no chunk"
+_ILL_FORMED_NOTE = f"{_ILL_FORMED_MARK} ill-formed: I- continues no span"
 # In multiples of the font size.
 _ROW = 1.25
 _WORD_GAP = 0.55
@@ -40,13 +40,14 @@ class _Tier:
     # Rows that would only repeat the tier above are left out.
     shows_words: bool
     shows_pos: bool
+    label_set: LabelSet
 
     @property
     def rows(self) -> int:
         return self.shows_words + self.shows_pos + (self.sentence.chunks is not None)
 
     def bands(self) -> Iterator[tuple[Span, str]]:
-        """Each chunk with its caption, which is marked if a stray ``I-`` opens it."""
+        """Each span with its caption, which is marked if a stray ``I-`` opens it."""
         labels = self.sentence.chunks or ()
         for span in sentence_spans(labels):
             stray = split_label(labels[span.start])[0] == "I"
@@ -54,10 +55,15 @@ class _Tier:
 
 
 def export_sentences(
-    tiers: Sequence[tuple[str, Sentence]], path: Path | str, style: str = "acl"
+    tiers: Sequence[tuple[str, Sentence]],
+    path: Path | str,
+    style: str = "acl",
+    *,
+    label_sets: Sequence[LabelSet] = (),
 ) -> str:
     """Write named versions of a sentence one above the other, aligned word by word.
 
+    `label_sets`, one for each version, colour the spans.
     Gives a warning about characters with no font, or nothing.
     """
     preset, file_format = style_named(style), figure_format(path)
@@ -65,13 +71,13 @@ def export_sentences(
     if not 0 < longest <= _MOST_WORDS:
         raise ChunkStudioError(f"A figure holds 1 to {_MOST_WORDS} words, not {longest:,}.")
     texts = [text for name, layers in tiers for row in [[name], *layers] for text in row or ()]
-    draw = partial(_draw, _aligned(tiers), preset)
+    draw = partial(_draw, _aligned(tiers, label_sets or [LabelSet()] * len(tiers)), preset)
     rendered = render(draw, texts, preset, file_format, {"tiers": [name for name, _ in tiers]})
     write_bytes(path, rendered.content)
     return rendered.warning
 
 
-def _aligned(tiers: Sequence[tuple[str, Sentence]]) -> list[_Tier]:
+def _aligned(tiers: Sequence[tuple[str, Sentence]], label_sets: Sequence[LabelSet]) -> list[_Tier]:
     """Give every word a column, with new columns for words that a tier inserts."""
     words: list[str] = []
     placed: list[list[int]] = []
@@ -85,7 +91,9 @@ def _aligned(tiers: Sequence[tuple[str, Sentence]]) -> list[_Tier]:
         new_pos = sentence.pos is not None and (
             new_words or [*sentence.pos] != list(above.pos or ())
         )
-        aligned.append(_Tier(name, sentence, placed[number], new_words, new_pos))
+        aligned.append(
+            _Tier(name, sentence, placed[number], new_words, new_pos, label_sets[number])
+        )
     return aligned
 
 
@@ -116,7 +124,7 @@ def _column_widths(tiers: list[_Tier], typeface: Typeface) -> list[float]:
 
 
 def _lines(tiers: list[_Tier], widths: list[float], room: float) -> list[range]:
-    """Wrap the columns, between the first tier's chunks where that leaves a line half full."""
+    """Wrap the columns, between the first tier's spans where that leaves a line half full."""
     top = tiers[0]
     inside = {
         column
@@ -185,13 +193,13 @@ def _draw_tier(
         stray = caption != span.type
         band = Rectangle((left, top + em / 12), right - left, (_ROW - 1 / 12) * em)
         band.set(
-            facecolor=(label_colour(span.type), 0.22),
-            edgecolor="black" if stray else label_colour(span.type),
+            facecolor=(tier.label_set.colour(span.type), 0.22),
+            edgecolor="black" if stray else tier.label_set.colour(span.type),
             linestyle=(0, (2, 1.5)) if stray else "-",
             linewidth=em / 15,
         )
         axes.add_patch(band)
-        # A chunk that wraps says so on both lines.
+        # A span that wraps says so on both lines.
         caption = "…" * (first < line.start) + caption + "…" * (stop > line.stop)
         caption = caption if typeface.width(caption) < right - left else "…"
         axes.text((left + right) / 2, _baseline(top, em), typeface.drawable(caption), ha="center")

@@ -7,23 +7,20 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from chunkstudio.base.errors import ChunkStudioError
-from chunkstudio.corpus.column import Vocabulary
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.corpus.layer import ALIAS_KINDS, NO_TAG
+from chunkstudio.corpus.label_set import KEYS
+from chunkstudio.corpus.layer import POS, Kind, Layer
 from chunkstudio.corpus.search import occurrences
 from chunkstudio.corpus.spans import Span, sentence_spans
-from chunkstudio.corpus.statistics import commonest_labels
-from chunkstudio.formats.tag_descriptions import tag_descriptions
 from chunkstudio.gui.actions import Command, make_action
 from chunkstudio.gui.corpus.everywhere import EverywhereDialog
 from chunkstudio.gui.corpus.popups import LabelPicker, WordField
 from chunkstudio.gui.sentences.view import SentenceView
 from chunkstudio.project.editing import labelling, retyping
-from chunkstudio.project.editing.layers import in_layer
 from chunkstudio.project.edits import Edit
+from chunkstudio.tasks.labelling import first_labels, offered_labels
 
-DIGITS = 9
-DIGIT_HELP = (("1 to 9", "Give the selection one of the commonest labels"),)
+DIGIT_HELP = (("1 to 9", "Give the selection the label that has this key"),)
 
 
 class _Target(NamedTuple):
@@ -37,13 +34,16 @@ class _Target(NamedTuple):
 
 
 class Editor(QObject):
-    """Edits the project's corpus that has the name of the view's first tier.
+    """Edits the layer of the view's first tier, in the project's corpus of that tier's name.
 
     The view's owner shows the new revision on `Studio.corpus_edited`, and adds `commands()` to its
     menu. A label goes to exactly the selected words, which stay selected.
     """
 
+    # The layer, or its labels' keys, may have changed.
     digits_changed = Signal()
+    # The user went over to this layer, which the view's owner may now show.
+    layer_chosen = Signal(str)
 
     def __init__(self, view: SentenceView) -> None:
         super().__init__(view)
@@ -51,32 +51,31 @@ class Editor(QObject):
         self.studio = view.studio
         # True while the project announces an edit of ours, as opposed to an undo or another's.
         self.is_editing = False
-        self._layer: str | None = None
-        self._numbered: dict[tuple[str, str], tuple[Vocabulary, list[str]]] = {}
+        self._chosen: str | None = None
+        self._before_pos = ""
         view.edges_draggable = True
-        view.dragged_over.connect(lambda: self.pick_label(self.layer))
-        view.double_clicked.connect(lambda: self.pick_label(self.layer))
-        view.chunk_resized.connect(lambda _, old, new: self._resize(old, new.start, new.stop))
-        self.studio.project_replaced.connect(self._numbered.clear)
-        for digit in range(1, DIGITS + 1):
-            run = partial(self.apply_digit, digit)
-            action = make_action(Command(f"Label {digit}", run, str(digit), focus=view), view)
-            action.setAutoRepeat(False)
+        view.dragged_over.connect(self._pick_in_hand)
+        view.double_clicked.connect(self._pick_in_hand)
+        view.span_resized.connect(lambda _, old, new: self._resize(old, new.start, new.stop))
+        view.shown.connect(self.digits_changed)
+        for key in KEYS:
+            command = Command(f"Label {key}", partial(self.apply_key, key), key, focus=view)
+            make_action(command, view).setAutoRepeat(False)
 
     def commands(self) -> list[Command]:
         entries = (
-            ("Label as a chunk…", partial(self.pick_label, "chunk"), "L"),
-            ("Set the POS tag…", partial(self.pick_label, "pos"), "T"),
+            ("Label…", self.pick_label, "L"),
+            ("Set the tag…", self.pick_tag, "T"),
             ("Clear the label", self.clear, "Del; Backspace"),
             ("Label all occurrences…", self.label_everywhere, "E"),
-            ("Switch 1 to 9 between chunks and POS", self.switch_layer, "P"),
-            ("Select the whole chunk", partial(self.select_chunk, 0), "C"),
-            ("Select the next chunk", partial(self.select_chunk, 1), "Ctrl+Right"),
-            ("Select the previous chunk", partial(self.select_chunk, -1), "Ctrl+Left"),
-            ("Grow the chunk's start", partial(self.move_edges, -1, 0), "[; Alt+Left"),
-            ("Grow the chunk's end", partial(self.move_edges, 0, 1), "]; Alt+Right"),
-            ("Shrink the chunk's start", partial(self.move_edges, 1, 0), "{; Alt+Shift+Right"),
-            ("Shrink the chunk's end", partial(self.move_edges, 0, -1), "}; Alt+Shift+Left"),
+            ("Switch to POS tags, and back", self.switch_to_pos, "P"),
+            ("Select the whole span", partial(self.select_span, 0), "C"),
+            ("Select the next span", partial(self.select_span, 1), "Ctrl+Right"),
+            ("Select the previous span", partial(self.select_span, -1), "Ctrl+Left"),
+            ("Grow the span's start", partial(self.move_edges, -1, 0), "[; Alt+Left"),
+            ("Grow the span's end", partial(self.move_edges, 0, 1), "]; Alt+Right"),
+            ("Shrink the span's start", partial(self.move_edges, 1, 0), "{; Alt+Shift+Right"),
+            ("Shrink the span's end", partial(self.move_edges, 0, -1), "}; Alt+Shift+Left"),
             ("Edit or split words…", self.retype, "W; F2"),
             ("Join words", self.join_words, "J"),
             ("Start a new sentence here", self.split_sentence, "Ctrl+Return; Ctrl+Enter"),
@@ -85,31 +84,29 @@ class Editor(QObject):
         return [Command(text, run, keys, focus=self.view) for text, run, keys in entries]
 
     @property
-    def layer(self) -> str:
-        """What the digits and a drag label: chunks, unless the corpus has only POS tags."""
-        corpus = self.view.corpus
-        only_pos = corpus is not None and corpus.chunks is None and corpus.pos is not None
-        return self._layer or ("pos" if only_pos else "chunk")
+    def layer(self) -> Layer | None:
+        """What the keys and the mouse label. Raw text has none until its first label."""
+        shown, corpus = self.view.layer, self.view.corpus
+        if corpus is None:
+            return None
+        corpus = self.studio.project.corpora.get(corpus.name, corpus)
+        return corpus.find_layer(self._chosen or (shown.name if shown else ""))
 
     def set_layer(self, layer: str | None) -> None:
-        self._layer = layer
+        """Edit another layer than the first tier's or, with None, that one again."""
+        self._chosen = layer
         self.digits_changed.emit()
 
-    def switch_layer(self) -> None:
-        self.set_layer("pos" if self.layer == "chunk" else "chunk")
-
-    def numbered_labels(self) -> list[str]:
-        """The labels of 1 to 9. A digit keeps its label, however edits change the counts."""
-        corpus = self.view.corpus
-        if corpus is None or (labels := corpus.find_layer(self.layer)) is None:
-            return []
-        key = (corpus.name, self.layer)
-        seen, numbered = self._numbered.get(key, (None, []))
-        if seen is not labels.column.vocabulary:
-            in_use = [each for each in commonest_labels(corpus, self.layer) if each != NO_TAG]
-            numbered = list(dict.fromkeys([*numbered, *in_use]))[:DIGITS]
-            self._numbered[key] = (labels.column.vocabulary, numbered)
-        return numbered
+    def switch_to_pos(self) -> None:
+        corpus, layer = self.view.corpus, self.layer
+        if corpus is None or layer is None or (pos := corpus.find_layer(POS)) is None:
+            raise ChunkStudioError("There are no POS tags yet. Press T to give a word one.")
+        if layer.name == pos.name:
+            layer = corpus.find_layer(self._before_pos) or corpus.main_layer or pos
+        else:
+            self._before_pos, layer = layer.name, pos
+        self.set_layer(layer.name)
+        self.layer_chosen.emit(layer.name)
 
     def apply(self, name: str, edit: Edit) -> None:
         self.is_editing = True
@@ -117,27 +114,33 @@ class Editor(QObject):
             self.studio.project.apply(name, edit)
         finally:
             self.is_editing = False
-        self.digits_changed.emit()
 
-    def apply_digit(self, digit: int) -> None:
-        numbered = self.numbered_labels()
-        if digit > len(numbered):
-            raise ChunkStudioError(f"{digit} has no label yet. Press L or T to type one.")
-        self._label(self.layer, numbered[digit - 1])
+    def apply_key(self, key: str) -> None:
+        layer = self.layer
+        if layer is None or (label := layer.label_set.with_key(key)) is None:
+            raise ChunkStudioError(f"{key} has no label yet. Press L to type one.")
+        self._label(layer.name, label.name)
 
     def clear(self) -> None:
-        self._label(self.layer, None if self.layer == "chunk" else NO_TAG)
+        self._target()
+        if (layer := self.layer) is not None:
+            self._label(layer.name, None)
 
-    def pick_label(self, layer: str) -> None:
-        corpus, described = self._target().corpus, tag_descriptions(layer)
-        labels = commonest_labels(corpus, layer) or list(described)
-        LabelPicker(
-            self.view,
-            {label: described.get(label, "") for label in labels},
-            self.numbered_labels() if layer == self.layer else [],
-            partial(self._label, layer),
-            "No chunk" if layer == "chunk" else "",
-        ).pop_up()
+    @property
+    def begins_spans(self) -> bool:
+        """Whether L makes a new layer of spans, since the corpus has POS tags at most."""
+        corpus, layer = self.view.corpus, self.layer
+        return corpus is None or layer is None or corpus.layers == [layer.name] == [POS]
+
+    def pick_label(self) -> None:
+        self._pick(None if self.begins_spans else self.layer, Kind.SPANS)
+
+    def pick_tag(self) -> None:
+        """In the layer in hand if that holds tags, and otherwise a POS tag."""
+        layer = self.layer
+        if layer is None or layer.kind is Kind.SPANS:
+            layer = self._target().corpus.find_layer(POS)
+        self._pick(layer, Kind.TAGS)
 
     def label_everywhere(self) -> None:
         corpus, _, _, start, stop = self._target()
@@ -147,29 +150,29 @@ class Editor(QObject):
             labelling.quoted_words(corpus, start, stop),
             lambda match_case: occurrences(corpus, start, stop, match_case=match_case),
             partial(self.apply, corpus.name),
-            layer=self.layer,
+            layer=self.layer.name if self.layer else "chunk",
             example=start,
         ).open()
 
-    def select_chunk(self, step: int) -> None:
-        """Select the chunk at the cursor or, with a `step` of 1 or -1, the next that way."""
+    def select_span(self, step: int) -> None:
+        """Select the span at the cursor or, with a `step` of 1 or -1, the next that way."""
         corpus, sentence, first, start, stop = self._target()
         if not step:
-            self.view.select(sentence, *self._chunk()[:2])
+            self.view.select(sentence, *self._span()[:2])
             return
-        spans = sentence_spans(corpus[sentence].chunks or ())
+        spans = self._spans(corpus, sentence)
         ahead = [s for s in spans if s.start + first >= stop]
         behind = [s for s in spans if s.stop + first <= start]
         spans, row = ahead if step > 0 else behind, (self.view.row_of(sentence) or 0) + step
         if not spans and 0 <= row < self.view.row_count():
             sentence = int(self.view.sentences[row])
-            spans = sentence_spans(corpus[sentence].chunks or ()) or [Span(0, 1, "")]
+            spans = self._spans(corpus, sentence) or [Span(0, 1, "")]
         if spans:
             self.view.select(sentence, *spans[0 if step > 0 else -1][:2])
 
     def move_edges(self, start_by: int, stop_by: int) -> None:
-        chunk = self._chunk()
-        self._resize(chunk, chunk.start + start_by, chunk.stop + stop_by)
+        span = self._span()
+        self._resize(span, span.start + start_by, span.stop + stop_by)
 
     def retype(self) -> None:
         corpus, _, _, start, stop = self._target()
@@ -194,26 +197,33 @@ class Editor(QObject):
         self.apply(corpus.name, retyping.join_sentences(corpus, sentence))
         self.view.select(sentence - 1, first - corpus.bounds(sentence - 1)[0])
 
+    def _pick_in_hand(self) -> None:
+        self._pick(self.layer, Kind.SPANS)
+
+    def _pick(self, layer: Layer | None, kind: Kind) -> None:
+        """With no layer, the label that is picked begins one of this `kind`."""
+        self._target()
+        kind = kind if layer is None else layer.kind
+        pick = partial(self._label, layer.name) if layer else partial(self._begin_layer, kind)
+        nothing = "No label" if layer is not None and kind is Kind.SPANS else ""
+        LabelPicker(self.view, offered_labels(layer, kind), pick, nothing).pop_up()
+
     def _label(self, layer: str, label: str | None) -> None:
         corpus, _, _, start, stop = self._target()
-        edit = in_layer(
-            corpus,
-            layer,
-            ALIAS_KINDS[layer],
-            lambda each: labelling.label_stretches(
-                each, layer, np.array([start]), stop - start, label
-            ),
-        )
+        edit = labelling.label_stretches(corpus, layer, np.array([start]), stop - start, label)
         self.apply(corpus.name, edit)
 
-    def _resize(self, chunk: Span, start: int, stop: int) -> None:
+    def _begin_layer(self, kind: Kind, label: str | None) -> None:
+        corpus, _, _, start, stop = self._target()
+        self.apply(corpus.name, first_labels(corpus, kind, np.array([start]), stop - start, label))
+
+    def _resize(self, span: Span, start: int, stop: int) -> None:
         corpus, sentence, first, _, _ = self._target()
-        if 0 <= start < stop <= corpus.bounds(sentence)[1] - first:
-            old, new = (
-                range(first + chunk.start, first + chunk.stop),
-                range(first + start, first + stop),
-            )
-            self.apply(corpus.name, labelling.resize_span(corpus, "chunk", old, new))
+        layer = self._span_layer(corpus)
+        if layer is not None and 0 <= start < stop <= corpus.bounds(sentence)[1] - first:
+            old = range(first + span.start, first + span.stop)
+            new = range(first + start, first + stop)
+            self.apply(corpus.name, labelling.resize_span(corpus, layer.name, old, new))
             self.view.select(sentence, start, stop)
 
     def _replace_words(self, words: list[str]) -> None:
@@ -221,13 +231,22 @@ class Editor(QObject):
         self.apply(corpus.name, retyping.replace_words(corpus, start, stop, words))
         self.view.select(sentence, start - first, start - first + max(len(words), 1))
 
-    def _chunk(self) -> Span:
-        """The first chunk that the selection touches."""
+    def _span_layer(self, corpus: Corpus) -> Layer | None:
+        """The layer of spans that is on screen."""
+        shown = self.view.layer
+        return corpus.find_layer(shown.name) if shown and shown.kind is Kind.SPANS else None
+
+    def _spans(self, corpus: Corpus, sentence: int) -> list[Span]:
+        layer = self._span_layer(corpus)
+        return sentence_spans(layer.column.strings(*corpus.bounds(sentence))) if layer else []
+
+    def _span(self) -> Span:
+        """The first span that the selection touches."""
         corpus, sentence, first, start, stop = self._target()
-        for span in sentence_spans(corpus[sentence].chunks or ()):
+        for span in self._spans(corpus, sentence):
             if span.stop > start - first and span.start < stop - first:
                 return span
-        raise ChunkStudioError("The selected words are in no chunk.")
+        raise ChunkStudioError("The selected words are in no span.")
 
     def _target(self) -> _Target:
         shown, selection = self.view.corpus, self.view.selection
@@ -237,10 +256,14 @@ class Editor(QObject):
         if (
             corpus is None
             or sentence >= len(corpus)
-            or corpus[sentence].words != shown[sentence].words
+            or _words(corpus, sentence) != _words(shown, sentence)
         ):
             raise ChunkStudioError(f"{shown.name} has changed since this sentence was shown.")
         # Nothing is edited out of sight.
         self.view.reveal_selection()
         first = corpus.bounds(sentence)[0]
         return _Target(corpus, sentence, first, first + selection.start, first + selection.stop)
+
+
+def _words(corpus: Corpus, sentence: int) -> list[str]:
+    return corpus.words.strings(*corpus.bounds(sentence))

@@ -51,7 +51,7 @@ class EverywhereDialog(TaskDialog):
         self._edit: Edit | None = None
         self._layer = titled_choice({"chunk": "a chunk", "pos": "the POS tag"})
         self._layer.setAccessibleName("Layer")
-        self._layer.setCurrentIndex(self._layer.findData(layer))
+        self._layer.setCurrentIndex(max(self._layer.findData(layer), 0))
         self._label = QComboBox(minimumContentsLength=14)
         self._label.setAccessibleName("Label")
         self._field = QLineEdit()

@@ -7,8 +7,8 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QFrame, QLayout, QSizePolicy
 
-from chunkstudio.corpus.label_set import label_colour
-from chunkstudio.gui.corpus.editor import DIGITS, Editor
+from chunkstudio.corpus.label_set import KEYS, LabelSet
+from chunkstudio.gui.corpus.editor import Editor
 from chunkstudio.gui.theme import colours
 from chunkstudio.gui.widgets.controls import label, tooltip
 from chunkstudio.gui.widgets.layout import GAP, STRETCH, column, row
@@ -64,15 +64,13 @@ class KeyButton(QAbstractButton):
 
 
 class KeyStrip(QFrame):
-    """Call `refresh` when the view shows another corpus."""
-
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor = editor
-        self._digits = [
-            KeyButton(str(digit), "", partial(self._run, partial(editor.apply_digit, digit)))
-            for digit in range(1, DIGITS + 1)
-        ]
+        self._digits = {
+            key: KeyButton(key, "", partial(self._run, partial(editor.apply_key, key)))
+            for key in KEYS
+        }
         self._advice = label("Select words and press L: new labels get the keys 1 to 9.", "hint")
         commands = {command.keys.partition(";")[0]: command for command in editor.commands()}
 
@@ -83,11 +81,11 @@ class KeyStrip(QFrame):
         def pair(first: str, second: str, text: str) -> QLayout:
             return row(key(first, ""), key(second, text), gap=0)
 
-        self._switch = key("P", "")
-        labels = row(*self._digits, self._advice, STRETCH, self._switch, gap=10)
+        self._switch = key("P", "POS and back")
+        labels = row(*self._digits.values(), self._advice, STRETCH, self._switch, gap=10)
         others = row(
             *(key("L", "Label"), key("T", "POS tag"), key("Del", "Clear")),
-            *(key("E", "Everywhere"), key("C", "Whole chunk")),
+            *(key("E", "Everywhere"), key("C", "Whole span")),
             *(pair("[", "]", "Grow"), pair("{", "}", "Shrink")),
             *(key("W", "Edit words"), key("J", "Join")),
             *(STRETCH, label("F1 lists every key", "hint")),
@@ -98,15 +96,16 @@ class KeyStrip(QFrame):
         self.refresh()
 
     def refresh(self) -> None:
-        numbered, for_chunks = self._editor.numbered_labels(), self._editor.layer == "chunk"
-        for number, digit in enumerate(self._digits):
-            digit.setVisible(number < len(numbered))
-            if number < len(numbered):
-                digit.colour = label_colour(numbered[number]) if for_chunks else colours().muted
-                digit.setText(numbered[number])
-                digit.setToolTip(tooltip(f"Label the selection as {numbered[number]}"))
-        self._advice.setVisible(not numbered and for_chunks)
-        self._switch.setText("Switch to POS" if for_chunks else "Switch to chunks")
+        layer = self._editor.layer
+        label_set = LabelSet() if layer is None else layer.label_set
+        for key, digit in self._digits.items():
+            label = label_set.with_key(key)
+            digit.setVisible(label is not None)
+            if label is not None:
+                digit.colour = label.colour
+                digit.setText(label.name)
+                digit.setToolTip(tooltip(f"Label the selection as {label.name}"))
+        self._advice.setVisible(not label_set)
 
     def _run(self, run: Callable[[], object]) -> None:
         self._editor.view.setFocus()

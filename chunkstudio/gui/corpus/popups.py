@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLineEdit
 
+from chunkstudio.corpus.label_set import Label
 from chunkstudio.gui.sentences.view import SentenceView
 from chunkstudio.gui.widgets.controls import hint
 from chunkstudio.gui.widgets.layout import column
@@ -44,21 +45,21 @@ class _Popup(QFrame):
 
 
 class LabelPicker(_Popup):
-    """Narrows `labels` (each with a description) as the user types, and takes a new one too."""
+    """Narrows `offered` as the user types, and takes a new one too."""
 
     def __init__(
         self,
         view: SentenceView,
-        labels: Mapping[str, str],
-        numbered: Sequence[str],
+        offered: Sequence[Label],
         pick: Callable[[str | None], object],
         nothing: str = "",
     ) -> None:
         super().__init__(view, "Label")
-        self._labels, self._pick, self._nothing = labels, pick, nothing
-        if any(label[:1].isdigit() for label in labels):
-            numbered = ()  # A digit may be the start of a label, such as 3SG.
-        self._numbered = {str(digit): label for digit, label in enumerate(numbered, start=1)}
+        self._pick, self._nothing = pick, nothing
+        self._labels = {label.name: label.description for label in offered}
+        self._numbered = {label.key: label.name for label in offered if label.key}
+        if any(name[:1].isdigit() for name in self._labels):
+            self._numbered = {}  # A digit may be the start of a label, such as 3SG.
         self.field.setPlaceholderText("Type a label, or a new one")
         self._offered: list[str | None] = []
         self.offers = DataTable("Labels", one_row=True)

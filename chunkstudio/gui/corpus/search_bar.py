@@ -128,7 +128,12 @@ class SearchBar(QWidget):
             raise ChunkStudioError("Search for something first: its matches are what is labelled.")
         what, apply = f"“{self.field.text().strip()}”", partial(self._editor.apply, corpus.name)
         EverywhereDialog(
-            self._studio, corpus, what, lambda _: matches, apply, layer=self._editor.layer
+            self._studio,
+            corpus,
+            what,
+            lambda _: matches,
+            apply,
+            layer=self._editor.layer.name if self._editor.layer else "chunk",
         ).open()
 
     def hideEvent(self, event: QHideEvent) -> None:

@@ -10,10 +10,12 @@ from PySide6.QtWidgets import QFrame
 
 from chunkstudio.base.arrays import Integers
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.gui.sentences.layout import PADDING, SentenceLayout, Typography
+from chunkstudio.corpus.layer import Layer
+from chunkstudio.gui.sentences.layout import PADDING, SentenceLayout
 from chunkstudio.gui.sentences.painting import SentencePainter
 from chunkstudio.gui.sentences.scrolling import RowScroller
 from chunkstudio.gui.sentences.tiers import Tier, align
+from chunkstudio.gui.sentences.typography import Typography
 from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.theme import colours
 
@@ -43,6 +45,11 @@ class SentenceCanvas(RowScroller):
     def corpus(self) -> Corpus | None:
         return self.tiers[0].corpus if self.tiers else None
 
+    @property
+    def layer(self) -> Layer | None:
+        """The layer that the first tier shows."""
+        return self.tiers[0].shown_layer if self.tiers else None
+
     def show_corpus(
         self,
         corpus: Corpus | None,
@@ -50,8 +57,9 @@ class SentenceCanvas(RowScroller):
         marks: NDArray[np.uint8] | None = None,
         *,
         keep_place: bool = False,
+        layer: str | None = None,
     ) -> None:
-        tiers = [] if corpus is None else [Tier(corpus, marks=marks)]
+        tiers = [] if corpus is None else [Tier(corpus, marks=marks, layer=layer)]
         self.show_tiers(tiers, sentences, keep_place=keep_place)
 
     def show_tiers(
@@ -88,7 +96,9 @@ class SentenceCanvas(RowScroller):
         if row not in self._layouts:
             if len(self._layouts) > _KEPT_LAYOUTS:
                 self._layouts.clear()
-            titles = (self._typography.tag.width(tier.title) + PADDING for tier in self.tiers)
+            names = self.tiers[0].corpus.layers if self.tiers[0].stacked else []
+            names += [tier.title for tier in self.tiers]
+            titles = (self._typography.tag.width(name) + PADDING for name in names)
             left = max(self._number_width(), *titles) + 8
             right = max(self.viewport().width() - PADDING, left + 100)
             versions = align(self.tiers, int(self.sentences[row]))

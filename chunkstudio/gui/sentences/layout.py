@@ -3,111 +3,107 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QFont, QFontMetrics
 
+from chunkstudio.base.arrays import Integers
 from chunkstudio.corpus.direction import reads_right_to_left
-from chunkstudio.corpus.spans import OUTSIDE, Span, sentence_spans
-from chunkstudio.gui.preferences import Display
-from chunkstudio.gui.sentences.tiers import Version
+from chunkstudio.corpus.layer import Kind
+from chunkstudio.corpus.spans import OUTSIDE
+from chunkstudio.gui.sentences.bands import Bands
+from chunkstudio.gui.sentences.tiers import LabelRow, Version
+from chunkstudio.gui.sentences.typography import Typography
 
 PADDING = 8
 _COLUMN_PADDING = 9
 _LINE_GAP = 9
 _VERSION_GAP = 3
-
-
-class Face:
-    """A font with its measurements."""
-
-    def __init__(self, base: QFont, points: float, weight: QFont.Weight = QFont.Weight.Normal):
-        self.font = QFont(base)
-        self.font.setPointSizeF(max(points, 5))
-        self.font.setWeight(weight)
-        self.metrics = QFontMetrics(self.font)
-        self.height = self.metrics.height()
-        self.width = lru_cache(20_000)(self.metrics.horizontalAdvance)
-
-
-class Typography:
-    def __init__(self, base: QFont, display: Display) -> None:
-        points = base.pointSizeF() + display.zoom
-        self.display = display
-        self.word = Face(base, points + 2)
-        self.tag = Face(base, points - 1.5)
-        self.band = Face(base, points - 1.5, QFont.Weight.DemiBold)
-        self.band_height = self.band.height + 2
-
-
-class Band(NamedTuple):
-    span: Span
-    text: str
-    ill_formed: bool
+_ROW_GAP = 2
 
 
 @dataclass(frozen=True)
-class Rows:
-    """A version's rows within a line, as distances from the line's top. A hidden row is empty."""
+class PlacedRow:
+    """A row of labels, as distances from its line's top. Without bands it is plain text."""
 
-    version: Version
-    bands: list[Band]
+    row: LabelRow
+    bands: Bands | None
     top: int
-    pos_top: int
-    band_top: int
     bottom: int
 
 
+@dataclass(frozen=True)
+class PlacedVersion:
+    """A version within a line. Words that are not shown end where they start."""
+
+    version: Version
+    columns: list[int]
+    rows: list[PlacedRow]
+    top: int
+    words_bottom: int
+    bottom: int
+
+    @property
+    def main(self) -> PlacedRow | None:
+        return next((each for each in self.rows if each.row is self.version.main), None)
+
+
 class SentenceLayout:
-    """Columns of aligned tokens, wrapped into lines between `left` and `right`."""
+    """Columns of aligned tokens, wrapped into lines between `left` and `right`.
+
+    `above` and `below` are the heights to leave free for a heading and a note.
+    """
 
     def __init__(
-        self, versions: Sequence[Version], typography: Typography, left: int, right: int
+        self,
+        versions: Sequence[Version],
+        typography: Typography,
+        left: int,
+        right: int,
+        above: int = 0,
+        below: int = 0,
     ) -> None:
-        self.left, self.right = left, right
-        self.right_to_left = reads_right_to_left(versions[0].sentence.words)
-        self.rows = _stack(versions, typography)
-        self.content_height = self.rows[-1].bottom
+        self.left, self.right, self.above, self.below = left, right, above, below
+        self.right_to_left = reads_right_to_left(versions[0].words.strings())
+        self.versions = _stack(versions, typography)
+        self.content_height = self.versions[-1].bottom
         self.line_height = self.content_height + _LINE_GAP
-        self._widths = [min(width, right - left) for width in _column_widths(self.rows, typography)]
-        self._xs: list[int] = []
+        widths = np.minimum(_column_widths(self.versions, typography), right - left)
+        # Where each column would start, and the last end, if all stood on one line.
+        self._edges: list[int] = [0, *np.cumsum(widths).tolist()]
         self._line_starts = [0]
-        x = 0
-        for column, width in enumerate(self._widths):
-            if x and x + width > right - left:
-                self._line_starts.append(column)
-                x = 0
-            self._xs.append(x)
-            x += width
-        self.line_count = len(self._line_starts)
-        self._line_starts.append(len(self._widths))
-        self.height = 2 * PADDING + self.line_count * self.line_height - _LINE_GAP
+        while (start := self._line_starts[-1]) < len(widths):
+            self._line_starts.append(
+                bisect_right(self._edges, self._edges[start] + right - left) - 1
+            )
+        self.line_count = len(self._line_starts) - 1
+        self.height = self.line_top(self.line_count) - _LINE_GAP + below + PADDING
 
     def line_top(self, line: int) -> int:
-        return PADDING + line * self.line_height
+        return self.above + PADDING + line * self.line_height
 
     def line_at(self, y: float) -> int:
-        line = int((y - PADDING + _LINE_GAP / 2) // self.line_height)
+        line = int((y - self.line_top(0) + _LINE_GAP / 2) // self.line_height)
         return min(max(line, 0), self.line_count - 1)
 
     def line_of(self, column: int) -> int:
         return bisect_right(self._line_starts, column) - 1
 
-    def tokens_on(self, line: int, version: Version) -> range:
+    def tokens_on(self, line: int, placed: PlacedVersion) -> range:
         start, stop = self._line_starts[line : line + 2]
-        return range(bisect_left(version.columns, start), bisect_left(version.columns, stop))
+        return range(bisect_left(placed.columns, start), bisect_left(placed.columns, stop))
 
     def box(self, first: int, last: int, top: float, bottom: float) -> QRectF:
         """The columns from `first` to `last` of one line, between two distances from its top."""
-        start, end = self._xs[first], self._xs[last] + self._widths[last]
+        line = self.line_of(first)
+        origin = self._edges[self._line_starts[line]]
+        start, end = self._edges[first] - origin, self._edges[last + 1] - origin
         x = self.right - end if self.right_to_left else self.left + start
-        return QRectF(x, self.line_top(self.line_of(first)) + top, end - start, bottom - top)
+        return QRectF(x, self.line_top(line) + top, end - start, bottom - top)
 
     def token_boxes(self, start: int, stop: int) -> Iterator[QRectF]:
         """A box for each line that these tokens of the first version stand on."""
-        columns = self.rows[0].version.columns
+        columns = self.versions[0].columns
         first, last = columns[start], columns[stop - 1]
         for line in range(self.line_of(first), self.line_of(last) + 1):
             begin, end = self._line_starts[line : line + 2]
@@ -115,55 +111,53 @@ class SentenceLayout:
 
     def token_at(self, point: QPointF) -> int:
         """The nearest token of the first version."""
-        start, stop = self._line_starts[self.line_at(point.y()) :][:2]
+        line = self.line_at(point.y())
+        start, stop = self._line_starts[line : line + 2]
         x = self.right - point.x() if self.right_to_left else point.x() - self.left
-        column = max(bisect_right(self._xs, x, start, stop) - 1, start)
-        columns = self.rows[0].version.columns
+        column = max(bisect_right(self._edges, x + self._edges[start], start, stop) - 1, start)
+        columns = self.versions[0].columns
         return min(bisect_left(columns, column), len(columns) - 1)
 
+    def row_at(self, point: QPointF) -> PlacedRow | None:
+        """The first version's row of labels at the height of a point."""
+        y = point.y() - self.line_top(self.line_at(point.y()))
+        return next((row for row in self.versions[0].rows if row.top <= y <= row.bottom), None)
 
-def _stack(versions: Sequence[Version], typography: Typography) -> list[Rows]:
-    # POS tags that are all there is to see, or that differ, show even when tags are hidden.
-    with_pos = typography.display.show_pos or not versions[0].shows_chunks
-    stacked: list[Rows] = []
+
+def _stack(versions: Sequence[Version], typography: Typography) -> list[PlacedVersion]:
+    display = typography.display
+    placed: list[PlacedVersion] = []
     for version in versions:
         gap = 2 * _VERSION_GAP if version.shows_words else _VERSION_GAP
-        top = stacked[-1].bottom + gap if stacked else 0
-        pos_top = top + typography.word.height * version.shows_words
-        differs = version.shows_pos and not version.shows_words
-        band_top = pos_top + typography.tag.height * (differs or (version.shows_pos and with_pos))
-        bottom = band_top + typography.band_height * version.shows_chunks
-        bands = _bands(version.sentence.chunks or (), typography.display.raw_labels)
-        stacked.append(Rows(version, bands, top, pos_top, band_top, bottom))
-    return stacked
+        top = placed[-1].bottom + gap if placed else 0
+        y = words_bottom = top + typography.word.height * version.shows_words
+        # POS tags that differ show even when tags are hidden.
+        pos = version.pos if display.show_pos or not version.shows_words else None
+        rows = []
+        for row in filter(None, (pos, version.main, *version.stacked)):
+            is_banded = row is version.main or row.layer.kind is Kind.SPANS
+            y += _ROW_GAP * (row in version.stacked)
+            bottom = y + (typography.band_height if is_banded else typography.tag.height)
+            bands = Bands.of(row, raw=display.raw_labels) if is_banded else None
+            rows.append(PlacedRow(row, bands, y, bottom))
+            y = bottom
+        placed.append(PlacedVersion(version, version.columns.tolist(), rows, top, words_bottom, y))
+    return placed
 
 
-def _bands(labels: Sequence[str], raw: bool) -> list[Band]:
-    bands: list[Band] = []
-    for span in sentence_spans(labels):
-        stray = labels[span.start].startswith("I")
-        if raw:
-            bands.extend(
-                Band(Span(at, at + 1, span.type), labels[at], stray and at == span.start)
-                for at in range(span.start, span.stop)
-            )
-        else:
-            bands.append(Band(span, f"{labels[span.start]}?" if stray else span.type, stray))
-    return bands
-
-
-def _column_widths(stacked: list[Rows], typography: Typography) -> list[int]:
-    widths = [typography.band.width(OUTSIDE)] * (1 + max(r.version.columns[-1] for r in stacked))
-    for rows in stacked:
-        sentence, columns = rows.version.sentence, rows.version.columns
-        tags = sentence.pos if rows.band_top > rows.pos_top else None
-        for face, texts in ((typography.word, sentence.words), (typography.tag, tags or ())):
-            for column, text in zip(columns, texts, strict=False):
-                widths[column] = max(widths[column], face.width(text))
-    widths = [width + _COLUMN_PADDING for width in widths]
-    for rows in stacked:
-        for span, text, _ in rows.bands:
-            first, last = rows.version.columns[span.start], rows.version.columns[span.stop - 1]
-            needed = typography.band.width(text) + _COLUMN_PADDING + 2
-            widths[last] += max(0, needed - sum(widths[first : last + 1]))
+def _column_widths(versions: list[PlacedVersion], typography: Typography) -> Integers:
+    count = 1 + max(placed.columns[-1] for placed in versions)
+    widths = np.full(count, typography.band.width(OUTSIDE))
+    for placed in versions:
+        columns = placed.version.columns
+        tags = (typography.tag.widths(each.row.labels) for each in placed.rows if not each.bands)
+        for needed in (typography.word.widths(placed.version.words), *tags):
+            widths[columns] = np.maximum(widths[columns], needed)
+    widths += _COLUMN_PADDING
+    for placed in versions:
+        for bands in filter(None, (each.bands for each in placed.rows)):
+            columns, edges = placed.version.columns, np.append(0, np.cumsum(widths))
+            firsts, lasts = columns[bands.starts], columns[bands.stops - 1]
+            needed = typography.band.widths(bands.texts) + _COLUMN_PADDING + 2
+            widths[lasts] += np.maximum(needed - (edges[lasts + 1] - edges[firsts]), 0)
     return widths

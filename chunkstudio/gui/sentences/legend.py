@@ -4,11 +4,13 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
+from chunkstudio.corpus.label_set import label_colour
 from chunkstudio.corpus.spans import Span
 from chunkstudio.gui.preferences import Display
-from chunkstudio.gui.sentences.layout import Band, Typography
+from chunkstudio.gui.sentences.bands import Band
 from chunkstudio.gui.sentences.painting import SentencePainter
 from chunkstudio.gui.sentences.tiers import Mark
+from chunkstudio.gui.sentences.typography import Typography
 from chunkstudio.gui.theme import colours
 from chunkstudio.gui.widgets.controls import label
 from chunkstudio.gui.widgets.layout import row
@@ -29,7 +31,8 @@ class _Swatch(QWidget):
         with QPainter(self) as canvas:
             painter = SentencePainter(canvas, self._typography, colours())
             if self._mark in (ILL_FORMED, Mark.CHANGED):
-                painter.band(box, Band(Span(0, 1, "NP"), self._text, self._mark is ILL_FORMED))
+                band = Band(Span(0, 1, "NP"), self._text, self._mark is ILL_FORMED)
+                painter.band(box, band, label_colour(band.span.type))
                 if self._mark:
                     painter.changed(box)
             elif self._mark:

@@ -3,18 +3,21 @@
 import unicodedata
 from functools import lru_cache
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-from chunkstudio.corpus.label_set import label_colour
-from chunkstudio.corpus.spans import OUTSIDE
-from chunkstudio.gui.sentences.layout import Band, Face, Rows, SentenceLayout, Typography
+from chunkstudio.corpus.layer import Kind, Status
+from chunkstudio.gui.sentences.bands import Band, Bands
+from chunkstudio.gui.sentences.layout import PlacedRow, PlacedVersion, SentenceLayout
 from chunkstudio.gui.sentences.tiers import Mark
+from chunkstudio.gui.sentences.typography import Face, Typography
 from chunkstudio.gui.theme import Colours
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine
 _PAUSE_COLOUR = "#9a5fd0"
 _REPEAT_COLOUR = "#009e8a"
+# How far the band of a span that wraps runs on into the margin.
+_OVERHANG = 7
 
 
 class SentencePainter:
@@ -25,20 +28,25 @@ class SentencePainter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def line(self, layout: SentenceLayout, line: int) -> None:
-        for rows in layout.rows:
-            if tokens := layout.tokens_on(line, rows.version):
-                self._marks(layout, rows, tokens)
-                self._words(layout, rows, tokens)
-                self._bands(layout, rows, tokens)
-            if rows.bottom > rows.top:
-                height = self._typography.band_height
-                box = QRectF(
-                    0, layout.line_top(line) + rows.bottom - height, layout.left - 8, height
-                )
-                self.margin_text(box, rows.version.title)
+        top = layout.line_top(line)
+        for placed in layout.versions:
+            if tokens := layout.tokens_on(line, placed):
+                self._marks(layout, placed, tokens)
+                self._words(layout, placed, tokens)
+                for row in placed.rows:
+                    self._labels(layout, placed.columns, row, tokens)
+            titles = [(row.row.title, row.bottom) for row in placed.rows]
+            if placed.main is None and placed.bottom > placed.top:
+                titles.append((placed.version.title, placed.bottom))
+            height = self._typography.band_height
+            for title, bottom in titles:
+                self.margin_text(QRectF(0, top + bottom - height, layout.left - 8, height), title)
 
     def margin_text(self, box: QRectF, text: str) -> None:
-        self._use(self._typography.tag, self._colours.muted)
+        face = self._typography.tag
+        self._use(face, self._colours.muted)
+        if face.width(text) > box.width():
+            text = face.metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
         self._painter.drawText(
             box, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, text
         )
@@ -61,64 +69,117 @@ class SentencePainter:
             self._shape(box, _tint(_REPEAT_COLOUR, 0.16), dashed, 0)
 
     def changed(self, box: QRectF) -> None:
-        """Underline a label that differs. A frame would pass for a chunk's edges."""
+        """Underline a label that differs. A frame would pass for a span's edges."""
         line = QRectF(box.left() + 2, box.bottom() - 1, box.width() - 4, 3)
         self._shape(line, QColor(self._colours.text), QPen(Qt.PenStyle.NoPen), 1.5)
 
-    def band(self, box: QRectF, band: Band) -> None:
-        colour = label_colour(band.span.type)
+    def band(
+        self,
+        box: QRectF,
+        band: Band,
+        colour: str,
+        *,
+        predicted: bool = False,
+        runs_on: tuple[bool, bool] = (False, False),
+    ) -> None:
+        """A span. Where it `runs_on` to the left or right, on another line, it ends in a point."""
         outline = QPen(_tint(colour, 0.9), 1)
         if band.ill_formed:
             outline = QPen(QColor(self._colours.error), 1.3, Qt.PenStyle.DotLine)
-        fill = _tint(colour, 0.42 if self._colours.is_dark else 0.3)
-        self._shape(box.adjusted(1.5, 0.5, -1.5, -0.5), fill, outline, 3)
-        self.text(box, band.text, self._typography.band, self._colours.text)
+        elif predicted:
+            outline = QPen(QColor(colour), 1.2, Qt.PenStyle.DashLine)
+        opacity = (0.42 if self._colours.is_dark else 0.3) * (0.35 if predicted else 1)
+        shape = box.adjusted(1.5, 0.5, -1.5, -0.5)
+        face, text = self._typography.predicted if predicted else self._typography.band, band.text
+        if any(runs_on):
+            self._painter.setBrush(_tint(colour, opacity))
+            self._painter.setPen(outline)
+            self._painter.drawPolygon(_pointed(shape, *runs_on))
+            continued = "…" * runs_on[0] + text + "…" * runs_on[1]
+            text = continued if face.width(continued) < shape.width() else text
+        else:
+            self._shape(shape, _tint(colour, opacity), outline, 3)
+        self.text(box, text, face, self._colours.text)
+
+    def tag(self, box: QRectF, text: str, colour: str, *, predicted: bool) -> None:
+        """Quieter than a span, since every word has one."""
+        outline = QPen(QColor(colour), 1, Qt.PenStyle.DashLine if predicted else Qt.PenStyle.NoPen)
+        opacity = (0.3 if self._colours.is_dark else 0.17) * (0.35 if predicted else 1)
+        self._shape(box.adjusted(1.5, 0.5, -1.5, -0.5), _tint(colour, opacity), outline, 3)
+        face = self._typography.predicted if predicted else self._typography.tag
+        self.text(box, text, face, self._colours.text)
 
     def text(self, box: QRectF, text: str, face: Face, colour: str) -> None:
         self._use(face, colour)
         self._fitted(box, text, face)
 
-    def _marks(self, layout: SentenceLayout, rows: Rows, tokens: range) -> None:
+    def _marks(self, layout: SentenceLayout, placed: PlacedVersion, tokens: range) -> None:
+        bottom = placed.words_bottom if placed.version.shows_words else placed.bottom
         for token in tokens:
-            if marks := rows.version.marks[token]:
-                column = rows.version.columns[token]
-                bottom = rows.pos_top if rows.version.shows_words else rows.bottom
-                self.mark(layout.box(column, column, rows.top, bottom), marks)
-                if marks & Mark.POS_CHANGED.value and rows.band_top > rows.pos_top:
-                    self.changed(layout.box(column, column, rows.pos_top, rows.band_top))
+            if marks := int(placed.version.marks[token]):
+                column = placed.columns[token]
+                self.mark(layout.box(column, column, placed.top, bottom), marks)
 
-    def _words(self, layout: SentenceLayout, rows: Rows, tokens: range) -> None:
-        typography, colours, sentence = self._typography, self._colours, rows.version.sentence
-        for texts, top, bottom, face, colour in (
-            (sentence.words, rows.top, rows.pos_top, typography.word, colours.text),
-            (sentence.pos, rows.pos_top, rows.band_top, typography.tag, colours.muted),
-        ):
-            if texts is not None and bottom > top:
-                self._use(face, colour)
-                for token in tokens:
-                    column = rows.version.columns[token]
-                    text = texts[token]
-                    if layout.right_to_left and face is typography.word:
-                        text = _among_right_to_left(text)
-                    self._fitted(layout.box(column, column, top, bottom), text, face)
-
-    def _bands(self, layout: SentenceLayout, rows: Rows, tokens: range) -> None:
-        columns, labels = rows.version.columns, rows.version.sentence.chunks
-        if labels is None:
+    def _words(self, layout: SentenceLayout, placed: PlacedVersion, tokens: range) -> None:
+        if not placed.version.shows_words:
             return
-        for band in rows.bands:
-            start, stop = max(band.span.start, tokens.start), min(band.span.stop, tokens.stop)
-            if start < stop:
-                box = layout.box(columns[start], columns[stop - 1], rows.band_top, rows.bottom)
-                self.band(box, band)
+        face = self._typography.word
+        self._use(face, self._colours.text)
         for token in tokens:
-            changed = rows.version.marks[token] & Mark.CHANGED.value
-            if changed or self._typography.display.raw_labels:
-                box = layout.box(columns[token], columns[token], rows.band_top, rows.bottom)
-                if labels[token] == OUTSIDE:
-                    self.text(box, OUTSIDE, self._typography.band, self._colours.muted)
+            column, word = placed.columns[token], placed.version.words[token]
+            word = _among_right_to_left(word) if layout.right_to_left else word
+            self._fitted(layout.box(column, column, placed.top, placed.words_bottom), word, face)
+
+    def _labels(
+        self, layout: SentenceLayout, columns: list[int], placed: PlacedRow, tokens: range
+    ) -> None:
+        row, typography, muted = placed.row, self._typography, self._colours.muted
+        is_blank = row.status is Status.UNLABELLED
+        if placed.bands is not None:
+            if is_blank and not len(placed.bands.starts):
+                ends = columns[tokens.start], columns[tokens.stop - 1]
+                self._unlabelled(layout.box(*ends, placed.top, placed.bottom))
+                return
+            self._bands(layout, columns, placed, placed.bands, tokens)
+        face = typography.predicted if row.status is Status.PREDICTED else typography.tag
+        shows_blanks = is_blank or typography.display.raw_labels
+        for token in tokens:
+            changed = row.changed[token]
+            if placed.bands is None or changed or shows_blanks:
+                box = layout.box(columns[token], columns[token], placed.top, placed.bottom)
+                if placed.bands is None or row.labels[token] == row.layer.kind.blank:
+                    self.text(box, row.labels[token], face, muted)
                 if changed:
                     self.changed(box)
+
+    def _bands(
+        self,
+        layout: SentenceLayout,
+        columns: list[int],
+        placed: PlacedRow,
+        bands: Bands,
+        tokens: range,
+    ) -> None:
+        layer, predicted = placed.row.layer, placed.row.status is Status.PREDICTED
+        for band in bands.touching(tokens):
+            start, stop = max(band.span.start, tokens.start), min(band.span.stop, tokens.stop)
+            box = layout.box(columns[start], columns[stop - 1], placed.top, placed.bottom)
+            colour = layer.label_set.colour(band.span.type)
+            if layer.kind is Kind.TAGS:
+                self.tag(box, band.text, colour, predicted=predicted)
+            else:
+                before, after = start > band.span.start, stop < band.span.stop
+                runs_on = (after, before) if layout.right_to_left else (before, after)
+                self.band(box, band, colour, predicted=predicted, runs_on=runs_on)
+
+    def _unlabelled(self, box: QRectF) -> None:
+        """An empty row would say that the sentence has no spans."""
+        face, text, muted = self._typography.predicted, Status.UNLABELLED.word, self._colours.muted
+        width = min(face.width(text) + 10, box.width())
+        self.text(QRectF(box.left(), box.top(), width, box.height()), text, face, muted)
+        self._painter.setPen(QPen(_tint(muted, 0.6), 1, Qt.PenStyle.DotLine))
+        y = int(box.center().y()) + 0.5
+        self._painter.drawLine(QPointF(box.left() + width, y), QPointF(box.right(), y))
 
     def _fitted(self, box: QRectF, text: str, face: Face) -> None:
         if face.width(text) > box.width():
@@ -133,6 +194,14 @@ class SentencePainter:
         self._painter.setBrush(fill)
         self._painter.setPen(outline)
         self._painter.drawRoundedRect(box, radius, radius)
+
+
+def _pointed(box: QRectF, left: bool, right: bool) -> QPolygonF:
+    middle = box.center().y()
+    left_tip = QPointF(box.left() - _OVERHANG * left, middle)
+    right_tip = QPointF(box.right() + _OVERHANG * right, middle)
+    top, bottom = (box.topLeft(), box.topRight()), (box.bottomRight(), box.bottomLeft())
+    return QPolygonF([*top, right_tip, *bottom, left_tip])
 
 
 def _among_right_to_left(word: str) -> str:

@@ -6,16 +6,18 @@ from difflib import SequenceMatcher
 from enum import IntFlag
 
 import numpy as np
-from numpy.typing import NDArray
 
-from chunkstudio.base.arrays import Ints, Mask
-from chunkstudio.corpus.corpus import Corpus, Sentence
+from chunkstudio.base.arrays import Codes, Integers, Ints, Mask
+from chunkstudio.corpus.column import Column
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import POS, Layer, Status
 from chunkstudio.noise.noisy import INSERTED, Change
 
 
 class Mark(IntFlag):
     """Why a token stands out. What noise did to it can serve as it is."""
 
+    # Its label in the tier's layer.
     CHANGED = Change.RELABELLED.value
     PAUSE = Change.PAUSE.value
     REPEAT = Change.REPEAT.value
@@ -23,7 +25,7 @@ class Mark(IntFlag):
     POS_CHANGED = 16
 
 
-def marked(tokens: Mask, mark: Mark = Mark.FOUND) -> NDArray[np.uint8]:
+def marked(tokens: Mask, mark: Mark = Mark.FOUND) -> Codes:
     return tokens * np.uint8(mark)
 
 
@@ -31,91 +33,127 @@ def marked(tokens: Mask, mark: Mark = Mark.FOUND) -> NDArray[np.uint8]:
 class Tier:
     """One version. All tiers have the same number of sentences.
 
-    Where a later tier's labels differ from the first's, the view marks them by itself.
+    A tier shows its words, their POS tags, and a layer of spans or tags. Where a later tier's
+    labels differ from the first's, the view marks them by itself, even if the layers' names differ.
     """
 
     corpus: Corpus
     title: str = ""
     # `Mark` flags for each token.
-    marks: NDArray[np.uint8] | None = None
+    marks: Codes | None = None
     # For each token, its number in the first tier or INSERTED. Without it, words are matched.
     alignment: Ints | None = None
+    # By default the corpus's main layer. One that the corpus lacks is left out.
+    layer: str | None = None
+    # Further layers, which go under that one. Every row is then named.
+    stacked: Sequence[str] = ()
+
+    @property
+    def shown_layer(self) -> Layer | None:
+        return self.corpus.main_layer if self.layer is None else self.corpus.find_layer(self.layer)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
+class LabelRow:
+    """One layer's labels for one sentence."""
+
+    title: str
+    layer: Layer
+    labels: Column
+    status: Status
+    changed: Mask
+
+
+@dataclass(frozen=True, eq=False)
 class Version:
     """One sentence of one tier. Token ``t`` stands in column ``columns[t]``."""
 
     title: str
-    sentence: Sentence
-    columns: list[int]
-    marks: list[int]
+    words: Column
+    columns: Integers
+    marks: Codes
     shows_words: bool
-    shows_pos: bool
-    shows_chunks: bool
+    pos: LabelRow | None
+    main: LabelRow | None
+    stacked: list[LabelRow]
 
 
-def align(tiers: Sequence[Tier], number: int) -> list[Version]:
+def align(tiers: Sequence[Tier], sentence: int) -> list[Version]:
     """Line a sentence's versions up in columns. A row that only repeats the first is left out."""
-    sentences = [tier.corpus[number] for tier in tiers]
-    first = sentences[0]
-    partners = [
-        _partners(tier, number, sentence, first, tiers[0].corpus.bounds(number)[0])
-        for tier, sentence in zip(tiers, sentences, strict=True)
-    ]
+    first = tiers[0]
+    partners = [_partners(tier, first, sentence) for tier in tiers]
     places = [_places(each) for each in partners]
-    column_of = {place: n for n, place in enumerate(sorted({p for ps in places for p in ps}))}
-    versions: list[Version] = []
-    for tier, sentence, partner, own in zip(tiers, sentences, partners, places, strict=True):
-        words = not versions or tier.alignment is not None or sentence.words != first.words
-        pos = words or sentence.pos != first.pos
-        versions.append(
-            Version(
-                title=tier.title,
-                sentence=sentence,
-                columns=[column_of[place] for place in own],
-                marks=_marks(tier, number, sentence, first, partner),
-                shows_words=words,
-                shows_pos=pos and sentence.pos is not None,
-                shows_chunks=sentence.chunks is not None,
-            )
-        )
-    return versions
+    taken = np.unique(np.concatenate(places))
+    return [
+        _version(tier, first, sentence, partner, taken.searchsorted(own))
+        for tier, partner, own in zip(tiers, partners, places, strict=True)
+    ]
 
 
-def _partners(tier: Tier, number: int, own: Sentence, first: Sentence, offset: int) -> list[int]:
+def _version(
+    tier: Tier, first: Tier, sentence: int, partners: Integers, columns: Integers
+) -> Version:
+    corpus, layer, pos_layer = tier.corpus, tier.shown_layer, tier.corpus.find_layer(POS)
+    tokens, words = slice(*corpus.bounds(sentence)), _words(tier, sentence)
+    marks = np.zeros(len(words), np.uint8) if tier.marks is None else tier.marks[tokens].copy()
+    if tier is not first:
+        paired = partners != INSERTED
+        theirs = partners[paired] + first.corpus.bounds(sentence)[0]
+        compared = [(_column(tier), _column(first), Mark.CHANGED)]
+        if layer is not pos_layer:
+            compared.append((corpus.pos, first.corpus.pos, Mark.POS_CHANGED))
+        for own, other, mark in compared:
+            if own is not None and other is not None:
+                differs = ~own.take(tokens).take(paired).matches(other.take(theirs))
+                marks[paired] |= marked(differs, mark)
+
+    def row(shown: Layer, column: Column, mark: int, title: str = "") -> LabelRow:
+        title = title or (shown.name if tier.stacked else "")
+        status = Status(shown.statuses[sentence])
+        return LabelRow(title, shown, column.take(tokens), status, (marks & int(mark)).astype(bool))
+
+    shows_words = tier is first or tier.alignment is not None or words != _words(first, sentence)
+    pos = main = None
+    if layer is not None and (column := _column(tier)) is not None:
+        mark = Mark.CHANGED | Mark.POS_CHANGED if layer is pos_layer else Mark.CHANGED
+        main = row(layer, column, mark, tier.title)
+    if pos_layer is not None and corpus.pos is not None and layer is not pos_layer:
+        pos = row(pos_layer, corpus.pos, Mark.POS_CHANGED)
+        if not (shows_words or pos.changed.any() or first.corpus.pos is None):
+            pos = None
+    others = filter(None, map(corpus.find_layer, tier.stacked))
+    stacked = [row(each, each.column, 0) for each in others if each not in (layer, pos_layer)]
+    return Version(tier.title, words, columns, marks, shows_words, pos, main, stacked)
+
+
+def _column(tier: Tier) -> Column | None:
+    layer = tier.shown_layer
+    return None if layer is None else tier.corpus.column(tier.layer or layer.alias or layer.name)
+
+
+def _words(tier: Tier, sentence: int) -> Column:
+    """Over a vocabulary of their own, so that nothing is done for each word of the corpus."""
+    return Column.from_strings(tier.corpus.words.strings(*tier.corpus.bounds(sentence)))
+
+
+def _partners(tier: Tier, first: Tier, sentence: int) -> Integers:
     """For each token, its position in the first tier's sentence, or INSERTED."""
+    start, stop = tier.corpus.bounds(sentence)
     if tier.alignment is not None:
-        tokens = tier.alignment[slice(*tier.corpus.bounds(number))].tolist()
-        return [token if token == INSERTED else token - offset for token in tokens]
-    if own.words == first.words:
-        return list(range(len(own.words)))
-    partners = [INSERTED] * len(own.words)
-    for theirs, ours, size in SequenceMatcher(None, first.words, own.words).get_matching_blocks():
-        partners[ours : ours + size] = range(theirs, theirs + size)
+        tokens = tier.alignment[start:stop]
+        return np.where(tokens == INSERTED, tokens, tokens - first.corpus.bounds(sentence)[0])
+    if tier is first or (own := _words(tier, sentence)) == (theirs := _words(first, sentence)):
+        return np.arange(stop - start)
+    partners = np.full(stop - start, INSERTED)
+    for at, ours, size in SequenceMatcher(
+        None, theirs.strings(), own.strings()
+    ).get_matching_blocks():
+        partners[ours : ours + size] = np.arange(at, at + size)
     return partners
 
 
-def _places(partners: list[int]) -> list[tuple[int, int]]:
+def _places(partners: Integers) -> Integers:
     """Sort keys: the last token that had a partner, and how many insertions have followed it."""
-    places, place = [], (-1, 0)
-    for partner in partners:
-        place = (place[0], place[1] + 1) if partner == INSERTED else (partner, 0)
-        places.append(place)
-    return places
-
-
-def _marks(
-    tier: Tier, number: int, own: Sentence, first: Sentence, partners: list[int]
-) -> list[int]:
-    given = tier.marks
-    marks = (
-        [0] * len(partners) if given is None else given[slice(*tier.corpus.bounds(number))].tolist()
-    )
-    layers = ((own.chunks, first.chunks, Mark.CHANGED), (own.pos, first.pos, Mark.POS_CHANGED))
-    for ours, theirs, mark in layers:
-        if ours is not None and theirs is not None and own is not first:
-            for position, partner in enumerate(partners):
-                if partner != INSERTED and ours[position] != theirs[partner]:
-                    marks[position] |= mark.value
-    return marks
+    positions = np.arange(len(partners), dtype=np.int64)
+    last = np.maximum.accumulate(np.where(partners == INSERTED, -1, positions))
+    return (np.where(last < 0, -1, partners[last]).astype(np.int64) << 32) + positions - last

@@ -8,7 +8,9 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 
 from chunkstudio.base.arrays import Integers
 from chunkstudio.base.errors import ChunkStudioError
-from chunkstudio.corpus.spans import Span, sentence_spans
+from chunkstudio.corpus.layer import Kind
+from chunkstudio.corpus.spans import Span
+from chunkstudio.gui.sentences.bands import Bands
 from chunkstudio.gui.sentences.canvas import SentenceCanvas
 from chunkstudio.gui.sentences.exporting import export_sentence
 from chunkstudio.gui.sentences.layout import PADDING
@@ -49,8 +51,10 @@ class SentenceView(SentenceCanvas):
     # The mouse was let go after a drag over words.
     dragged_over = Signal()
     double_clicked = Signal()
-    # A chunk's edge was dragged: the sentence, the old span and the new one.
-    chunk_resized = Signal(int, object, object)
+    # The view was given other tiers.
+    shown = Signal()
+    # A span's edge was dragged: the sentence, the old span and the new one.
+    span_resized = Signal(int, object, object)
 
     def __init__(self, studio: Studio, placeholder: str = "") -> None:
         super().__init__(studio, placeholder)
@@ -71,6 +75,7 @@ class SentenceView(SentenceCanvas):
         super().show_tiers(tiers, sentences, keep_place=keep_place)
         kept = self.selection if keep_place else None
         self._set_selection(kept and self._clamped(*kept))
+        self.shown.emit()
 
     def select(self, sentence: int, start: int = 0, stop: int | None = None) -> None:
         """Select words, by default one, and scroll to them, if their sentence is in the list."""
@@ -137,15 +142,15 @@ class SentenceView(SentenceCanvas):
                 self._set_selection(Selection(sentence, token, token))
             return
         self._pressed_at = event.position()
-        chunk = self._chunk_under(row, point)
+        span = self._span_under(row, point)
         fixed_end = self._opposite_end(row, point)
-        self._resized = None if fixed_end is None else chunk
+        self._resized = None if fixed_end is None else span
         if fixed_end is not None:
             self._set_selection(Selection(sentence, fixed_end, token))
         elif old and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self._set_selection(old._replace(cursor=token))
-        elif chunk is not None:
-            self._set_selection(Selection(sentence, chunk.start, chunk.stop - 1))
+        elif span is not None:
+            self._set_selection(Selection(sentence, span.start, span.stop - 1))
         else:
             self._set_selection(Selection(sentence, token, token))
 
@@ -169,7 +174,7 @@ class SentenceView(SentenceCanvas):
         if old is None:
             self.dragged_over.emit()
         elif (new := Span(selection.start, selection.stop, old.type)) != old:
-            self.chunk_resized.emit(selection.sentence, old, new)
+            self.span_resized.emit(selection.sentence, old, new)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
@@ -181,26 +186,24 @@ class SentenceView(SentenceCanvas):
         start = self._pressed_at
         return start is not None and (event.position() - start).manhattanLength() > _EDGE_REACH
 
-    def _chunk_under(self, row: int, point: QPointF) -> Span | None:
-        """The first tier's chunk whose band is under the point."""
+    def _span_under(self, row: int, point: QPointF) -> Span | None:
+        """The span of the first tier's layer whose band is under the point."""
         layout = self.layout_of(row)
-        rows, token = layout.rows[0], layout.token_at(point)
-        if (
-            not rows.band_top
-            <= point.y() - layout.line_top(layout.line_at(point.y()))
-            <= rows.bottom
-        ):
+        placed, token = layout.row_at(point), layout.token_at(point)
+        if placed is None or placed is not layout.versions[0].main:
             return None
-        spans = sentence_spans(rows.version.sentence.chunks or ())
-        return next((span for span in spans if span.start <= token < span.stop), None)
+        if placed.row.layer.kind is Kind.TAGS:
+            return None
+        touched = Bands.of(placed.row, raw=False).touching(range(token, token + 1))
+        return next((band.span for band in touched), None)
 
     def _opposite_end(self, row: int, point: QPointF) -> int | None:
-        """If the point is on a draggable edge of a chunk, the word at its other end."""
-        chunk = self._chunk_under(row, point) if self.edges_draggable else None
-        if chunk is None:
+        """If the point is on a draggable edge of a span, the word at its other end."""
+        span = self._span_under(row, point) if self.edges_draggable else None
+        if span is None:
             return None
         layout = self.layout_of(row)
-        first, last, token = chunk.start, chunk.stop - 1, layout.token_at(point)
+        first, last, token = span.start, span.stop - 1, layout.token_at(point)
         box = next(layout.token_boxes(token, token + 1))
         opening, closing = (box.left(), box.right())[:: -1 if layout.right_to_left else 1]
         if token == last and abs(point.x() - closing) <= _EDGE_REACH:
@@ -244,7 +247,7 @@ class SentenceView(SentenceCanvas):
         return row, layout.token_at(QPointF(centre.x(), layout.line_top(line)))
 
     def _length(self, row: int) -> int:
-        return len(self.layout_of(row).rows[0].version.columns)
+        return len(self.layout_of(row).versions[0].columns)
 
     def _move(self, sentence: int, anchor: int, cursor: int) -> None:
         row, selection = self.row_of(sentence), self._clamped(sentence, anchor, cursor)
@@ -269,7 +272,9 @@ class SentenceView(SentenceCanvas):
             return
         self.selection = selection
         if selection is not None:
-            words = self.tiers[0].corpus[selection.sentence].words[selection.start : selection.stop]
+            corpus = self.tiers[0].corpus
+            first = corpus.bounds(selection.sentence)[0]
+            words = corpus.words.strings(first + selection.start, first + selection.stop)
             self.setAccessibleDescription(f"Sentence {selection.sentence + 1}: {' '.join(words)}")
         self.viewport().update()
         self.selection_changed.emit()

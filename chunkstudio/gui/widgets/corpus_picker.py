@@ -8,16 +8,20 @@ from PySide6.QtWidgets import QComboBox
 
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import Kind
 from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import keep_narrow
+
+ANY_LAYER = "*"
 
 
 class CorpusPicker(QComboBox):
     """With no `hints` it is the sidebar's current corpus, and changes it.
 
     With hints, it offers the newest corpus whose name holds one of them, such as ``train``, and
-    that has the `layer`; with `prefer_raw`, any untagged one comes first. Once the user has seen
-    or made a choice, it stays for as long as its corpus does.
+    that has the `layer`: one of that name, of that `Kind`, or with `ANY_LAYER` any at all. With
+    `prefer_raw`, any untagged one comes first. Once the user has seen or made a choice, it stays
+    for as long as its corpus does.
     `nothing` words an entry for no corpus at all.
     """
 
@@ -29,7 +33,7 @@ class CorpusPicker(QComboBox):
         studio: Studio,
         hints: Sequence[str] | None = None,
         nothing: str = "",
-        layer: str | None = None,
+        layer: str | Kind | None = None,
         *,
         prefer_raw: bool = False,
     ) -> None:
@@ -102,13 +106,19 @@ class CorpusPicker(QComboBox):
         fitting = [
             name
             for name, corpus in corpora.items()
-            if any(hint in name.lower() for hint in hints)
-            and (self._layer is None or corpus.find_layer(self._layer) is not None)
+            if any(hint in name.lower() for hint in hints) and self._has_layer(corpus)
         ]
         # "train.txt white 25" is a copy of what the hint means, so a hint in the last word wins.
         plain = [name for name in fitting if any(h in name.lower().split()[-1] for h in hints)]
         raw = [name for name in corpora if self._prefer_raw and corpora[name].pos is None]
         return next(reversed(raw or plain or fitting), None)
+
+    def _has_layer(self, corpus: Corpus) -> bool:
+        if isinstance(self._layer, Kind):
+            return bool(corpus.layers_of(self._layer))
+        if self._layer == ANY_LAYER:
+            return bool(corpus.all_layers)
+        return self._layer is None or corpus.find_layer(self._layer) is not None
 
     def _announce(self) -> None:
         if self.corpus is not self._announced:

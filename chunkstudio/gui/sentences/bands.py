@@ -1,0 +1,55 @@
+"""The labelled boxes under a sentence's words: one for each span, or for each tag."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from chunkstudio.base.arrays import Integers, Mask
+from chunkstudio.corpus.column import Column
+from chunkstudio.corpus.layer import Kind
+from chunkstudio.corpus.spans import Span, find_spans, opening
+from chunkstudio.gui.sentences.tiers import LabelRow
+
+
+class Band(NamedTuple):
+    span: Span
+    text: str
+    ill_formed: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Bands:
+    """In order. They are arrays because a long sentence has thousands, and few are on screen."""
+
+    starts: Integers
+    stops: Integers
+    types: Column
+    texts: Column
+    ill_formed: Mask
+
+    @classmethod
+    def of(cls, row: LabelRow, *, raw: bool) -> "Bands":
+        """With `raw`, each token of a span has a band of its own, which shows its IOB2 label."""
+        labels, kind = row.labels, row.layer.kind
+        strays = np.zeros(len(labels), dtype=bool)
+        if kind is Kind.SPANS:
+            spans = find_spans(labels, np.array([0, len(labels)], dtype=np.int32))
+            openers = labels.take(spans.starts)
+            stray = openers.where(lambda label: label != opening(label))
+            if not raw:
+                texts = spans.types.with_strings(
+                    stray, [f"{label}?" for label in openers.take(stray).strings()]
+                )
+                return cls(spans.starts, spans.stops, spans.types, texts, stray)
+            strays[spans.starts] = stray
+        starts = np.flatnonzero(labels.where(lambda label: label != kind.blank))
+        texts = labels.take(starts)
+        return cls(starts, starts + 1, texts.map(kind.label_name), texts, strays[starts])
+
+    def touching(self, tokens: range) -> Iterator[Band]:
+        first = int(self.stops.searchsorted(tokens.start, side="right"))
+        for n in range(first, int(self.starts.searchsorted(tokens.stop))):
+            span = Span(int(self.starts[n]), int(self.stops[n]), self.types[n])
+            yield Band(span, self.texts[n], bool(self.ill_formed[n]))
