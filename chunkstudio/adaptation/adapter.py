@@ -57,7 +57,7 @@ class Adapter:
         if taggers is None:
             progress.update(0, f"Training taggers on {domains.source.name}")
             start = 0.92
-            taggers = Taggers.fit(Training(domains.source, "pos"), progress.part(0, start))
+            taggers = Taggers.fit(Training(domains.source, POS), progress.part(0, start))
         progress.update(start, f"Tagging {domains.pool.name}")
         self.taggers = taggers
         self._pool = Reading(taggers, domains.pool, progress.quiet())
@@ -71,7 +71,7 @@ class Adapter:
         self.words = self._pool.words.map(str.lower)
         source = domains.source
         self.caseless = TrigramTagger.fit(
-            source.words.map(str.lower), source.column("pos"), source.offsets
+            source.words.map(str.lower), source.column(POS), source.offsets
         )
 
     @property
@@ -132,7 +132,7 @@ class Adapter:
         return {name: tags[name] for name in TAGGERS}
 
     def score(self, test_tags: Column) -> TagScores:
-        return score_tags(self.test.column("pos"), test_tags, self.known(self.test))
+        return score_tags(self.test.column(POS), test_tags, self.known(self.test))
 
     def tagger(self, answers: Answers) -> TrainedModel:
         """The adapted tagger, to save or to tag other text with."""

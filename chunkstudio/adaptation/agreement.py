@@ -3,18 +3,18 @@
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 import numpy as np
 
 from chunkstudio.adaptation.adapter import BASE_TAGGERS, Adapter
 from chunkstudio.adaptation.rows import AgreementRow
 from chunkstudio.adaptation.selection import AGREEMENTS, PAIRS, Selection, select
-from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.base.seeds import generator
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import POS
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.registry import ModelSpec
 from chunkstudio.models.tnt.model import Tnt
@@ -43,7 +43,7 @@ def agreement_study(
     `on_row` gets the rows as they come, in any thread.
     """
     study = _Study(adapter, progress)
-    plans = {name: study.conditions(name) for name in tagger_names(taggers)}
+    plans = {name: study.conditions(name) for name in taggers}
     total = sum(_cost(name, each) for name, plan in plans.items() for each in plan)
     done: list[float] = []
     failed = threading.Event()
@@ -72,14 +72,6 @@ def agreement_study(
     return in_order(rows)
 
 
-def tagger_names(typed: Sequence[str]) -> list[str]:
-    names = [text.strip().lower() for text in typed]
-    if unknown := [name for name in names if name not in BASE_TAGGERS]:
-        offer = ", ".join(BASE_TAGGERS)
-        raise ChunkStudioError(f"Unknown tagger {unknown[0]!r}. Choose from {offer}.")
-    return [name for name in BASE_TAGGERS if name in names]
-
-
 def in_order(rows: Sequence[AgreementRow]) -> list[AgreementRow]:
     return sorted(
         rows, key=lambda row: (EXPERIMENTS.index(row.experiment), BASE_TAGGERS.index(row.tagger))
@@ -100,7 +92,7 @@ class _Study:
     def __init__(self, adapter: Adapter, progress: Progress) -> None:
         self._adapter = adapter
         self._source = adapter.domains.source
-        self._gold = adapter.test.column("pos")
+        self._gold = adapter.test.column(POS)
         self._progress = progress.quiet()
         # One order of the source's sentences, so that each cut holds the smaller ones.
         self._shuffled = generator("source cuts").permutation(len(self._source))
@@ -136,13 +128,19 @@ class _Study:
         if key not in self._tags:
             self._tags[key] = self._tag(tagger, condition, selection)
         tags, before = self._tags[key], self._tags.get((tagger, size, "none", "nothing"))
+        scores = self._adapter.score(tags)
         return AgreementRow(
             tagger=tagger,
+            agreement=agreement,
+            added=added,
             tokens_added=0 if selection is None else int(selection.taken.sum()),
+            accuracy=scores.accuracy,
+            known_accuracy=scores.known_accuracy,
+            unknown_accuracy=scores.unknown_accuracy,
             p_value=None if before is None or before is tags else mcnemar(self._gold, before, tags),
             confusions=tuple(commonest_confusions(self._gold, tags)),
-            **asdict(condition),
-            **asdict(self._adapter.score(tags)),
+            experiment=condition.experiment,
+            source_tokens=size,
         )
 
     def _tag(self, tagger: str, condition: _Condition, selection: Selection | None) -> Column:
@@ -150,13 +148,13 @@ class _Study:
         if selection is not None and condition.experiment == "transitions":
             tnt = self._adapter.taggers.tnt.adding_trigrams(selection.trigrams)
             if condition.added.endswith("+words"):
-                tnt = tnt.adding_words(selection.corpus.words, selection.corpus.column("pos").ids)
+                tnt = tnt.adding_words(selection.corpus.words, selection.corpus.column(POS).ids)
             return Tnt(False, 0, tnt).predict(test, self._progress)
         count = int(np.searchsorted(self._shuffled_sizes, condition.source_tokens)) + 1
         parts = [self._source.select(np.sort(self._shuffled[:count]))]
         if selection is not None:
             parts.append(selection.corpus)
-        model = ModelSpec(tagger).fit(Training(Corpus.concatenate(parts), "pos"), self._progress)
+        model = ModelSpec(tagger).fit(Training(Corpus.concatenate(parts), POS), self._progress)
         return model.predict(test, self._progress)
 
     def _reachable(self, tokens: int) -> int:

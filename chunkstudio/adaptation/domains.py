@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from chunkstudio.adaptation.tagset import with_standard_tags
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.column import Vocabulary
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import POS
 from chunkstudio.models.ensemble.spellings import Spellings
 
 # With more of its tokens under tags that the source lacks, a corpus's scores would mean nothing.
@@ -22,6 +24,14 @@ class Mappings:
 
     tags: Mapping[str, str] = field(default_factory=dict)
     spellings: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> "Mappings":
+        return cls(tags=record["tags"], spellings=record["spellings"])
+
+    def record(self) -> dict[str, dict[str, str]]:
+        """As a project stores them, and as a stamp covers them."""
+        return {"tags": dict(self.tags), "spellings": dict(self.spellings)}
 
     def cased_for(self, corpora: Iterable[Corpus | None]) -> "Mappings":
         """A tag that no corpus has as typed takes the casing in which one has it."""
@@ -40,13 +50,16 @@ class Mappings:
 
     def apply(self, corpus: Corpus) -> Corpus:
         if corpus.pos is not None and self.tags:
-            corpus = corpus.with_column("pos", corpus.pos.map(lambda tag: self.tags.get(tag, tag)))
+            corpus = corpus.with_column(POS, corpus.pos.map(lambda tag: self.tags.get(tag, tag)))
         return Spellings.of(self.spellings).apply(corpus)
 
 
 @dataclass(frozen=True, eq=False)
 class Domains:
-    """A tagged source, a pool of target text that may be raw, and perhaps a tagged test set."""
+    """A tagged source, a pool of target text that may be raw, and perhaps a tagged test set.
+
+    The source and the test set have only their tagged sentences. The pool has all its own.
+    """
 
     source: Corpus
     pool: Corpus
@@ -65,13 +78,10 @@ class Domains:
         for corpus in (source, pool, test):
             if corpus is not None and not len(corpus):
                 raise ChunkStudioError(f"{corpus.name} has no sentences.")
-        for role, corpus in (("source", source), ("test set", test)):
-            if corpus is not None and corpus.pos is None:
-                raise ChunkStudioError(f"{corpus.name} has no POS tags, which the {role} needs.")
         domains = cls(
-            with_standard_tags(mappings.apply(source)),
+            with_standard_tags(mappings.apply(_tagged_part(source, "source"))),
             mappings.apply(pool),
-            None if test is None else mappings.apply(test),
+            None if test is None else mappings.apply(_tagged_part(test, "test set")),
             Spellings.of(mappings.spellings),
         )
         if domains.test is not None:
@@ -80,10 +90,11 @@ class Domains:
 
     @property
     def tagset(self) -> Vocabulary:
-        return self.source.column("pos").compact().vocabulary
+        return self.source.column(POS).compact().vocabulary
 
     def check_tagset(self, corpus: Corpus) -> None:
         """Refuse a corpus whose gold tags come from another tagset than the source's."""
+        corpus = corpus.labelled(POS)
         foreign = foreign_tags(corpus, self.tagset)
         if sum(foreign.values()) > _MOST_FOREIGN_SHARE * corpus.token_count:
             raise ChunkStudioError(
@@ -105,10 +116,28 @@ class Domains:
         )
 
 
+def has_tags(corpus: Corpus) -> bool:
+    """Whether any sentence has POS tags."""
+    tags = corpus.find_layer(POS)
+    return tags is not None and bool(tags.labelled.any())
+
+
+def tagset_of(source: Corpus) -> Vocabulary:
+    """The tags that taggers trained on a source can give."""
+    return with_standard_tags(_tagged_part(source, "source")).column(POS).compact().vocabulary
+
+
 def foreign_tags(corpus: Corpus, tagset: Vocabulary) -> dict[str, int]:
     """The corpus's tags that are not in `tagset`, commonest first, with their counts."""
-    if corpus.pos is None:
+    if not has_tags(corpus):
         return {}
-    tags, counts = corpus.pos.vocabulary, corpus.pos.counts()
+    gold = corpus.labelled(POS).column(POS)
+    tags, counts = gold.vocabulary, gold.counts()
     ranked = np.argsort(-counts, kind="stable").tolist()
     return {tags[n]: int(counts[n]) for n in ranked if counts[n] and tags[n] not in tagset}
+
+
+def _tagged_part(corpus: Corpus, role: str) -> Corpus:
+    if not has_tags(corpus):
+        raise ChunkStudioError(f"{corpus.name} has no POS tags, which the {role} needs.")
+    return corpus.labelled(POS)

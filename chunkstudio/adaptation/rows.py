@@ -1,7 +1,7 @@
 """The result rows of both studies, their files, and the figures that the paper published."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,38 @@ class AskRow:
     # "simulated" or "lexicon".
     user: str
 
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> "AskRow":
+        return cls(
+            strategy=record["strategy"],
+            tagger=record["tagger"],
+            answers=record["answers"],
+            accuracy=record["accuracy"],
+            known_accuracy=record["known_accuracy"],
+            unknown_accuracy=record["unknown_accuracy"],
+            answers_given=record["answers_given"],
+            asked_on=record["asked_on"],
+            user=record["user"],
+        )
+
+    def record(self) -> dict[str, Any]:
+        """The row as a project stores it."""
+        return self.cells()
+
+    def cells(self) -> dict[str, Any]:
+        """The row as a table has it, by column."""
+        return {
+            "strategy": self.strategy,
+            "tagger": self.tagger,
+            "answers": self.answers,
+            "accuracy": self.accuracy,
+            "known_accuracy": self.known_accuracy,
+            "unknown_accuracy": self.unknown_accuracy,
+            "answers_given": self.answers_given,
+            "asked_on": self.asked_on,
+            "user": self.user,
+        }
+
 
 @dataclass(frozen=True)
 class AgreementRow:
@@ -44,6 +76,46 @@ class AgreementRow:
     source_tokens: int
     confusions: tuple[Confused, ...]
 
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> "AgreementRow":
+        return cls(
+            tagger=record["tagger"],
+            agreement=record["agreement"],
+            added=record["added"],
+            tokens_added=record["tokens_added"],
+            accuracy=record["accuracy"],
+            known_accuracy=record["known_accuracy"],
+            unknown_accuracy=record["unknown_accuracy"],
+            p_value=record["p_value"],
+            experiment=record["experiment"],
+            source_tokens=record["source_tokens"],
+            confusions=tuple(
+                Confused(gold=gold, predicted=predicted, tokens=tokens, share=share)
+                for gold, predicted, tokens, share in record["confusions"]
+            ),
+        )
+
+    def record(self) -> dict[str, Any]:
+        """The row as a project stores it."""
+        confusions = [[x.gold, x.predicted, x.tokens, x.share] for x in self.confusions]
+        return self.cells() | {"confusions": confusions}
+
+    def cells(self) -> dict[str, Any]:
+        """The row as a table has it, by column."""
+        return {
+            "tagger": self.tagger,
+            "agreement": self.agreement,
+            "added": self.added,
+            "tokens_added": self.tokens_added,
+            "accuracy": self.accuracy,
+            "known_accuracy": self.known_accuracy,
+            "unknown_accuracy": self.unknown_accuracy,
+            "p_value": self.p_value,
+            "experiment": self.experiment,
+            "source_tokens": self.source_tokens,
+            "confusions": confusions_text(self.confusions),
+        }
+
 
 @dataclass(frozen=True)
 class PublishedRow:
@@ -58,10 +130,8 @@ class PublishedRow:
 
 
 def write_rows(rows: Sequence[AskRow] | Sequence[AgreementRow], path: Path | str) -> None:
-    names = [field.name for field in fields(rows[0])]
-    write_records(
-        path, names, ([_cell(name, getattr(row, name)) for name in names] for row in rows)
-    )
+    cells = ([_rounded(name, value) for name, value in row.cells().items()] for row in rows)
+    write_records(path, list(rows[0].cells()), cells)
 
 
 def confusions_text(confusions: Iterable[Confused]) -> str:
@@ -69,22 +139,21 @@ def confusions_text(confusions: Iterable[Confused]) -> str:
 
 
 def published_accuracies() -> list[PublishedRow]:
-    names = [field.name for field in fields(PublishedRow)]
+    measures = ("accuracy", "unknown_accuracy")
+    names = ("tagger", "agreement", "added", "answers", *measures)
     return [
         PublishedRow(
             record["tagger"],
             record["agreement"],
             record["added"],
             int(record["answers"]),
-            *(float(record[name]) if record[name] else None for name in names[-2:]),
+            *(float(record[name]) if record[name] else None for name in measures),
         )
         for _, record in read_records(resource_path("published", "kuebler2011.csv"), names)
     ]
 
 
-def _cell(name: str, value: Any) -> object:
-    if name == "confusions":
-        return confusions_text(value)
+def _rounded(name: str, value: object) -> object:
     if isinstance(value, float):
         return float(f"{value:.3g}") if name == "p_value" else round(value, 2)
     return value

@@ -8,6 +8,7 @@ import numpy as np
 from chunkstudio.base.arrays import Longs, Mask
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import POS, Status
 from chunkstudio.models.sentences import sentence_trigrams
 
 PAIRS = ("maxent+svm", "maxent+tnt", "svm+tnt")
@@ -27,6 +28,11 @@ class Selection:
         return self.tagged.keep_tokens(self.taken)
 
 
+def with_tags(pool: Corpus, tags: Column) -> Corpus:
+    """The pool's words with a tagger's tags, and with no labels or statuses of its own."""
+    return replace(pool, all_layers=()).with_column(POS, tags, status=Status.PREDICTED)
+
+
 def select(pool: Corpus, tags: Mapping[str, Column], agreement: str, unit: str) -> Selection:
     """`tags` has each tagger's tags over one vocabulary. A union is of whole sentences."""
     if agreement == "union":
@@ -34,7 +40,7 @@ def select(pool: Corpus, tags: Mapping[str, Column], agreement: str, unit: str) 
     names = ("tnt", "maxent", "svm") if agreement == "all" else agreement.split("+")
     chosen = tags[names[0]]
     agreed = np.all([tags[name].ids == chosen.ids for name in names], axis=0)
-    tagged = pool.with_column("pos", chosen)
+    tagged = with_tags(pool, chosen)
     if unit == "trigrams":
         return _trigrams(tagged, agreed)
     if unit == "ngrams":
@@ -65,13 +71,13 @@ def _union(selections: list[Selection]) -> Selection:
     """Two pairs share a tagger, so they cannot give one sentence different tags."""
     first = selections[0].tagged
     masks = [each.taken for each in selections]
-    ids = np.select(masks, [each.tagged.column("pos").ids for each in selections], 0)
+    ids = np.select(masks, [each.tagged.column(POS).ids for each in selections], 0)
     taken = np.any(masks, axis=0)
-    tags = first.column("pos")
+    tags = first.column(POS)
     merged = Column(np.where(taken, ids, tags.ids).astype(np.int32), tags.vocabulary)
-    return _whole(first.with_column("pos", merged), taken)
+    return _whole(with_tags(first, merged), taken)
 
 
 def _tag_trigrams(tagged: Corpus) -> Longs:
-    tags = tagged.column("pos")
+    tags = tagged.column(POS)
     return sentence_trigrams(tags.ids, tagged.offsets, len(tags.vocabulary))

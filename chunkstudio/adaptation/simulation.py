@@ -2,22 +2,24 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
+
+import numpy as np
 
 from chunkstudio.adaptation.adapter import Adapter
 from chunkstudio.adaptation.agreement import selection_of
-from chunkstudio.adaptation.domains import Domains
+from chunkstudio.adaptation.domains import Domains, has_tags
 from chunkstudio.adaptation.lists import Answers
 from chunkstudio.adaptation.questions import STRATEGIES, questions, strategy_name
 from chunkstudio.adaptation.rows import AskRow
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import SILENT, Progress
+from chunkstudio.corpus.layer import POS
 from chunkstudio.models.tnt.tagger import TrigramTagger
 
 # The paper's best: its questions, and the trigrams on which the two linear taggers agree.
 WITH_TRIGRAMS = "suffix+trigrams"
 SIMULATED_STRATEGIES = (*STRATEGIES, WITH_TRIGRAMS)
-DEFAULT_COUNTS = (0, 10, 25, 74, 200)
 
 _USUAL_SHARE = 0.1
 
@@ -25,7 +27,7 @@ _USUAL_SHARE = 0.1
 def simulate(
     adapter: Adapter,
     strategy: str,
-    counts: Sequence[int] = DEFAULT_COUNTS,
+    counts: Sequence[int],
     progress: Progress = SILENT,
     *,
     ask_on_test: bool = False,
@@ -64,11 +66,14 @@ def simulated_answers(adapter: Adapter, strategy: str, count: int, seed: int = 1
     """
     check_answerable(adapter.domains)
     least = 0 if strategy == "suffix" else _USUAL_SHARE
+    pool = adapter.domains.pool
+    is_gold = np.repeat(pool.layer(POS).labelled, pool.lengths)
     answers: dict[str, tuple[str, ...]] = {}
     for question in questions(adapter, strategy, seed):
         if len(answers) == count:
             break
-        gold = adapter.domains.pool.column("pos").take(adapter.uses(question.word)).strings()
+        tokens = adapter.uses(question.word)
+        gold = pool.column(POS).take(tokens[is_gold[tokens]]).strings()
         usable = Counter(tag for tag in gold if tag in adapter.taggers.labels)
         if tags := tuple(tag for tag, uses in usable.most_common() if uses >= least * len(gold)):
             answers[question.word] = tags
@@ -77,17 +82,9 @@ def simulated_answers(adapter: Adapter, strategy: str, count: int, seed: int = 1
 
 def check_answerable(domains: Domains) -> None:
     pool = domains.pool
-    if pool.pos is None:
+    if not has_tags(pool):
         raise ChunkStudioError(f"A simulated user needs gold tags, and {pool.name} has none.")
     domains.check_tagset(pool)
-
-
-def parse_counts(text: str) -> list[int]:
-    """``0,10,25`` as sorted numbers of answers."""
-    parts = text.replace(";", ",").replace(",", " ").split()
-    if not parts or not all(part.isdecimal() for part in parts):
-        raise ChunkStudioError(f"Give numbers of answers as 0,10,25, not {text!r}.")
-    return sorted(set(map(int, parts)))
 
 
 def _curve(
@@ -105,16 +102,18 @@ def _curve(
     for count in progress.each(counts):
         given = dict(list(answers.items())[:count])
         tagged = adapter.tag_test(adapter.advice(given, ranked=ranked), progress.quiet(), tnt)
-        rows += [
-            AskRow(
-                strategy,
-                tagger,
-                count,
-                **asdict(adapter.score(tags)),
+        for tagger, tags in tagged.items():
+            scores = adapter.score(tags)
+            row = AskRow(
+                strategy=strategy,
+                tagger=tagger,
+                answers=count,
+                accuracy=scores.accuracy,
+                known_accuracy=scores.known_accuracy,
+                unknown_accuracy=scores.unknown_accuracy,
                 answers_given=len(given),
                 asked_on=asked_on,
                 user=user,
             )
-            for tagger, tags in tagged.items()
-        ]
+            rows.append(row)
     return rows

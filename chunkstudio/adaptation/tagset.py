@@ -9,6 +9,7 @@ import numpy as np
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.column import Vocabulary
 from chunkstudio.corpus.corpus import Corpus, Sentence
+from chunkstudio.corpus.layer import POS
 from chunkstudio.formats.tag_descriptions import tag_descriptions
 from chunkstudio.models.tnt.tagger import TrigramTagger
 
@@ -35,7 +36,7 @@ def with_standard_tags(source: Corpus) -> Corpus:
 
     A news corpus may have no interjection at all, and a tagger can give no tag that it never saw.
     """
-    present = source.column("pos").compact().vocabulary
+    present = source.column(POS).compact().vocabulary
     for tagset in (_PENN.split(), _UNIVERSAL.split()):
         missing = [tag for tag in tagset if tag not in present]
         if 0 < len(missing) < len(tagset) / 2:

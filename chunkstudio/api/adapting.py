@@ -1,35 +1,29 @@
 """Adapting a tagger to a new domain, as studies whose results are tables."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from chunkstudio.adaptation.adapter import Adapter
-from chunkstudio.adaptation.agreement import agreement_study
-from chunkstudio.adaptation.domains import Domains
-from chunkstudio.adaptation.questions import DEFAULT_STRATEGY, strategy_name
-from chunkstudio.adaptation.rows import confusions_text
-from chunkstudio.adaptation.simulation import (
-    DEFAULT_COUNTS,
-    SIMULATED_STRATEGIES,
-    parse_counts,
-    simulate,
-)
 from chunkstudio.api.arguments import Names, listed
 from chunkstudio.api.corpora import CorpusOrPath, as_corpus
+from chunkstudio.tasks.adapting.inputs import Inputs
+from chunkstudio.tasks.adapting.studies import AgreementStudy, QuestionStudy
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-def adapt_agree(source: CorpusOrPath, pool: CorpusOrPath, test: CorpusOrPath) -> "DataFrame":
+def adapt_agree(
+    source: CorpusOrPath,
+    pool: CorpusOrPath,
+    test: CorpusOrPath,
+    *,
+    taggers: Names = AgreementStudy.TAGGERS,
+) -> "DataFrame":
     """The rows of ``chunkstudio adapt agree``."""
     from pandas import DataFrame
 
-    rows = agreement_study(_adapter(source, pool, test))
-    return DataFrame(
-        [asdict(row) | {"confusions": confusions_text(row.confusions)} for row in rows]
-    )
+    rows = AgreementStudy(listed(taggers)).run(_inputs(source, pool, test))
+    return DataFrame([row.cells() for row in rows])
 
 
 def adapt_ask(
@@ -37,20 +31,17 @@ def adapt_ask(
     pool: CorpusOrPath,
     test: CorpusOrPath,
     *,
-    strategies: Names = DEFAULT_STRATEGY,
-    answers: Iterable[int] | str = DEFAULT_COUNTS,
-    seed: int = 1,
+    strategies: Names = QuestionStudy.DEFAULT_STRATEGY,
+    answers: Iterable[int] | str = QuestionStudy.DEFAULT_COUNTS,
+    seed: int = QuestionStudy.DEFAULT_SEED,
+    ask_on_test: bool = False,
 ) -> "DataFrame":
     """The rows of ``chunkstudio adapt ask --simulate``."""
     from pandas import DataFrame
 
-    names = [strategy_name(name, SIMULATED_STRATEGIES) for name in listed(strategies)]
-    counts = parse_counts(answers if isinstance(answers, str) else ",".join(map(str, answers)))
-    adapter = _adapter(source, pool, test)
-    return DataFrame(
-        [asdict(r) for name in names for r in simulate(adapter, name, counts, seed=seed)]
-    )
+    study = QuestionStudy(listed(strategies), answers, ask_on_test=ask_on_test, seed=seed)
+    return DataFrame([row.cells() for row in study.run(_inputs(source, pool, test))])
 
 
-def _adapter(source: CorpusOrPath, pool: CorpusOrPath, test: CorpusOrPath) -> Adapter:
-    return Adapter(Domains.of(as_corpus(source), as_corpus(pool), as_corpus(test)))
+def _inputs(source: CorpusOrPath, pool: CorpusOrPath, test: CorpusOrPath) -> Inputs:
+    return Inputs(as_corpus(source), as_corpus(pool), as_corpus(test))

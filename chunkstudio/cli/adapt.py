@@ -6,25 +6,16 @@ from typing import Annotated
 
 import typer
 
-from chunkstudio.adaptation.adapter import BASE_TAGGERS, Adapter
-from chunkstudio.adaptation.agreement import agreement_study, tagger_names
-from chunkstudio.adaptation.domains import Domains, Mappings
-from chunkstudio.adaptation.lists import Answers, read_lexicon, read_mapping
-from chunkstudio.adaptation.questions import DEFAULT_STRATEGY, strategy_name
-from chunkstudio.adaptation.rows import AskRow, write_rows
-from chunkstudio.adaptation.simulation import (
-    DEFAULT_COUNTS,
-    SIMULATED_STRATEGIES,
-    check_answerable,
-    parse_counts,
-    replay,
-    simulate,
-)
+from chunkstudio.adaptation.domains import Mappings
+from chunkstudio.adaptation.lists import read_mapping
+from chunkstudio.adaptation.rows import write_rows
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.cli.options import Reading, Writing, check_output, check_table, with_groups
 from chunkstudio.cli.terminal import progress_bar, remark
-from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.models.storage import save_model
+from chunkstudio.tasks.adapting.inputs import Inputs
+from chunkstudio.tasks.adapting.studies import AgreementStudy, QuestionStudy
+from chunkstudio.tasks.adapting.tagging import tag_target
 
 adapt = typer.Typer(help="Adapt a POS tagger to a new domain.", rich_markup_mode=None)
 
@@ -36,7 +27,7 @@ Lexicon = Annotated[
 
 
 @dataclass(frozen=True)
-class Inputs:
+class InputFiles:
     """The options that all three commands take."""
 
     source: Annotated[Path, typer.Option(metavar="FILE", help="The tagged corpus to train on.")]
@@ -53,33 +44,27 @@ class Inputs:
     def files(self) -> list[Path | None]:
         return [self.source, self.pool, self.tag_map, self.spellings]
 
-    def read_pool(self) -> Corpus:
-        return self.reading.read(self.pool)
-
-    def domains(self, pool: Corpus, test: Path | None) -> Domains:
-        lists = (self.tag_map, self.spellings)
-        domains = Domains.of(
-            self.reading.read_labelled(self.source),
-            pool,
-            None if test is None else self.reading.read_labelled(test),
-            Mappings(
-                *(read_mapping(each, self.reading.encoding) if each else {} for each in lists)
-            ),
+    def read(self, test: Path | None) -> Inputs:
+        reading = self.reading
+        tags, spellings = (
+            read_mapping(path, reading.encoding) if path else {}
+            for path in (self.tag_map, self.spellings)
         )
-        if warning := domains.tagset_warning():
+        inputs = Inputs(
+            target=reading.read(self.pool),
+            source=reading.read_labelled(self.source),
+            test=None if test is None else reading.read_labelled(test),
+            mappings=Mappings(tags, spellings),
+        )
+        if warning := inputs.domains.tagset_warning():
             remark(warning)
-        return domains
-
-    def answers(self, lexicon: Path | None, domains: Domains) -> Answers:
-        return (
-            {} if lexicon is None else read_lexicon(lexicon, domains.tagset, self.reading.encoding)
-        )
+        return inputs
 
 
 @adapt.command()
 @with_groups
 def agree(
-    inputs: Inputs,
+    given: InputFiles,
     test: Test,
     out: Out,
     taggers: Annotated[
@@ -90,19 +75,18 @@ def agree(
     ] = None,
 ) -> None:
     """Add the pool's sentences and n-grams on which taggers agree to their training data."""
-    retrained = tagger_names(taggers or BASE_TAGGERS)
-    check_table(out, [*inputs.files, test])
-    domains = inputs.domains(inputs.read_pool(), test)
+    study = AgreementStudy(taggers or AgreementStudy.TAGGERS)
+    check_table(out, [*given.files, test])
+    inputs = given.read(test)
     with progress_bar("Agreement") as progress:
-        adapter = Adapter(domains, progress.part(0, 0.1))
-        rows = agreement_study(adapter, progress.part(0.1, 1), taggers=retrained)
+        rows = study.run(inputs, progress)
     write_rows(rows, out)
 
 
 @adapt.command()
 @with_groups
 def ask(
-    inputs: Inputs,
+    given: InputFiles,
     test: Test,
     out: Out,
     strategies: Annotated[
@@ -110,8 +94,8 @@ def ask(
         typer.Option(
             "--strategy",
             metavar="NAME",
-            help=f"One of {', '.join(SIMULATED_STRATEGIES)}. May be repeated.",
-            show_default=DEFAULT_STRATEGY,
+            help=f"One of {', '.join(QuestionStudy.STRATEGIES)}. May be repeated.",
+            show_default=QuestionStudy.DEFAULT_STRATEGY,
         ),
     ] = None,
     simulated: Annotated[
@@ -119,7 +103,7 @@ def ask(
     ] = False,
     answers: Annotated[
         str, typer.Option(metavar="LIST", help="The numbers of answers to score after.")
-    ] = ",".join(map(str, DEFAULT_COUNTS)),
+    ] = ",".join(map(str, QuestionStudy.DEFAULT_COUNTS)),
     ask_on_test: Annotated[
         bool,
         typer.Option(
@@ -127,40 +111,33 @@ def ask(
         ),
     ] = False,
     lexicon: Lexicon = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="For the strategy random.")] = 1,
+    seed: Annotated[
+        int, typer.Option(metavar="N", help="For the strategy random.")
+    ] = QuestionStudy.DEFAULT_SEED,
 ) -> None:
     """Score the taggers after answers about hard words: simulated ones, or a lexicon's."""
     if not simulated and lexicon is None:
         raise ChunkStudioError(
             "Give --simulate or --lexicon. To answer questions yourself, use Adapt in the window."
         )
-    counts = parse_counts(answers)
-    typed = strategies or [DEFAULT_STRATEGY]
-    names = list(dict.fromkeys(strategy_name(text, SIMULATED_STRATEGIES) for text in typed))
-    check_table(out, [*inputs.files, test, lexicon])
-    domains = inputs.domains(inputs.read_pool(), test)
-    given = inputs.answers(lexicon, domains)
-    if simulated and not ask_on_test:
-        check_answerable(domains)
-    rows: list[AskRow] = []
+    named = dict.fromkeys(map(str.lower, strategies or [QuestionStudy.DEFAULT_STRATEGY]))
+    study = QuestionStudy(
+        list(named), answers, simulated=simulated, ask_on_test=ask_on_test, seed=seed
+    )
+    check_table(out, [*given.files, test, lexicon])
+    inputs = given.read(test)
+    listed = None if lexicon is None else inputs.read_answers(lexicon, given.reading.encoding)
     with progress_bar("Questions") as progress:
-        adapter = Adapter(domains, progress.part(0, 0.8))
-        for name in progress.part(0.8, 1).each(names if simulated else []):
-            rows += simulate(
-                adapter, name, counts, progress.quiet(), ask_on_test=ask_on_test, seed=seed
-            )
-        if lexicon is not None:
-            rows += replay(adapter, given, counts, progress.quiet())
+        rows = study.run(inputs, progress, lexicon=listed)
     write_rows(rows, out)
-    for name, most in {row.strategy: row.answers_given for row in rows}.items():
-        if most < counts[-1]:
-            remark(f"{name} ran out after {most:,} answers.")
+    for line in study.shortfalls(rows):
+        remark(line)
 
 
 @adapt.command()
 @with_groups
 def tag(
-    inputs: Inputs,
+    given: InputFiles,
     writing: Writing,
     out: Annotated[Path, typer.Option(metavar="FILE", help="The tagged pool, or -.")],
     lexicon: Lexicon = None,
@@ -169,17 +146,15 @@ def tag(
     ] = None,
 ) -> None:
     """Tag the pool with the ensemble, adapted by a lexicon of answers."""
-    writing.check(out, [*inputs.files, lexicon])
+    writing.check(out, [*given.files, lexicon])
     if model_out is not None:
-        check_output(model_out, [*inputs.files, lexicon])
+        check_output(model_out, [*given.files, lexicon])
         if model_out.resolve() == out.resolve():
             raise ChunkStudioError("Give --out and --model-out different names.")
-    text = inputs.read_pool()
-    domains = inputs.domains(text, None)
-    answers = inputs.answers(lexicon, domains)
+    inputs = given.read(None)
+    answers = {} if lexicon is None else inputs.read_answers(lexicon, given.reading.encoding)
     with progress_bar("Tagging") as progress:
-        tagger = Adapter(domains, progress.part(0, 0.95)).tagger(answers)
-        tagged = tagger.label(text, progress.part(0.95, 1))
+        tagged, tagger = tag_target(inputs, answers, progress)
     writing.write(tagged, out)
     if model_out is not None:
         save_model(tagger, model_out)

@@ -3,21 +3,20 @@
 import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from chunkstudio.adaptation.adapter import Adapter
 from chunkstudio.adaptation.agreement import agreement_study
-from chunkstudio.adaptation.domains import Domains, Mappings
+from chunkstudio.adaptation.domains import Domains, Mappings, has_tags
 from chunkstudio.adaptation.rows import AgreementRow, AskRow
 from chunkstudio.adaptation.simulation import WITH_TRIGRAMS, simulate
 from chunkstudio.base.files import write_bytes
 from chunkstudio.base.progress import Progress
 from chunkstudio.base.version import VERSION
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.scoring.tags import Confused
 
 Stored = TypeVar("Stored", AgreementRow, AskRow)
 
@@ -41,7 +40,7 @@ class TaggingRuns:
         def run() -> list[AgreementRow]:
             return agreement_study(self._adapter(), self._progress.part(0.1, 0.8))
 
-        return self._stored("agreement", self._domains.pool, run, _agreement_row)
+        return self._stored("agreement", self._domains.pool, run, AgreementRow)
 
     def maptask_agreement(self, maptask: Corpus) -> list[AgreementRow]:
         def run() -> list[AgreementRow]:
@@ -49,12 +48,12 @@ class TaggingRuns:
             adapter = Adapter(domains, self._progress.quiet(), self._adapter().taggers)
             return agreement_study(adapter, self._progress.part(0.8, 0.9), taggers=["tnt"])
 
-        return self._stored("agreement-maptask", maptask, run, _agreement_row)
+        return self._stored("agreement-maptask", maptask, run, AgreementRow)
 
     def questions(self) -> list[AskRow]:
         """The paper's protocol, and each strategy asked on the pool if that has gold tags."""
         ways = [("suffix", True), (WITH_TRIGRAMS, True)]
-        if self._domains.pool.pos is not None:
+        if has_tags(self._domains.pool):
             ways += [("suffix", False), ("frequent", False), ("impact", False)]
 
         def run() -> list[AskRow]:
@@ -73,7 +72,7 @@ class TaggingRuns:
         name: str,
         pool: Corpus,
         run: Callable[[], Sequence[Stored]],
-        rebuild: Callable[..., Stored],
+        row_type: type[Stored],
     ) -> list[Stored]:
         path = self._folder / f"{name}.json"
         corpora: list[Corpus | None] = [self._domains.source, pool, self._domains.test]
@@ -82,11 +81,8 @@ class TaggingRuns:
         with suppress(OSError, ValueError, LookupError, TypeError):
             kept = json.loads(path.read_bytes())
             if kept["recipe"] == recipe:
-                return [rebuild(**fields) for fields in kept["rows"]]
+                return [row_type.from_record(record) for record in kept["rows"]]
         rows = list(run())
-        write_bytes(path, json.dumps({"recipe": recipe, "rows": list(map(asdict, rows))}).encode())
+        records = [row.record() for row in rows]
+        write_bytes(path, json.dumps({"recipe": recipe, "rows": records}).encode())
         return rows
-
-
-def _agreement_row(confusions: list[list[Any]], **fields: Any) -> AgreementRow:
-    return AgreementRow(confusions=tuple(Confused(*each) for each in confusions), **fields)

@@ -10,7 +10,6 @@ from chunkstudio.adaptation.profile import profile_word
 from chunkstudio.adaptation.questions import questions
 from chunkstudio.adaptation.simulation import (
     SIMULATED_STRATEGIES,
-    parse_counts,
     simulate,
     simulated_answers,
 )
@@ -114,15 +113,13 @@ def test_impact_beats_the_other_strategies(adapter):
 def test_what_is_missing_is_named(adapter, adapter_for):
     raw = adapter.domains.pool.without_layer("pos")
     with pytest.raises(ChunkStudioError, match="needs gold tags"):
-        simulate(adapter_for(raw, adapter.test), "impact")
+        simulate(adapter_for(raw, adapter.test), "impact", [0])
     with pytest.raises(ChunkStudioError, match="need a test set"):
-        simulate(adapter_for(adapter.test), "impact")
+        simulate(adapter_for(adapter.test), "impact", [0])
     with pytest.raises(ChunkStudioError, match="at least one tag"):
         adapter.apply({"uh": ()})
     with pytest.raises(ChunkStudioError, match=r"UHH is not a tag.*Did you mean UH"):
         adapter.apply({"uh": ("UHH",)})
-    with pytest.raises(ChunkStudioError, match="as 0,10,25"):
-        parse_counts("10,-1")
 
 
 def test_a_profile_spreads_its_uses_over_the_pool(adapter):

@@ -3,8 +3,8 @@ import shlex
 import pytest
 from PySide6.QtWidgets import QDialog
 
+from chunkstudio.project.adaptation import AdaptationStore
 from chunkstudio.project.command_line import command_text
-from chunkstudio.project.notebook import Notebook
 from tests.support import bracketed
 
 
@@ -57,11 +57,11 @@ def test_tags_are_picked_by_number_description_arrows_and_mouse(user, screen):
     user.press("Down", "Space")
     user.click_cell(picker.list, 2, 1)
     user.press("Return")
-    assert screen.session.answers == {word: (second, "UH", first, third)}
+    assert screen.runner.loop.answers == {word: (second, "UH", first, third)}
 
 
 def test_skip_go_back_change_and_withdraw(user, screen):
-    page, session, first = screen.questions, screen.session, screen.questions.word
+    page, loop, first = screen.questions, screen.runner.loop, screen.questions.word
     reply(user, "nn")
     second = page.word
     user.press("Alt+Right")
@@ -72,14 +72,14 @@ def test_skip_go_back_change_and_withdraw(user, screen):
     user.press("Alt+Left")
     assert page.picker.field.text() == "NN "
     reply(user, "uh rb")
-    assert session.notebook.replies == {first: ("UH", "RB"), second: ()}
+    assert screen.runner.adaptation.store.replies == {first: ("UH", "RB"), second: ()}
     assert page.word == third
     user.click_cell(screen.answers.table, 1)
     user.press("Alt+Delete")
     user.wait()
-    assert session.outcome.tags == session.adapter.baseline
+    assert loop.outcome.tags == loop.adapter.baseline
     user.click("Undo")
-    assert session.answers == {first: ("UH", "RB")}
+    assert loop.answers == {first: ("UH", "RB")}
 
 
 def test_bad_answers_get_a_message_and_the_question_stays(user, screen):
@@ -88,7 +88,7 @@ def test_bad_answers_get_a_message_and_the_question_stays(user, screen):
     assert page.problem.text() == "An answer needs at least one tag."
     reply(user, "nnx")
     assert "nnx is not a tag of the source corpus. Did you mean NN" in page.problem.text()
-    assert (page.word, page.problem.isVisible(), screen.session.answers) == (word, True, {})
+    assert (page.word, page.problem.isVisible(), screen.runner.loop.answers) == (word, True, {})
     ask_about(user, "<b>zebra")
     assert user.notice == "Sample dialogue does not have the word '<b>zebra'."
 
@@ -99,10 +99,10 @@ def test_closing_in_the_middle_loses_no_answer(launch):
     reply(user, "uh")
     user.type("uh")
     user.press("Return")
-    answers, waiting = screen.session.answers, screen.questions.word
+    answers, waiting = screen.runner.loop.answers, screen.questions.word
     user.window.close()
     screen = start(launch())
-    assert (screen.session.outcome.answers, screen.questions.word) == (answers, waiting)
+    assert (screen.runner.loop.outcome.answers, screen.questions.word) == (answers, waiting)
     assert [point.x for point in screen.questions.effects.plot.figure.curves[0].points] == [0, 1, 2]
 
 
@@ -113,11 +113,11 @@ def test_answers_leave_and_return_as_a_lexicon(user, screen, tmp_path):
         user.menu("Adapt", "Export answers")
     assert (tmp_path / "words.tsv").read_text() == "word\ttags\nwell\tUH RB\n"
     user.menu("Adapt", "Withdraw all answers")
-    assert screen.session.answers == {}
+    assert screen.runner.loop.answers == {}
     with user.choosing_file(tmp_path / "words.tsv"):
         user.menu("Adapt", "Import answers")
     user.wait()
-    assert screen.session.outcome.answers == {"well": ("UH", "RB")}
+    assert screen.runner.loop.outcome.answers == {"well": ("UH", "RB")}
 
 
 def test_tagsets_that_differ_are_named_and_can_be_mapped(user):
@@ -137,20 +137,20 @@ def test_tagsets_that_differ_are_named_and_can_be_mapped(user):
     user.type("NN")
     user.click("Save")
     start(user)
-    assert screen.session.adapter.test.pos.strings() == ["DT", "NN", "."]
+    assert screen.runner.loop.adapter.test.pos.strings() == ["DT", "NN", "."]
 
 
 def test_a_spelling_is_tagged_as_its_usual_form(user, screen):
     ask_about(user, "uh")
     reply(user, "uh")
-    taggers = screen.session.adapter.taggers
+    taggers = screen.runner.loop.adapter.taggers
     user.click("Spellings")
     user.type("um")
     user.press("Tab")
     user.type("uh")
     user.click("Save")
     user.wait()
-    assert screen.session.adapter.taggers is taggers
+    assert screen.runner.loop.adapter.taggers is taggers
     user.menu("Adapt", "Keep tagged text as corpus")
     user.wait()
     kept = user.studio.project.corpora["Sample dialogue tagged"]
@@ -194,7 +194,7 @@ def test_agreement_shows_what_was_selected(user):
 
 
 def test_choices_alone_are_not_work_to_keep(user, screen):
-    assert Notebook(user.studio.project).choices
+    assert AdaptationStore(user.studio.project).choices
     assert not user.studio.project.has_work
     reply(user, "nn")
     assert user.studio.project.has_work

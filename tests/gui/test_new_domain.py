@@ -25,7 +25,7 @@ def test_from_a_raw_transcript_to_tagged_text_and_a_tagger(user, dialogue, tmp_p
     user.wait()
     before = plausible(page.effects.view.corpus)
 
-    while len(screen.session.answers) < 25:
+    while len(screen.runner.loop.answers) < 25:
         if page.word in gold:
             user.type(" ".join(tag for tag, _ in gold[page.word].most_common(2)))
             user.press("Return")
@@ -50,9 +50,9 @@ def test_from_a_raw_transcript_to_tagged_text_and_a_tagger(user, dialogue, tmp_p
     user.wait()
     assert load_model(tmp_path / "tagger.csmodel").label(read_corpus(transcript)) == tagged
 
-    user.menu("Adapt", "Chunk tagged text")
+    user.menu("Adapt", "Label spans of tagged text")
     user.wait()
-    user.click("Chunk")
+    user.click("Label")
     user.wait()
     chunked = user.studio.current
     assert chunked.pos == tagged.pos

@@ -3,8 +3,8 @@ import os
 import pytest
 
 from chunkstudio.adaptation.domains import Mappings
+from chunkstudio.project.adaptation import AdaptationStore
 from chunkstudio.project.editing.relabelling import relabel
-from chunkstudio.project.notebook import Notebook
 from chunkstudio.project.project import Project, unsaved_folder
 from chunkstudio.project.recovery import discard_unsaved, unsaved_projects
 from chunkstudio.project.store.lock import InUseError
@@ -44,13 +44,13 @@ def test_a_damaged_one_is_listed_with_its_fault_and_can_be_deleted():
 @pytest.mark.parametrize(
     ("note", "is_work"),
     [
-        (lambda notebook: notebook.set_choices({"strategy": "suffix"}), False),
-        (lambda notebook: notebook.set_curve("inputs", {0: {"tnt": 80.0}}), False),
-        (lambda notebook: notebook.set_replies({"well": ("UH",)}), True),
-        (lambda notebook: notebook.set_mappings(Mappings({"VBI": "VB"})), True),
+        (lambda store: store.set_choices({"strategy": "suffix"}), False),
+        (lambda store: store.set_curve("inputs", {0: {"tnt": 80.0}}), False),
+        (lambda store: store.set_replies({"well": ("UH",)}), True),
+        (lambda store: store.set_mappings(Mappings({"VBI": "VB"})), True),
     ],
 )
 def test_answers_are_work_and_choices_are_not(note, is_work):
     project = Project.create([bracketed("a/A")])
-    note(Notebook(project))
+    note(AdaptationStore(project))
     assert project.has_work == is_work

@@ -1,22 +1,24 @@
 """The answers so far, from which one can be changed or withdrawn."""
 
+from pathlib import Path
+
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from chunkstudio.adaptation.lists import Answers
 from chunkstudio.gui.adapt.questions import QuestionsPage
-from chunkstudio.gui.adapt.session import Session
+from chunkstudio.gui.adapt.runner import Runner
 from chunkstudio.gui.widgets.controls import heading
 from chunkstudio.gui.widgets.layout import column
 from chunkstudio.gui.widgets.table import Cell, DataTable
 from chunkstudio.gui.wording import counted
+from chunkstudio.tasks.adapting.adaptation import Undo
 
 _UNUSED = "Not used: the source lacks one of these tags."
 
 
 class AnswerList(QWidget):
-    def __init__(self, session: Session, page: QuestionsPage) -> None:
+    def __init__(self, runner: Runner, page: QuestionsPage) -> None:
         super().__init__()
-        self._session = session
+        self._runner = runner
         self._page = page
         self.count = heading("")
         self.table = DataTable("Answers")
@@ -28,32 +30,30 @@ class AnswerList(QWidget):
         self.search.returnPressed.connect(self._ask)
         for signal in (self.table.clicked, self.table.activated):
             signal.connect(lambda index: page.ask_about(self.table.text_at(index.row(), 0)))
-        session.replies_changed.connect(self._show)
-        session.changed.connect(self._show)
+        runner.moved.connect(self._show)
+        runner.changed.connect(self._show)
         self._show()
 
     def withdraw(self) -> None:
         """Forget the answer for the word on screen."""
-        replies = self._session.notebook.replies
-        if (word := self._page.word) is not None and word in replies:
-            kept = {other: tags for other, tags in replies.items() if other != word}
-            self.replace(kept, f"Withdrew the answer for {word}.")
+        adaptation, word = self._runner.adaptation, self._page.word
+        if word is not None and word in adaptation.store.replies:
+            self._announce(f"Withdrew the answer for {word}.", adaptation.withdraw(word))
 
-    def replace(self, replies: Answers, news: str) -> None:
-        """Change several answers at once, with an offer to undo that."""
-        before = self._session.notebook.replies
+    def withdraw_all(self) -> None:
+        self._announce("No answers are left.", self._runner.adaptation.withdraw_all())
 
-        def undo() -> None:
-            now = self._session.notebook.replies
-            newer = {word: tags for word, tags in now.items() if replies.get(word) != tags}
-            self._set({**before, **newer})
+    def import_from(self, path: Path) -> None:
+        count, undo = self._runner.adaptation.import_answers(path)
+        self._announce(f"Imported {counted(count, 'answer')} from {path.name}.", undo)
 
-        self._set(replies)
-        self._session.studio.inform(news, "Undo", undo)
+    def _announce(self, news: str, undo: Undo) -> None:
+        def take_back() -> None:
+            undo()
+            self._runner.follow_replies()
 
-    def _set(self, replies: Answers) -> None:
-        self._session.set_replies(replies)
-        self._page.advance()
+        self._runner.follow_replies()
+        self._runner.studio.inform(news, "Undo", take_back)
 
     def _ask(self) -> None:
         if self.search.text().strip():
@@ -61,9 +61,10 @@ class AnswerList(QWidget):
             self.search.clear()
 
     def _show(self) -> None:
-        replies = self._session.notebook.replies
-        usable = replies if self._session.adapter is None else self._session.answers
-        self.count.setText(counted(len(self._session.given), "answer"))
+        store, loop = self._runner.adaptation.store, self._runner.loop
+        replies = store.replies
+        usable = replies if loop is None else loop.answers
+        self.count.setText(counted(len(store.answers), "answer"))
         rows = [
             (
                 word,

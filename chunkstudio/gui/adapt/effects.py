@@ -5,24 +5,25 @@ from PySide6.QtWidgets import QWidget
 
 from chunkstudio.figures.description.adaptation import ACCURACY
 from chunkstudio.figures.description.figure import Curve, Figure, Panel
-from chunkstudio.gui.adapt.session import DISAGREEMENT, Session
+from chunkstudio.gui.adapt.runner import Runner
 from chunkstudio.gui.plots.plot import FigurePlot
 from chunkstudio.gui.sentences.tiers import Mark, marked
 from chunkstudio.gui.sentences.view import SentenceView
 from chunkstudio.gui.widgets.controls import heading
 from chunkstudio.gui.widgets.layout import GAP, column, holder, row, split
+from chunkstudio.tasks.adapting.questions import DISAGREEMENT
 
 
 class Effects(QWidget):
     # A word of the sentences was double-clicked.
     word_chosen = Signal(str)
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, runner: Runner) -> None:
         super().__init__()
-        self._session = session
+        self._runner = runner
         self.changes = heading("")
         self.measure = heading("")
-        self.view = SentenceView(session.studio)
+        self.view = SentenceView(runner.studio)
         self.plot = FigurePlot()
         halves = (
             holder(column(row(title, margin=GAP // 2), body, gap=0, grow=body))
@@ -30,25 +31,23 @@ class Effects(QWidget):
         )
         self.setLayout(column(split("effects", *halves, sizes=[480, 340], grow=0)))
         self.view.double_clicked.connect(self._choose_word)
-        session.retagged.connect(self._show)
-        session.changed.connect(self._show)
+        runner.retagged.connect(self._show)
+        runner.changed.connect(self._show)
 
     def _show(self) -> None:
-        session = self._session
-        if session.adapter is None or session.outcome is None:
+        loop = self._runner.loop
+        if loop is None or loop.outcome is None:
             self.view.show_corpus(None)
             self.plot.show_figure(None)
             self.changes.clear()
             self.measure.clear()
             return
-        tags = session.outcome.tags["ensemble"]
-        tagged = session.adapter.domains.pool.without_layer("chunk").with_column("pos", tags)
-        if session.previous is None:
+        effect = loop.effect()
+        tagged, changed, overall = effect.tagged, effect.changed, effect.changed_in_all
+        if changed is None:
             self.changes.setText("The target, tagged before any answer")
             self.view.show_corpus(tagged)
         else:
-            changed = tags.ids != session.previous.tags["ensemble"].ids
-            overall = int((tags.ids != session.adapter.baseline["ensemble"].ids).sum())
             self.changes.setText(f"Tags changed: {int(changed.sum()):,} now, {overall:,} in all")
             shown = tagged.sentences_with(changed) if changed.any() else None
             self.view.show_corpus(tagged, shown, marked(changed, Mark.POS_CHANGED))
@@ -56,7 +55,7 @@ class Effects(QWidget):
                 # The first change may be several lines into a long sentence.
                 sentence = int(shown[0])
                 self.view.select(sentence, int(changed.argmax()) - tagged.bounds(sentence)[0])
-        self._show_curve(session.notebook.curve(session.stamp), len(session.outcome.answers))
+        self._show_curve(loop.curve, len(loop.outcome.answers))
 
     def _show_curve(self, curve: dict[int, dict[str, float]], now: int) -> None:
         scored = DISAGREEMENT not in curve[0]

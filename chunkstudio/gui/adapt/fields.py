@@ -1,43 +1,13 @@
 """The choice of corpora and mappings, and the inputs that it amounts to."""
 
-from dataclasses import asdict, dataclass
-from functools import cached_property
-
 from PySide6.QtCore import QObject, Signal
 
-from chunkstudio.adaptation.domains import Domains, Mappings
-from chunkstudio.adaptation.questions import STRATEGIES
-from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.corpus.sampling import split_corpus
 from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import check_box, choice, tooltip
 from chunkstudio.gui.widgets.corpus_picker import CorpusPicker
-from chunkstudio.project.notebook import Notebook, stamp
-
-_POOL_SHARE = 2 / 3
-
-
-@dataclass(frozen=True)
-class Inputs:
-    source: Corpus
-    target: Corpus
-    test: Corpus | None
-    hold_out: bool
-    mappings: Mappings
-
-    @cached_property
-    def stamp(self) -> str:
-        corpora = [each and each.fingerprint for each in (self.source, self.target, self.test)]
-        return stamp(corpora, self.hold_out, asdict(self.mappings))
-
-    def pool_and_test(self) -> tuple[Corpus, Corpus | None]:
-        if not self.hold_out:
-            return self.target, self.test
-        pool, test = split_corpus(self.target, _POOL_SHARE, None)
-        return pool.renamed(self.target.name), test.renamed(f"{self.target.name} held out")
-
-    def domains(self) -> Domains:
-        return Domains.of(self.source, *self.pool_and_test(), self.mappings)
+from chunkstudio.project.adaptation import AdaptationStore
+from chunkstudio.tasks.adapting.inputs import Inputs
+from chunkstudio.tasks.adapting.questions import STRATEGY_SUMMARIES
 
 
 class AdaptFields(QObject):
@@ -54,9 +24,8 @@ class AdaptFields(QObject):
             checked=True,
             tip="The target has gold tags, so a part that is never asked about can give scores.",
         )
-        self.strategy = choice(
-            STRATEGIES, "\n".join(f"{name}: {each.summary}" for name, each in STRATEGIES.items())
-        )
+        summaries = (f"{name}: {summary}" for name, summary in STRATEGY_SUMMARIES.items())
+        self.strategy = choice(STRATEGY_SUMMARIES, "\n".join(summaries))
         self.source.setToolTip(tooltip("The tagged corpus that the taggers learn from."))
         self.target.setToolTip(tooltip("Text of the new domain. It needs no tags."))
         self.test.setToolTip(tooltip("Tagged text of the new domain, to measure accuracy on."))
@@ -67,29 +36,25 @@ class AdaptFields(QObject):
         self.hold_out.toggled.connect(self.changed)
         studio.project_replaced.connect(self._restore)
 
-    @property
-    def can_hold_out(self) -> bool:
-        target = self.target.corpus
-        tagged = target is not None and target.pos is not None and len(target) > 2
-        return tagged and self.test.corpus is None
-
-    def inputs(self) -> Inputs:
-        return Inputs(
-            self.source.required(),
-            self.target.required(),
-            self.test.corpus,
-            self.can_hold_out and self.hold_out.isChecked(),
-            Notebook(self._studio.project).mappings,
-        )
+    def inputs(self) -> Inputs | None:
+        source, target = self.source.corpus, self.target.corpus
+        if source is None or target is None:
+            return None
+        mappings = self._store.mappings
+        return Inputs(source, target, self.test.corpus, self.hold_out.isChecked(), mappings)
 
     def remember(self) -> None:
-        Notebook(self._studio.project).set_choices(
+        self._store.set_choices(
             {role: picker.name for role, picker in self._pickers.items()}
             | {"hold out": self.hold_out.isChecked(), "strategy": self.strategy.currentText()}
         )
 
+    @property
+    def _store(self) -> AdaptationStore:
+        return AdaptationStore(self._studio.project)
+
     def _restore(self) -> None:
-        corpora, choices = self._studio.project.corpora, Notebook(self._studio.project).choices
+        corpora, choices = self._studio.project.corpora, self._store.choices
         for role, picker in self._pickers.items():
             if role in choices and choices[role] in (None, *corpora):
                 picker.pick(choices[role])

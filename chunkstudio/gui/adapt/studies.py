@@ -1,28 +1,17 @@
 """The pages that need gold tags: the simulated user, and the agreement experiments."""
 
-from collections.abc import Callable
-from typing import Any
+from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from chunkstudio.adaptation.adapter import BASE_TAGGERS
-from chunkstudio.adaptation.agreement import agreement_study, in_order, selection_of
 from chunkstudio.adaptation.rows import AgreementRow, AskRow
-from chunkstudio.adaptation.simulation import (
-    DEFAULT_COUNTS,
-    SIMULATED_STRATEGIES,
-    parse_counts,
-    simulate,
-)
-from chunkstudio.base.errors import ChunkStudioError
-from chunkstudio.base.progress import Progress
 from chunkstudio.figures.description.adaptation import (
     agreement_table,
     answers_figure,
     answers_table,
     tenths_figure,
 )
-from chunkstudio.gui.adapt.session import Session
+from chunkstudio.gui.adapt.runner import Runner
 from chunkstudio.gui.plots.plot import FigurePlot
 from chunkstudio.gui.plots.tables import show_table
 from chunkstudio.gui.sentences.tiers import marked
@@ -30,23 +19,19 @@ from chunkstudio.gui.sentences.view import SentenceView
 from chunkstudio.gui.widgets.controls import button, check_box, empty_screen, heading, label
 from chunkstudio.gui.widgets.layout import GAP, STRETCH, column, holder, row, split
 from chunkstudio.gui.widgets.table import DataTable
+from chunkstudio.tasks.adapting.questions import QuestionLoop
+from chunkstudio.tasks.adapting.studies import AgreementStudy, QuestionStudy, added_by
 
 _SIMULATING = "adapt: simulate"
 _AGREEING = "adapt: agree"
 
 
-def _check_scored(session: Session) -> None:
-    """Refuse before the taggers are trained, and not after."""
-    if session.inputs is not None and session.inputs.pool_and_test()[1] is None:
-        raise ChunkStudioError("This needs a test set with gold POS tags. Choose one on the left.")
-
-
 class SimulationPage(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, runner: Runner) -> None:
         super().__init__()
-        self._session = session
+        self._runner = runner
         self.rows: list[AskRow] = []
-        self.counts = QLineEdit(", ".join(map(str, DEFAULT_COUNTS)))
+        self.counts = QLineEdit(", ".join(map(str, QuestionStudy.DEFAULT_COUNTS)))
         self.counts.setAccessibleName("Numbers of answers")
         self.on_test = check_box(
             "Ask on the test set, as the paper did",
@@ -61,54 +46,58 @@ class SimulationPage(QWidget):
         top = row(label("Answers"), self.counts, self.on_test, STRETCH, run, margin=GAP)
         body = split("simulation", self.plot, self.table, sizes=[390, 200], grow=0, vertical=True)
         self.setLayout(column(top, body, gap=0, grow=body))
-        session.changed.connect(self._load)
+        runner.changed.connect(self._load)
+
+    @property
+    def study(self) -> QuestionStudy:
+        counts, on_test = self.counts.text(), self.on_test.isChecked()
+        return QuestionStudy(QuestionStudy.STRATEGIES, counts, ask_on_test=on_test)
 
     def run(self) -> None:
-        counts, on_test = parse_counts(self.counts.text()), self.on_test.isChecked()
-        _check_scored(self._session)
-        self._session.when_ready(lambda: self._start(counts, on_test))
+        study = self.study
+        study.check(self._runner.adaptation.required_inputs())
+        self._runner.when_ready(partial(self._start, study))
 
-    def _start(self, counts: list[int], on_test: bool) -> None:
-        session = self._session
-        adapter, stamp = session.required(), session.stamp
-        rows: list[AskRow] = []
+    def _start(self, study: QuestionStudy, loop: QuestionLoop) -> None:
+        studio, adaptation = self._runner.studio, self._runner.adaptation
+        inputs = adaptation.required_inputs()
+        refusals: list[str] = []
 
-        def work(progress: Progress, publish: Callable[[Any], None]) -> list[str]:
-            refusals = []
-            for name in progress.each(SIMULATED_STRATEGIES):
-                try:
-                    publish(simulate(adapter, name, counts, progress.quiet(), ask_on_test=on_test))
-                except ChunkStudioError as error:  # Another strategy may have something to ask.
-                    refusals.append(str(error))
-            return refusals
-
-        def add(more: list[AskRow]) -> None:
-            rows.extend(more)
-            session.notebook.set_simulated_rows(stamp, rows)
+        def keep(rows: list[AskRow]) -> None:
+            adaptation.store.set_simulated_rows(inputs.stamp, rows)
             self._load()
 
-        def report(refusals: list[str]) -> None:
+        def report(_: list[AskRow]) -> None:
             if refusals:
-                session.studio.complain(" ".join(dict.fromkeys(refusals)))
+                studio.complain(" ".join(dict.fromkeys(refusals)))
 
-        session.studio.jobs.stream(_SIMULATING, "Simulating a user", work, add, report)
+        studio.jobs.stream(
+            _SIMULATING,
+            "Simulating a user",
+            lambda progress, publish: study.run(
+                inputs, progress, loop.adapter, publish, on_refusal=refusals.append
+            ),
+            keep,
+            report,
+        )
 
     def _load(self) -> None:
-        self.rows = self._session.notebook.simulated_rows(self._session.stamp)
+        adaptation = self._runner.adaptation
+        self.rows = adaptation.store.simulated_rows(adaptation.stamp)
         self.plot.show_figure(answers_figure(self.rows) if self.rows else None)
         show_table(self.table, answers_table(self.rows))
         self.table.setVisible(bool(self.rows))
 
 
 class AgreementPage(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, runner: Runner) -> None:
         super().__init__()
-        self._session = session
+        self._runner = runner
         self.rows: list[AgreementRow] = []
-        self.retrained = {name: check_box(name, checked=True) for name in BASE_TAGGERS}
+        self.retrained = {name: check_box(name, checked=True) for name in AgreementStudy.TAGGERS}
         self.table = DataTable("Agreement scores")
         self.selected = heading("")
-        self.view = SentenceView(session.studio, "Click a row to see what it added.")
+        self.view = SentenceView(runner.studio, "Click a row to see what it added.")
         self.plot = FigurePlot("The curve over tenths of the source comes last.")
         self._placeholder = empty_screen(
             "Press Run. The taggers tag the target, and are trained again with the parts on which "
@@ -124,62 +113,55 @@ class AgreementPage(QWidget):
         results = column(self._placeholder, self._body)
         self.setLayout(column(top, results, gap=0, grow=results))
         self.table.chosen.connect(self._choose)
-        session.changed.connect(self._load)
+        runner.changed.connect(self._load)
 
     @property
-    def taggers(self) -> list[str]:
-        if chosen := [name for name, box in self.retrained.items() if box.isChecked()]:
-            return chosen
-        raise ChunkStudioError("Tick at least one tagger to retrain.")
+    def study(self) -> AgreementStudy:
+        return AgreementStudy([name for name, box in self.retrained.items() if box.isChecked()])
 
     def run(self) -> None:
-        taggers = self.taggers
-        _check_scored(self._session)
-        self._session.when_ready(lambda: self._start(taggers))
+        study = self.study
+        study.check(self._runner.adaptation.required_inputs())
+        self._runner.when_ready(partial(self._start, study))
 
-    def _start(self, taggers: list[str]) -> None:
-        session = self._session
-        adapter, stamp = session.required(), session.stamp
-        rows: list[AgreementRow] = []
+    def _start(self, study: AgreementStudy, loop: QuestionLoop) -> None:
+        adaptation = self._runner.adaptation
+        inputs = adaptation.required_inputs()
 
-        def add(new: AgreementRow) -> None:
-            rows.append(new)
-            session.notebook.set_agreement_rows(stamp, in_order(rows))
+        def keep(rows: list[AgreementRow]) -> None:
+            adaptation.store.set_agreement_rows(inputs.stamp, rows)
             self._load()
 
-        session.studio.jobs.stream(
+        self._runner.studio.jobs.stream(
             _AGREEING,
             "Agreement",
-            lambda progress, publish: agreement_study(
-                adapter, progress, taggers=taggers, on_row=publish
-            ),
-            add,
+            lambda progress, publish: study.run(inputs, progress, loop.adapter, publish),
+            keep,
         )
 
     def _load(self) -> None:
-        rows = self._session.notebook.agreement_rows(self._session.stamp)
+        adaptation = self._runner.adaptation
+        rows = adaptation.store.agreement_rows(adaptation.stamp)
         if rows != self.rows:
             self.rows = rows
             show_table(self.table, agreement_table(rows))
             figure = tenths_figure(rows)
             self.plot.show_figure(figure if figure.has_points else None)
-        if self._session.adapter is None:
+        if adaptation.loop is None:
             self.selected.clear()
             self.view.show_corpus(None)
         self._body.setVisible(bool(rows))
         self._placeholder.setVisible(not rows)
 
     def _choose(self, place: int) -> None:
-        chosen = self.rows[place]
-        self._session.when_ready(lambda: self._show_selection(chosen))
+        self._runner.when_ready(partial(self._show_selection, self.rows[place]))
 
-    def _show_selection(self, chosen: AgreementRow) -> None:
-        if not chosen.tokens_added:
+    def _show_selection(self, chosen: AgreementRow, loop: QuestionLoop) -> None:
+        if (selection := added_by(loop.adapter, chosen)) is None:
             self.selected.setText("Nothing was added")
             self.view.show_corpus(None)
             return
-        selection = selection_of(self._session.required(), chosen.agreement, chosen.added)
-        tagged, taken = selection.tagged.without_layer("chunk"), selection.taken
+        tagged, taken = selection.tagged, selection.taken
         sentences = tagged.sentences_with(taken)
         self.selected.setText(
             f"Added: {chosen.tokens_added:,} of {len(taken):,} tokens, "

@@ -1,17 +1,13 @@
 """Adapt: a source, a target, and three ways to carry a tagger from one to the other."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QTabWidget
 
-from chunkstudio.adaptation.domains import Mappings, foreign_tags
-from chunkstudio.adaptation.lists import read_lexicon, write_lexicon, write_mapping
+from chunkstudio.adaptation.lists import write_lexicon, write_mapping
 from chunkstudio.adaptation.rows import write_rows
-from chunkstudio.adaptation.simulation import SIMULATED_STRATEGIES, parse_counts
-from chunkstudio.adaptation.tagset import with_standard_tags
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.folders import data_folder
 from chunkstudio.corpus.corpus import Corpus
@@ -22,7 +18,7 @@ from chunkstudio.gui.adapt.answer_list import AnswerList
 from chunkstudio.gui.adapt.fields import AdaptFields
 from chunkstudio.gui.adapt.mapping_dialog import MappingDialog
 from chunkstudio.gui.adapt.questions import QuestionsPage
-from chunkstudio.gui.adapt.session import Session
+from chunkstudio.gui.adapt.runner import Runner
 from chunkstudio.gui.adapt.studies import AgreementPage, SimulationPage
 from chunkstudio.gui.plots.export import export_figure_dialog
 from chunkstudio.gui.plots.saving import save_table
@@ -31,7 +27,7 @@ from chunkstudio.gui.widgets.controls import Remark, button
 from chunkstudio.gui.widgets.file_dialogs import TABLE_FILES, ask_open_path, ask_save_path
 from chunkstudio.gui.widgets.layout import MARGIN, PANEL_WIDTH, column, form, holder, row, split
 from chunkstudio.gui.workspace import Workspace
-from chunkstudio.project.notebook import stamp
+from chunkstudio.project.adaptation import stamp
 
 _TAGS_HELP = "Each tag on the left is read as the one on the right, in every corpus: VBI as VB."
 _SPELLINGS_HELP = (
@@ -52,10 +48,10 @@ class AdaptWorkspace(Workspace):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
         self.fields = fields = AdaptFields(studio, self)
-        self.session = session = Session(studio, fields, self)
-        self.questions = QuestionsPage(session, fields.strategy)
-        self.simulation, self.agreement = SimulationPage(session), AgreementPage(session)
-        self.answers = AnswerList(session, self.questions)
+        self.runner = runner = Runner(studio, fields, self)
+        self.questions = QuestionsPage(runner)
+        self.simulation, self.agreement = SimulationPage(runner), AgreementPage(runner)
+        self.answers = AnswerList(runner, self.questions)
         self.tabs = QTabWidget()
         self.tabs.setDocumentMode(True)
         self.tabs.addTab(self.questions, "Questions")
@@ -85,15 +81,14 @@ class AdaptWorkspace(Workspace):
         )
         panel.setMinimumWidth(PANEL_WIDTH)
         self.setLayout(column(split("panel", panel, self.tabs, sizes=[PANEL_WIDTH, 1])))
-        session.changed.connect(self._show_state)
+        runner.changed.connect(self._show_state)
         fields.changed.connect(self._show_state)
-        self.questions.moved.connect(self._show_state)
-        session.follow_inputs()
+        runner.follow_fields()
         self._show_state()
 
     def command_line(self) -> Sequence[str | Corpus]:
-        inputs, page = self.fields.inputs(), self.tabs.currentWidget()
-        pool, test = inputs.pool_and_test()
+        inputs, page = self.runner.adaptation.required_inputs(), self.tabs.currentWidget()
+        pool, test = inputs.pool_and_test
         lists = {"--tag-map": inputs.mappings.tags, "--spellings": inputs.mappings.spellings}
         options: list[str | Corpus] = ["--source", inputs.source]
         for option, mapping in lists.items():
@@ -101,7 +96,7 @@ class AdaptWorkspace(Workspace):
                 write_mapping(mapping, path := _list_file(mapping))
                 options += [option, path]
         if page is self.questions:
-            if answers := self.session.given:
+            if answers := self.runner.adaptation.store.answers:
                 write_lexicon(answers, path := _list_file(answers))
                 options += ["--lexicon", path]
             return ["adapt", "tag", *options, "--pool", inputs.target, "--out", "tagged.conll"]
@@ -109,11 +104,13 @@ class AdaptWorkspace(Workspace):
             raise ChunkStudioError("The command needs a test set with gold POS tags.")
         options += ["--pool", pool, "--test", test]
         if page is self.agreement:
-            options += [part for name in self.agreement.taggers for part in ("--tagger", name)]
+            taggers = self.agreement.study.taggers
+            options += [part for name in taggers for part in ("--tagger", name)]
             return ["adapt", "agree", *options, "--out", "agreement.csv"]
-        options += [part for name in SIMULATED_STRATEGIES for part in ("--strategy", name)]
-        options += ["--ask-on-test"] * self.simulation.on_test.isChecked()
-        counts = ",".join(map(str, parse_counts(self.simulation.counts.text())))
+        study = self.simulation.study
+        options += [part for name in study.strategies for part in ("--strategy", name)]
+        options += ["--ask-on-test"] * study.ask_on_test
+        counts = ",".join(map(str, study.counts))
         return ["adapt", "ask", *options, "--simulate", "--answers", counts, "--out", "answers.csv"]
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -122,7 +119,7 @@ class AdaptWorkspace(Workspace):
 
     def _build_menus(self) -> QMenu:
         """Fills the workspace's menu, and gives the part of it that the Export button shows."""
-        session, page = self.session, self.questions
+        runner, page = self.runner, self.questions
         self.add_commands(
             [
                 Command("Start", self._begin, "Ctrl+R", "play"),
@@ -130,19 +127,16 @@ class AdaptWorkspace(Workspace):
                 Command("Go back a word", page.back, "Alt+Left"),
                 Command("Ask about a word", self.answers.search.setFocus, "Ctrl+F"),
                 Command("Withdraw this answer", self.answers.withdraw, "Alt+Delete"),
-                Command(
-                    "Withdraw all answers",
-                    partial(self.answers.replace, {}, "No answers are left."),
-                ),
+                Command("Withdraw all answers", self.answers.withdraw_all),
                 Command("Import answers…", self._import_lexicon),
             ]
         )
         menu = QMenu(self)
         for group in (
             [
-                Command("Export tagged text…", partial(exports.export_text, session)),
-                Command("Export tagger…", partial(exports.export_tagger, session)),
-                Command("Export answers…", partial(exports.export_lexicon, session)),
+                Command("Export tagged text…", partial(exports.export_text, runner)),
+                Command("Export tagger…", partial(exports.export_tagger, runner)),
+                Command("Export answers…", partial(exports.export_lexicon, runner)),
             ],
             [
                 Command("Export figure…", self._export_figure),
@@ -150,8 +144,8 @@ class AdaptWorkspace(Workspace):
                 Command("Export results as LaTeX…", self._export_latex),
             ],
             [
-                Command("Keep tagged text as corpus", partial(exports.keep_text, session)),
-                Command("Chunk tagged text…", partial(exports.chunk_text, session)),
+                Command("Keep tagged text as corpus", partial(exports.keep_text, runner)),
+                Command("Label spans of tagged text…", partial(exports.label_text, runner)),
             ],
         ):
             menu.addSeparator()
@@ -159,60 +153,41 @@ class AdaptWorkspace(Workspace):
         return menu
 
     def _begin(self) -> None:
-        self.session.when_ready(self.questions.picker.setFocus)
+        self.runner.when_ready(lambda _: self.questions.picker.setFocus())
 
     def _show_state(self) -> None:
-        adapter, mappings = self.session.adapter, self.session.notebook.mappings
-        self._start.setVisible(adapter is None)
-        self._start.setEnabled(not self.session.is_preparing)
-        self.fields.hold_out.setVisible(self.fields.can_hold_out)
+        adaptation = self.runner.adaptation
+        inputs, loop, mappings = adaptation.inputs, adaptation.loop, adaptation.store.mappings
+        self._start.setVisible(loop is None)
+        self._start.setEnabled(not self.runner.is_training)
+        self.fields.hold_out.setVisible(inputs is not None and inputs.can_hold_out)
         self._tag_map.setText(_with_count("Tag map", len(mappings.tags)))
         self._spellings.setText(_with_count("Spellings", len(mappings.spellings)))
-        self.warning.say("" if adapter is None else adapter.domains.tagset_warning())
+        self.warning.say("" if loop is None else loop.adapter.domains.tagset_warning())
 
     def _edit_tags(self) -> None:
-        inputs = self.fields.inputs()
-        tagset = with_standard_tags(inputs.source).column("pos").compact().vocabulary
-        tagged = [each for each in (inputs.test, inputs.target) if each is not None]
-        foreign = [tag for corpus in tagged for tag in foreign_tags(corpus, tagset)]
-
-        def save(tags: dict[str, str]) -> None:
-            # A tag of the source may become a new one, as the taggers then learn that.
-            known = {tags.get(tag, tag) for tag in tagset}
-            if strays := [new for new in tags.values() if new not in known]:
-                raise ChunkStudioError(f"{strays[0]} is not a tag of {inputs.source.name}.")
-            self._set_mappings(replace(inputs.mappings, tags=tags))
-
-        MappingDialog(
-            self.studio, "Tag map", _TAGS_HELP, inputs.mappings.tags, foreign, save
-        ).open()
+        adaptation = self.runner.adaptation
+        inputs, save = adaptation.required_inputs(), partial(self._remap, adaptation.map_tags)
+        tags, unmapped = inputs.mappings.tags, inputs.foreign_tags()
+        MappingDialog(self.studio, "Tag map", _TAGS_HELP, tags, unmapped, save).open()
 
     def _edit_spellings(self) -> None:
-        mappings = self.session.notebook.mappings
+        adaptation = self.runner.adaptation
+        spellings = adaptation.store.mappings.spellings
+        save = partial(self._remap, adaptation.map_spellings)
+        MappingDialog(self.studio, "Spellings", _SPELLINGS_HELP, spellings, (), save).open()
 
-        def save(spellings: dict[str, str]) -> None:
-            self._set_mappings(replace(mappings, spellings=spellings))
-
-        MappingDialog(
-            self.studio, "Spellings", _SPELLINGS_HELP, mappings.spellings, (), save
-        ).open()
-
-    def _set_mappings(self, mappings: Mappings) -> None:
-        started = self.session.adapter is not None
-        self.session.notebook.set_mappings(mappings)
-        self.session.follow_inputs()
+    def _remap(self, change: Callable[[dict[str, str]], None], mapping: dict[str, str]) -> None:
+        started = self.runner.loop is not None
+        change(mapping)
+        self.runner.follow_fields()
+        self._show_state()
         if started:
             self._begin()
 
     def _import_lexicon(self) -> None:
-        fields = self.fields
-        corpora = (fields.source.corpus, fields.target.corpus, fields.test.corpus)
-        source = self.session.notebook.mappings.cased_for(corpora).apply(fields.source.required())
-        tagset = with_standard_tags(source).column("pos").compact().vocabulary
         if path := ask_open_path(self, "Import answers", TABLE_FILES):
-            read = read_lexicon(path, tagset)
-            news = f"Imported {len(read):,} answers from {path.name}."
-            self.answers.replace({**self.session.notebook.replies, **read}, news)
+            self.answers.import_from(path)
 
     def _export_figure(self) -> None:
         plots = (self.questions.effects.plot, self.simulation.plot, self.agreement.plot)

@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 from typing import Any
 
 from chunkstudio.adaptation.domains import Mappings
@@ -11,7 +10,6 @@ from chunkstudio.adaptation.lists import Answers
 from chunkstudio.adaptation.rows import AgreementRow, AskRow
 from chunkstudio.project.project import Project
 from chunkstudio.project.store.records import CHOICES
-from chunkstudio.scoring.tags import Confused
 
 _WORK = "adaptation"
 # The choices, and the curve that the answers give. Release 1 kept these among the work.
@@ -23,7 +21,7 @@ def stamp(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
 
 
-class Notebook:
+class AdaptationStore:
     """Each change is durable when its method returns. Results are found by a `stamp`."""
 
     def __init__(self, project: Project) -> None:
@@ -34,15 +32,20 @@ class Notebook:
         """Every word that was asked about, in order. A skipped one has no tags."""
         return {word: tuple(tags) for word, tags in self._get("replies", [])}
 
+    @property
+    def answers(self) -> Answers:
+        """The replies, without the skipped words."""
+        return {word: tags for word, tags in self.replies.items() if tags}
+
     def set_replies(self, replies: Answers) -> None:
         self._put("replies", list(replies.items()))
 
     @property
     def mappings(self) -> Mappings:
-        return Mappings(**self._get("mappings", {}))
+        return Mappings.from_record(self._get("mappings", Mappings().record()))
 
     def set_mappings(self, mappings: Mappings) -> None:
-        self._put("mappings", asdict(mappings))
+        self._put("mappings", mappings.record())
 
     @property
     def choices(self) -> dict[str, Any]:
@@ -60,19 +63,16 @@ class Notebook:
         self._put(f"curve {inputs}", sorted(curve.items()), _SHOWN)
 
     def agreement_rows(self, inputs: str) -> list[AgreementRow]:
-        return [
-            AgreementRow(**row | {"confusions": tuple(map(Confused._make, row["confusions"]))})
-            for row in self._get(f"agreement {inputs}", [])
-        ]
+        return [AgreementRow.from_record(row) for row in self._get(f"agreement {inputs}", [])]
 
     def set_agreement_rows(self, inputs: str, rows: Sequence[AgreementRow]) -> None:
-        self._put(f"agreement {inputs}", [asdict(row) for row in rows])
+        self._put(f"agreement {inputs}", [row.record() for row in rows])
 
     def simulated_rows(self, inputs: str) -> list[AskRow]:
-        return [AskRow(**row) for row in self._get(f"simulation {inputs}", [])]
+        return [AskRow.from_record(row) for row in self._get(f"simulation {inputs}", [])]
 
     def set_simulated_rows(self, inputs: str, rows: Sequence[AskRow]) -> None:
-        self._put(f"simulation {inputs}", [asdict(row) for row in rows])
+        self._put(f"simulation {inputs}", [row.record() for row in rows])
 
     def _get(self, key: str, default: Any) -> Any:
         return {**self._project.records(_WORK), **self._project.records(_SHOWN)}.get(key, default)

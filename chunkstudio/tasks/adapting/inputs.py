@@ -1,0 +1,90 @@
+"""Choosing what to adapt from and to, and training the taggers on it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from chunkstudio.adaptation.adapter import Adapter
+from chunkstudio.adaptation.domains import Domains, Mappings, foreign_tags, tagset_of
+from chunkstudio.adaptation.lists import Answers, read_lexicon
+from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.base.progress import SILENT, Progress
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import POS
+from chunkstudio.corpus.sampling import split_corpus
+from chunkstudio.project.adaptation import stamp
+
+_POOL_SHARE = 2 / 3
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """A tagged source, a target that may be raw, and perhaps a tagged test set."""
+
+    source: Corpus
+    target: Corpus
+    test: Corpus | None = None
+    # Whether to test on the target's last third, if it `can_hold_out`.
+    hold_out: bool = False
+    mappings: Mappings = field(default_factory=Mappings)
+
+    @property
+    def can_hold_out(self) -> bool:
+        tags, third = self.target.find_layer(POS), len(self.target) // 3
+        if self.test is not None or tags is None or not third:
+            return False
+        return bool(tags.labelled[-third:].any())
+
+    @cached_property
+    def stamp(self) -> str:
+        """What stored results are found by. It must stay the same for the same inputs."""
+        corpora = (self.source, self.target, self.test)
+        fingerprints = [each.fingerprint if each else None for each in corpora]
+        parts = [fingerprints, self._holds_out, self.mappings.record()]
+        # A fingerprint does not show which sentences are left out as unlabelled.
+        untagged = [_untagged_sentences(each) for each in corpora]
+        return stamp(*parts, untagged) if any(untagged) else stamp(*parts)
+
+    @cached_property
+    def pool_and_test(self) -> tuple[Corpus, Corpus | None]:
+        if not self._holds_out:
+            return self.target, self.test
+        pool, test = split_corpus(self.target, _POOL_SHARE, None)
+        return pool.renamed(self.target.name), test.renamed(f"{self.target.name} held out")
+
+    @cached_property
+    def domains(self) -> Domains:
+        return Domains.of(self.source, *self.pool_and_test, self.mappings)
+
+    def train(self, progress: Progress = SILENT, earlier: Adapter | None = None) -> Adapter:
+        """The taggers of an `earlier` adapter serve again if its source is the same."""
+        if earlier is not None and earlier.domains.source == self.domains.source:
+            return Adapter(self.domains, progress, earlier.taggers)
+        return Adapter(self.domains, progress)
+
+    def read_answers(self, path: Path, encoding: str = "utf-8") -> Answers:
+        mappings = self.mappings.cased_for((self.source, self.target, self.test))
+        return read_lexicon(path, tagset_of(mappings.apply(self.source)), encoding)
+
+    def foreign_tags(self) -> list[str]:
+        """The tags of the test set and the target that the source lacks, before any mapping."""
+        tagset, corpora = tagset_of(self.source), filter(None, (self.test, self.target))
+        return list(dict.fromkeys(tag for each in corpora for tag in foreign_tags(each, tagset)))
+
+    def check_tag_map(self, tags: Mapping[str, str]) -> None:
+        # A tag of the source may become a new one, as the taggers then learn that.
+        known = {tags.get(tag, tag) for tag in tagset_of(self.source)}
+        if strays := [new for new in tags.values() if new not in known]:
+            raise ChunkStudioError(f"{strays[0]} is not a tag of {self.source.name}.")
+
+    @property
+    def _holds_out(self) -> bool:
+        return self.hold_out and self.can_hold_out
+
+
+def _untagged_sentences(corpus: Corpus | None) -> list[int]:
+    tags = None if corpus is None else corpus.find_layer(POS)
+    return [] if tags is None else np.flatnonzero(~tags.labelled).tolist()

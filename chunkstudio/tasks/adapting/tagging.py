@@ -1,0 +1,46 @@
+"""Tagging the target with the adapted tagger, and labelling its spans by the new tags."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from chunkstudio.adaptation.adapter import Adapter
+from chunkstudio.adaptation.lists import Answers
+from chunkstudio.base.progress import SILENT, Progress
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import Layer
+from chunkstudio.models.registry import ModelSpec
+from chunkstudio.models.trained import TrainedModel
+from chunkstudio.tasks.adapting.inputs import Inputs
+from chunkstudio.tasks.predicting import Predictor
+from chunkstudio.tasks.training import train_on_layer
+
+
+class Tagged(NamedTuple):
+    corpus: Corpus
+    tagger: TrainedModel
+
+
+def tag_target(
+    inputs: Inputs, answers: Answers, progress: Progress = SILENT, adapter: Adapter | None = None
+) -> Tagged:
+    """All of the target, as it was but for predicted POS tags. An `adapter` saves training."""
+    if adapter is None:
+        adapter, progress = inputs.train(progress.part(0, 0.95)), progress.part(0.95, 1)
+    tagger = adapter.tagger(answers)
+    tagged = tagger.label(inputs.target, progress)
+    return Tagged(tagged.renamed(f"{inputs.target.name} tagged"), tagger)
+
+
+def label_spans(
+    tagged: Corpus, training: Corpus, layer: str, spec: ModelSpec, progress: Progress = SILENT
+) -> Corpus:
+    """The tagged text with the spans that a model learns from a layer of another corpus."""
+    original = training.layer(layer)
+    model = train_on_layer(training, spec, original.name, progress.part(0, 0.9))
+    existing = tagged.find_layer(original.name)
+    if existing is None or existing.name.lower() != original.name.lower():
+        # Entities may answer to the name ``chunk``, and chunks must not take their place.
+        blank = Layer.unlabelled(original.name, original.kind, tagged.token_count, len(tagged))
+        tagged = tagged.with_layer(replace(blank, alias=original.alias))
+    labelled = Predictor(model).label(tagged, progress.part(0.9, 1))
+    return labelled.renamed(f"{tagged.name} with {original.name}")
