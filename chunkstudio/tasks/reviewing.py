@@ -69,10 +69,13 @@ class OpenReview:
 
     def skip(self) -> None:
         if (place := self.queue.next_open(self.place)) is not None:
-            self.place = place
+            self.go_to(place)
 
     def back(self) -> None:
-        self.place = max(self.place - 1, 0)
+        self.go_to(max(self.place - 1, 0))
+
+    def go_to(self, place: int) -> None:
+        self.place, self.reopened = place, None
 
     def follow(self, corpus: Corpus) -> None:
         was_closed = self.queue.decisions != Decision.OPEN
@@ -92,10 +95,10 @@ class Reviews:
     def __init__(self, project: Project, on_change: Callable[[], object] = lambda: None) -> None:
         self._project = project
         self._on_change = on_change
-        self._open: dict[tuple[str, str], OpenReview] = {}
+        self._open: dict[tuple[str | None, str | None], OpenReview] = {}
         project.subscribe(self._notice)
 
-    def of(self, name: str, layer: str) -> OpenReview | None:
+    def of(self, name: str | None, layer: str | None) -> OpenReview | None:
         review = self._open.get((name, layer))
         return review if review is not None and review.queue.has_layer else None
 

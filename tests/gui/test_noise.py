@@ -64,12 +64,29 @@ def test_a_clean_and_noisy_pair_exports_as_a_figure(user, tmp_path):
     assert "noisy" in text
 
 
-def test_a_corpus_without_chunks_gets_a_message(user):
-    user.studio.add_corpus(bracketed("Owls/NNS hunt/VBP").without_layer("chunk"))
+def test_a_corpus_without_labels_gets_a_message(user):
+    user.studio.add_corpus(bracketed("Owls/NNS").without_layer("chunk").without_layer("pos"))
     view = user.go_to("Noise").view
-    assert "typed has none" in view.placeholder
+    assert view.placeholder == "typed has no layer."
     user.click("Keep as corpus")
-    assert "typed has no chunk layer" in user.notice
+    assert user.notice == "typed has no layer."
+
+
+def test_noise_starts_on_the_layer_in_hand_and_goes_to_any_other(user):
+    corpus = bracketed(*["[NP Ann/NNP] sleeps/VBZ"] * 9).with_labels("ner", [["B-PER", "O"]] * 9)
+    user.studio.set_layer(user.studio.add_corpus(corpus), "ner")
+    workspace = user.go_to("Noise")
+    user.choose(workspace.fields.model, "annotator")
+    for layer, unit, example in (("ner", "9 spans", "PER"), ("pos", "18 t", "NNP")):
+        noisy = shown(user)
+        assert [name for name in corpus.layers if noisy.labels(name) != corpus.labels(name)] == [
+            layer
+        ]
+        assert [tier.shown_layer.name for tier in workspace.view.tiers] == [layer, layer]
+        assert unit in workspace.counts.text()
+        assert workspace.key.entries[0][1] == example
+        assert workspace.command_line()[3:5] == ["--layer", layer]
+        user.choose(workspace.fields.layer, "pos")
 
 
 def test_a_bad_filler_is_not_blamed_on_the_corpus(user):

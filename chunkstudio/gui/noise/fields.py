@@ -1,37 +1,20 @@
 """The settings of the noise preview."""
 
 import random
-from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import Slider, choice, hint, number
 from chunkstudio.gui.widgets.corpus_picker import CorpusPicker
+from chunkstudio.gui.widgets.layer_picker import LayerPicker
 from chunkstudio.gui.widgets.settings_form import SettingsForm
-from chunkstudio.noise.noisy import NoiseSettings, Noisy
-from chunkstudio.noise.registry import NOISE_MODELS, apply_noise
+from chunkstudio.noise.noisy import NoiseSettings
+from chunkstudio.noise.registry import NOISE_MODELS
+from chunkstudio.tasks.corrupting import Corruption
 
-_FIRST_RATE = 25
+_FIRST_RATE = round(Corruption.rate)
 _LARGEST_SEED = 999_999
-
-
-@dataclass(frozen=True)
-class Request:
-    """The settings at one moment, which a job can take with it."""
-
-    corpus: Corpus
-    model: str
-    rate: int
-    seed: int
-    settings: NoiseSettings
-
-    def noisy(self) -> Noisy:
-        return apply_noise(self.corpus, self.model, self.rate, self.seed, self.settings)
-
-    def noisy_corpus(self) -> Corpus:
-        return self.noisy().corpus.renamed(f"{self.corpus.name} {self.model} {self.rate}")
 
 
 class NoiseFields(QObject):
@@ -40,14 +23,18 @@ class NoiseFields(QObject):
     def __init__(self, studio: Studio, parent: QObject) -> None:
         super().__init__(parent)
         self.corpus = CorpusPicker(studio)
+        self.layer = LayerPicker(studio, self.corpus, in_hand=True)
         self.model = choice(NOISE_MODELS)
+        self.model.setCurrentText(Corruption.model)
         self.summary = hint()
         self.slider = Slider(Qt.Orientation.Horizontal)
         self.slider.setRange(0, 100)
         self.slider.setValue(_FIRST_RATE)
         self.slider.setAccessibleName("Rate slider")
         self.rate = number(_FIRST_RATE, 0, 100, suffix=" %")
-        self.seed = number(1, 0, _LARGEST_SEED, tip="The same seed gives the same noise.")
+        self.seed = number(
+            Corruption.seed, 0, _LARGEST_SEED, tip="The same seed gives the same noise."
+        )
         self.seed.setAccessibleName("Seed")
         self.settings = SettingsForm(NoiseSettings)
         self.slider.valueChanged.connect(self.rate.setValue)
@@ -55,6 +42,7 @@ class NoiseFields(QObject):
         self.model.currentTextChanged.connect(self._describe_model)
         for signal in (
             self.corpus.changed,
+            self.layer.changed,
             self.model.currentTextChanged,
             self.rate.valueChanged,
             self.seed.valueChanged,
@@ -63,13 +51,14 @@ class NoiseFields(QObject):
             signal.connect(self.changed)
         self._describe_model()
 
-    def request(self) -> Request:
-        return Request(
+    def corruption(self) -> Corruption:
+        return Corruption(
             self.corpus.required(),
             self.model.currentText(),
             self.rate.value(),
             self.seed.value(),
             self.settings.settings(),
+            self.layer.required(),
         )
 
     def reroll(self) -> None:

@@ -8,16 +8,14 @@ from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.gui.actions import Command
 from chunkstudio.gui.noise.fields import NoiseFields
-from chunkstudio.gui.sentences.legend import ILL_FORMED, legend
-from chunkstudio.gui.sentences.tiers import Mark, Tier
+from chunkstudio.gui.noise.key import MarkKey
+from chunkstudio.gui.sentences.tiers import Tier
 from chunkstudio.gui.sentences.view import SentenceView
 from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.transfer.exporting import export_corpus
 from chunkstudio.gui.widgets.controls import action_button, button, check_box, heading, label
 from chunkstudio.gui.widgets.layout import (
-    GAP,
     PANEL_WIDTH,
-    STRETCH,
     Collapsible,
     column,
     form,
@@ -27,7 +25,7 @@ from chunkstudio.gui.widgets.layout import (
     split,
 )
 from chunkstudio.gui.workspace import Workspace
-from chunkstudio.noise.noisy import Noisy
+from chunkstudio.tasks.corrupting import NoisePreview
 
 _JOB = "noise preview"
 
@@ -37,6 +35,7 @@ class NoiseWorkspace(Workspace):
         super().__init__(studio)
         self.fields = fields = NoiseFields(studio, self)
         self.view = SentenceView(studio)
+        self.key = MarkKey()
         self.counts = label(wrap=True)
         self.only_changed = check_box("Show only changed sentences")
         self._outdated = True
@@ -51,6 +50,7 @@ class NoiseWorkspace(Workspace):
         panel = side_panel(
             form(
                 ("Corpus", fields.corpus),
+                ("Layer", fields.layer),
                 ("Noise", fields.model),
                 ("", fields.summary),
                 ("Seed", row(fields.seed, action_button(reroll), grow=fields.seed)),
@@ -66,23 +66,18 @@ class NoiseWorkspace(Workspace):
                 button(export.text(), export.trigger),
             ),
         )
-        key = legend(
-            (Mark.CHANGED, "VP", "changed label"),
-            (ILL_FORMED, "I-NP?", "ill-formed"),
-            (Mark.PAUSE, "uh", "inserted pause"),
-            (Mark.REPEAT, "of", "repeat"),
-        )
-        preview = holder(column(self.view, row(key, STRETCH, margin=GAP), gap=0, grow=self.view))
+        preview = holder(column(self.view, self.key, gap=0, grow=self.view))
         self.setLayout(column(split("panel", panel, preview, sizes=[PANEL_WIDTH, 1])))
         fields.changed.connect(self._outdate)
         self.only_changed.toggled.connect(self._outdate)
 
     def command_line(self) -> Sequence[str | Corpus]:
-        request = self.fields.request()
-        changed = request.settings.changed()
+        corruption = self.fields.corruption()
+        changed = corruption.settings.changed()
         return [
-            *("noise", request.corpus, "noisy.conll", "--model", request.model),
-            *("--rate", str(request.rate), "--seed", str(request.seed)),
+            *("noise", corruption.corpus, "noisy.conll", "--layer", corruption.layer),
+            *("--model", corruption.model, "--rate", str(corruption.rate)),
+            *("--seed", str(corruption.seed)),
             *(("--settings", changed) if changed else ()),
         ]
 
@@ -99,30 +94,30 @@ class NoiseWorkspace(Workspace):
             return
         self._outdated = False
         try:
-            request = self.fields.request()
-            if request.corpus.chunks is None:
-                name = request.corpus.name
-                raise ChunkStudioError(f"Noise needs a corpus with chunks, and {name} has none.")
+            corruption = self.fields.corruption()
         except ChunkStudioError as error:
-            self.view.placeholder = str(error)
+            self.view.placeholder = error.plain_message
             self.view.show_corpus(None)
             self.counts.clear()
             return
+        self.key.describe(corruption.corpus.layer(corruption.layer), corruption.settings.filler)
         self.studio.jobs.start(
             _JOB,
             "Adding noise",
-            lambda _: request.noisy(),
-            lambda noisy: self._show(request.corpus, noisy),
+            lambda _: corruption.preview(),
+            lambda preview: self._show(corruption.corpus, preview),
             visible=False,
         )
 
-    def _show(self, clean: Corpus, noisy: Noisy) -> None:
-        changed = noisy.corpus.sentences_with(noisy.changes != 0)
-        aligned = noisy.clean_tokens if noisy.corpus.token_count > clean.token_count else None
+    def _show(self, clean: Corpus, preview: NoisePreview) -> None:
+        noisy, changed = preview.noisy, preview.changed_sentences
         same_corpus = self.view.corpus is not None and self.view.corpus.name == clean.name
         self.view.placeholder = "No sentence is changed. Raise the rate."
         self.view.show_tiers(
-            [Tier(clean, "clean"), Tier(noisy.corpus, "noisy", noisy.changes, aligned)],
+            [
+                Tier(clean, "clean", layer=noisy.layer),
+                Tier(noisy.corpus, "noisy", noisy.changes, preview.alignment, noisy.layer),
+            ],
             changed if self.only_changed.isChecked() else None,
             keep_place=same_corpus,
         )
@@ -132,7 +127,7 @@ class NoiseWorkspace(Workspace):
         self._refresh()
 
     def _keep(self) -> None:
-        self.studio.keep_corpus(self.fields.request().noisy_corpus())
+        self.studio.keep_corpus(self.fields.corruption().noisy_copy())
 
     def _export(self) -> None:
-        export_corpus(self.studio, self.fields.request().noisy_corpus())
+        export_corpus(self.studio, self.fields.corruption().noisy_copy())

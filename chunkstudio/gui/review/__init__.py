@@ -1,1 +1,1 @@
-"""The Review workspace: walking through likely label errors."""
+"""The Review workspace: deciding likely label errors, one at a time."""
