@@ -66,7 +66,7 @@ def measure(window):
     form.noises.check(["white", "filled", "repeat", "all"])
     form.seeds.setValue(1)
     stall = sweep_stall(workspace)
-    runs = len(workspace.runner.rows())
+    runs = len(workspace.runner.experiments.results())
     report(
         f"Longest stall in a sweep of {runs} runs in four panels", 1000 * stall, "ms", at_most=100
     )

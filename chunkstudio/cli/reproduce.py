@@ -1,6 +1,5 @@
 """``chunkstudio reproduce``."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,25 +8,15 @@ from typer import Argument, Option
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.cli.options import Jobs, Reading, Scheduler
 from chunkstudio.cli.terminal import progress_bar, remark
-from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.formats.reading import read_corpus
 from chunkstudio.reproduction.materials import (
     DATA_VARIABLE,
     ROLES,
-    find_materials,
-    sample_materials,
 )
-from chunkstudio.reproduction.papers import reproduce_into
+from chunkstudio.tasks import reproducing
 
 
 def _corpus_option(role: str) -> Any:
     return Option(metavar="FILE", help=f"{ROLES[role].title}. Default: {ROLES[role].file}.")
-
-
-def _read(path: Path, role: str, reading: Reading) -> Corpus:
-    if (own := ROLES[role].options).tokenised:
-        return read_corpus(path, replace(own, encoding=reading.encoding))
-    return reading.read(path)
 
 
 def reproduce(
@@ -58,16 +47,18 @@ def reproduce(
     computer. Nothing is downloaded, and a study that lacks a corpus is skipped.
     """
     paths = zip(ROLES, (train, test, speech, source, pool, target, maptask), strict=True)
-    given = {role: _read(path, role, reading) for role, path in paths if path}
+    given = {role: path for role, path in paths if path}
     try:
         with progress_bar("Reproducing") as progress:
-            materials = (
-                {**sample_materials(), **given}
-                if sample
-                else find_materials(given, data, folder, progress.part(0, 0.01))
-            )
-            outcome = reproduce_into(
-                folder, materials, progress.part(0.01, 1), jobs=jobs, scheduler=scheduler
+            outcome = reproducing.reproduce(
+                folder,
+                given,
+                data,
+                progress,
+                options=reading.options,
+                rehearse=sample,
+                jobs=jobs,
+                scheduler=scheduler,
             )
     except KeyboardInterrupt:
         remark("Stopped. The same command resumes.")

@@ -7,9 +7,7 @@ from typer import Argument
 
 from chunkstudio.cli.options import Encoding
 from chunkstudio.cli.terminal import print_text
-from chunkstudio.formats.columns.predictions import read_predictions
-from chunkstudio.scoring.chunks import score_labels
-from chunkstudio.scoring.report import conlleval_report
+from chunkstudio.tasks.analysing import score_file
 
 
 def score(
@@ -17,6 +15,4 @@ def score(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Score predicted labels, and print what conlleval prints."""
-    gold, predicted = read_predictions(file, encoding)
-    labels = gold.column("pos") if gold.chunks is None else gold.chunks
-    print_text(conlleval_report(score_labels(labels, predicted, gold.offsets)))
+    print_text(score_file(file, encoding))

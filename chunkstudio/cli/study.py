@@ -1,4 +1,4 @@
-"""What ``sweep`` and ``mix`` share: their options, and carrying out a plan into a file."""
+"""What ``sweep`` and ``mix`` share: their options, and the call that those make."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -6,27 +6,20 @@ from typing import Annotated
 
 import typer
 
-from chunkstudio.base.errors import ChunkStudioError
-from chunkstudio.base.files import check_writable
-from chunkstudio.cli.options import Jobs, Reading, Scheduler, check_table
+from chunkstudio.cli.options import Jobs, Layer, Reading, Scheduler, check_table
 from chunkstudio.cli.terminal import progress_bar, remark
-from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.experiments.label_sets import label_warning
-from chunkstudio.experiments.plan import Plan, given_rates, vary
-from chunkstudio.experiments.resuming import ResultsFile, predictions_name
-from chunkstudio.experiments.sweep import Result, run_sweep
-from chunkstudio.formats.columns.predictions import write_predictions
-from chunkstudio.models.registry import MODEL_NAMES, ModelSpec
-from chunkstudio.noise.noisy import NoiseSettings
+from chunkstudio.corpus.layer import CHUNK
+from chunkstudio.models.registry import MODEL_NAMES
 from chunkstudio.noise.registry import NOISE_MODELS
+from chunkstudio.tasks.sweeping import NOISY_RATES, SEEDS, STEPS, plan_study, run_into_file
 
 
 @dataclass(frozen=True)
-class Study:
+class StudyOptions:
     """The options that both commands take."""
 
     test: Annotated[Path, typer.Option(metavar="FILE", help="The corpus to score on.")]
-    parsers: Annotated[
+    models: Annotated[
         list[str],
         typer.Option(
             "--parser",
@@ -41,6 +34,7 @@ class Study:
         ),
     ]
     reading: Reading
+    layer: Layer = CHUNK
     noises: Annotated[
         list[str] | None,
         typer.Option(
@@ -51,10 +45,10 @@ class Study:
         str | None,
         typer.Option(
             metavar="LIST",
-            help="Percentages, as 0,25,50 or FIRST:LAST:STEP. With --noise, 0:100:25 by default.",
+            help=f"Percentages: 0,25,50 or FIRST:LAST:STEP. With --noise, {NOISY_RATES}.",
         ),
     ] = None
-    seeds: Annotated[int, typer.Option(metavar="N", help="Runs for each point.")] = 1
+    seeds: Annotated[int, typer.Option(metavar="N", help="Runs for each point.")] = SEEDS
     variations: Annotated[
         list[str] | None,
         typer.Option("--vary", metavar="KEY=LIST", help="Try each value of a setting: k=1,3,5."),
@@ -83,71 +77,39 @@ class Study:
     jobs: Jobs = None
     scheduler: Scheduler = None
 
-    def read(self, path: Path) -> Corpus:
-        check_table(self.out, [path])
-        return self.reading.read(path)
-
-    def plan(self, train: Path) -> Plan:
-        specs = [ModelSpec.parse(parser) for parser in self.parsers]
-        for variation in self.variations or ():
-            specs = vary(specs, variation)
-        return Plan(
-            parsers=specs,
+    def run(
+        self,
+        train: Path | None,
+        add: Path | None = None,
+        steps: int = STEPS,
+        shares: str | None = None,
+    ) -> None:
+        check_table(self.out, [train, add, self.test])
+        read = self.reading.read
+        study = plan_study(
+            None if train is None else read(train),
+            read(self.test),
+            self.models,
+            add=None if add is None else read(add),
+            steps=steps,
+            shares=shares,
+            layer=self.layer,
             noises=self.noises or (),
-            rates=given_rates(self.rates, self.noises or ()),
+            rates=self.rates,
+            noise_settings=self.noise_settings,
             seeds=self.seeds,
+            variations=self.variations or (),
             held_out=self.held_out,
-            drop_interjections=self.drop_interjections,
-            noise_settings=NoiseSettings.parse(self.noise_settings),
-            train=self.read(train),
-            test=self.read(self.test),
+            drop_interjections=[self.drop_interjections],
         )
-
-
-def carry_out(plan: Plan, study: Study) -> None:
-    out, predictions = study.out, study.predictions
-    runs = plan.runs()
-    table = ResultsFile(out, runs, append=study.append)
-    done = table.rows
-    if predictions is not None:
-        if predictions.is_file() or predictions.resolve() == out.resolve():
-            raise ChunkStudioError(f"--predictions takes a folder, and {predictions} is a file.")
-        check_writable(predictions / "any" if predictions.exists() else predictions)
-        done = [row for row in done if (predictions / predictions_name(row)).exists()]
-    if warning := label_warning(plan.corpora):
-        remark(warning)
-    if done:
-        remark(f"{out} already has {len(done):,} of the {len(runs):,} runs.")
-
-    def store(result: Result) -> None:
-        if predictions is not None:
-            predictions.mkdir(exist_ok=True)
-            path = predictions / predictions_name(result.row)
-            write_predictions(plan.test, "chunk", result.labels, path)
-        table.add(result.row)
-
-    try:
         with progress_bar("Sweep") as progress:
-            outcome = run_sweep(
-                plan,
+            run_into_file(
+                study,
+                self.out,
+                remark,
                 progress,
-                on_result=store,
-                done=done,
-                jobs=study.jobs,
-                scheduler=study.scheduler,
+                append=self.append,
+                predictions=self.predictions,
+                jobs=self.jobs,
+                scheduler=self.scheduler,
             )
-        table.finish()
-    except KeyboardInterrupt:
-        if table.resumable:
-            remark(f"Stopped with {len(table.rows):,} runs in {out}. The same command resumes.")
-        raise
-    finally:
-        if table.backup is not None:
-            remark(
-                f"{out} held more than this sweep's rows, and is kept as {table.backup}. "
-                "With --append, one table holds several sweeps."
-            )
-    for failure in outcome.failures:
-        remark(f"Failed: {failure}")
-    if outcome.failures:
-        raise ChunkStudioError(f"{len(outcome.failures):,} of {len(runs):,} runs failed.")

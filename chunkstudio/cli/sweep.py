@@ -1,19 +1,19 @@
-"""``chunkstudio sweep``: parsers against noise."""
+"""``chunkstudio sweep``: models against noise."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from chunkstudio.cli.study import Study, carry_out
+from chunkstudio.cli.study import StudyOptions
 
 
 def sweep(
-    study: Study,
+    options: StudyOptions,
     train: Annotated[Path, typer.Option(metavar="FILE", help="The corpus to train on.")],
 ) -> None:
-    """Train and score parsers under each noise model, rate and seed.
+    """Train and score models under each noise model, rate and seed.
 
     Each run is stored as it ends, and the same command resumes a sweep that was stopped.
     """
-    carry_out(study.plan(train), study)
+    options.run(train)

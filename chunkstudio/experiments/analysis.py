@@ -1,24 +1,32 @@
 """Everything to look at in one set of predictions, ours or another system's."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
+from functools import cached_property, partial
 
 import numpy as np
 
-from chunkstudio.base.errors import InputError
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.corpus.spans import bracketed
-from chunkstudio.experiments.results import Row
-from chunkstudio.experiments.runs import Run
-from chunkstudio.experiments.sweep import Result
-from chunkstudio.formats.columns.predictions import read_predictions, read_system_output
-from chunkstudio.formats.options import DEFAULT_OPTIONS, ReadOptions
-from chunkstudio.scoring.bootstrap import RESAMPLES, Bootstrap, paired_bootstrap
+from chunkstudio.corpus.layer import CHUNK, Kind
+from chunkstudio.corpus.spans import bracketed, join_label
+from chunkstudio.scoring.bootstrap import (
+    RESAMPLES,
+    Bootstrap,
+    Interval,
+    f1_interval,
+    paired_bootstrap,
+)
 from chunkstudio.scoring.chunks import Scores, score_labels
-from chunkstudio.scoring.errors import ChunkError, errors_not_shared, find_errors
+from chunkstudio.scoring.errors import (
+    ChunkError,
+    Confusion,
+    errors_not_shared,
+    find_errors,
+    label_confusion,
+    type_confusion,
+)
 
 ERROR_COLUMNS = (
     *("sentence", "token", "kind", "words"),
@@ -28,30 +36,99 @@ ERROR_COLUMNS = (
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """A test corpus, whose chunk layer is the gold standard, and one system's labels for it."""
+    """A test corpus, one of whose layers is the gold standard, and one system's labels for it.
+
+    A tag is scored as a span of one word, which makes F over all tags their accuracy.
+    """
 
     test: Corpus
+    layer: str
+    # For the sentences that are labelled in the layer. The others are not scored.
     predicted: Column
+
+    @property
+    def kind(self) -> Kind:
+        return self.test.layer(self.layer).kind
+
+    @property
+    def unit(self) -> str:
+        """What is counted: a chunk, a span or a tag."""
+        if self.kind is Kind.TAGS:
+            return "tag"
+        return "chunk" if self.test.layer(self.layer).name.lower() == CHUNK else "span"
+
+    @property
+    def measure(self) -> str:
+        """What to call `scores.f1` at the start of a sentence."""
+        return "Accuracy" if self.kind is Kind.TAGS else "F"
+
+    @cached_property
+    def scored(self) -> Corpus:
+        return self.test.labelled(self.layer)
+
+    @cached_property
+    def output(self) -> Corpus:
+        """The whole test corpus, with the predictions in place of its gold labels."""
+        labels = self.predicted
+        if self.scored is not self.test:
+            tokens = np.repeat(self.test.layer(self.layer).labelled, self.test.lengths)
+            labels = self.test.column(self.layer).with_strings(tokens, labels.strings())
+        return self.test.with_column(self.layer, labels)
 
     @cached_property
     def scores(self) -> Scores:
-        return score_labels(self.test.column("chunk"), self.predicted, self.test.offsets)
+        return score_labels(*self._spans(), self.scored.offsets)
 
     @cached_property
     def errors(self) -> list[ChunkError]:
-        return find_errors(self.test.column("chunk"), self.predicted, self.test.offsets)
+        """Their sentences and tokens are numbered through the whole test corpus."""
+        sides = (self._as_spans(side.column(self.layer)) for side in (self.test, self.output))
+        return find_errors(next(sides), next(sides), self.test.offsets)
+
+    def interval(self, progress: Progress = SILENT) -> Interval:
+        return f1_interval(*self._spans(), self.scored.offsets, progress)
+
+    def confusion(self, *, of_tokens: bool = False) -> Confusion:
+        """Of the types of spans, or else of single labels, which is all that tags have."""
+        if of_tokens or self.kind is Kind.TAGS:
+            return label_confusion(self.scored.column(self.layer), self.predicted)
+        return type_confusion(*self._spans(), self.scored.offsets)
+
+    def compare(
+        self,
+        other: "Analysis",
+        progress: Progress = SILENT,
+        *,
+        resamples: int = RESAMPLES,
+        seed: int = 1,
+    ) -> "Comparison":
+        """Whether another system differs on the same test corpus, and where."""
+        sides = *self._spans(), self._as_spans(other.predicted)
+        return Comparison(
+            paired_bootstrap(*sides, self.scored.offsets, progress, resamples=resamples, seed=seed),
+            errors_not_shared(self.errors, other.errors),
+            errors_not_shared(other.errors, self.errors),
+        )
 
     def described(self, error: ChunkError) -> list[object]:
         """The error under `ERROR_COLUMNS`, counting from 1."""
         start, stop = self.test.bounds(error.sentence)
         words = self.test.words.strings(start, stop)
+        write = bracketed if self.kind is Kind.SPANS else _slashed
         return [
             *(error.sentence + 1, error.start - start + 1, error.kind),
             " ".join(self.test.words.strings(error.start, error.stop)),
             *(error.gold_type, error.predicted_type),
-            bracketed(words, self.test.column("chunk").strings(start, stop)),
-            bracketed(words, self.predicted.strings(start, stop)),
+            write(words, self.test.column(self.layer).strings(start, stop)),
+            write(words, self.output.column(self.layer).strings(start, stop)),
         ]
+
+    def _spans(self) -> tuple[Column, Column]:
+        """The gold and the predicted labels of the scored sentences, as spans."""
+        return self._as_spans(self.scored.column(self.layer)), self._as_spans(self.predicted)
+
+    def _as_spans(self, labels: Column) -> Column:
+        return labels if self.kind is Kind.SPANS else labels.map(partial(join_label, "B"))
 
 
 @dataclass(frozen=True)
@@ -61,65 +138,5 @@ class Comparison:
     only_second: list[ChunkError]
 
 
-def compare(
-    first: Analysis,
-    second: Analysis,
-    progress: Progress = SILENT,
-    *,
-    resamples: int = RESAMPLES,
-    seed: int = 1,
-) -> Comparison:
-    """Whether two systems differ on one test corpus, and where."""
-    gold, offsets = first.test.column("chunk"), first.test.offsets
-    return Comparison(
-        paired_bootstrap(
-            gold,
-            first.predicted,
-            second.predicted,
-            offsets,
-            progress,
-            resamples=resamples,
-            seed=seed,
-        ),
-        errors_not_shared(first.errors, second.errors),
-        errors_not_shared(second.errors, first.errors),
-    )
-
-
-def read_analysis(
-    path: Path | str, test: Corpus | None = None, options: ReadOptions = DEFAULT_OPTIONS
-) -> Analysis:
-    """Read conlleval's input or, given the test corpus, any corpus whose chunks are predictions."""
-    if test is None:
-        return Analysis(*read_predictions(path, options.encoding, count_document_marks=False))
-    corpus, predicted = read_system_output(path, options)
-    _check_same_text(corpus, test, path)
-    gold = corpus.chunks
-    if gold is not None and not (same := gold.matches(test.column("chunk"))).all():
-        sentence = test.sentence_of(int(same.argmin())) + 1
-        raise InputError(
-            f"in sentence {sentence} the gold labels are not those of {test.name}.", path
-        )
-    return Analysis(test, predicted)
-
-
-def import_predictions(path: Path | str, test: Corpus) -> Result:
-    """Another system's predictions as a result like ours, named after the file."""
-    analysis = read_analysis(path, test)
-    run = Run(parser=Path(path).name, test=test.name, test_fingerprint=test.fingerprint)
-    return Result(Row.scored(run, analysis.scores), analysis.predicted)
-
-
-def _check_same_text(corpus: Corpus, test: Corpus, path: Path | str) -> None:
-    common = slice(min(corpus.token_count, test.token_count))
-    differing = np.flatnonzero(~corpus.words.take(common).matches(test.words.take(common)))
-    if len(differing):
-        token = int(differing[0])
-        raise InputError(
-            f"sentence {corpus.sentence_of(token) + 1} has {corpus.words[token]!r} "
-            f"where {test.name} has {test.words[token]!r}.",
-            path,
-        )
-    if corpus.token_count != test.token_count:
-        sizes = f"{corpus.token_count:,} tokens, and {test.name} has {test.token_count:,}"
-        raise InputError(f"the file has {sizes}.", path)
+def _slashed(words: Sequence[str], labels: Sequence[str]) -> str:
+    return " ".join(map("{}/{}".format, words, labels))

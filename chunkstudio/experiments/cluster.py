@@ -1,4 +1,4 @@
-"""A Dask cluster as the place where a sweep's tasks are performed. Needs the extra ``cluster``.
+"""A Dask cluster as the place where a sweep's batches are performed. Needs the extra ``cluster``.
 
 Dask's blocking client waits for ever on a scheduler that accepts a connection and says nothing,
 and cannot be cancelled meanwhile. So its asynchronous client runs here, in a thread of its own.
@@ -19,9 +19,8 @@ import distributed
 from chunkstudio.base.errors import Cancelled, ChunkStudioError
 from chunkstudio.base.progress import Progress
 from chunkstudio.base.version import VERSION
-from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.experiments.conditions import Corpora
-from chunkstudio.experiments.workers import Task, Workers, WorkersLostError, perform
+from chunkstudio.experiments.corpora import Corpora
+from chunkstudio.experiments.workers import Batch, Workers, WorkersLostError, perform
 from chunkstudio.models.batch import Prediction
 from chunkstudio.models.registry import ModelSpec
 
@@ -45,8 +44,7 @@ class CorporaPlugin(distributed.WorkerPlugin):  # type: ignore[misc]
     """
 
     def __init__(self, corpora: Corpora) -> None:
-        train, added, test = corpora
-        self.corpora = Corpora(_bare(train), None if added is None else _bare(added), _bare(test))
+        self.corpora = corpora
 
     def setup(self, worker: Any) -> None:  # noqa: ARG002 - Dask passes it by name
         self.progress = Progress()
@@ -55,17 +53,13 @@ class CorporaPlugin(distributed.WorkerPlugin):  # type: ignore[misc]
         self.progress.cancel()
 
 
-def _bare(corpus: Corpus) -> Corpus:
-    return replace(corpus, source=None, origins=None)
-
-
-def perform_on_worker(task: Task, plugin_name: str, version: str) -> list[Prediction]:
+def perform_on_worker(batch: Batch, plugin_name: str, version: str) -> list[Prediction]:
     if version != VERSION:
         raise ChunkStudioError(f"A worker has ChunkStudio {VERSION}, and this is {version}.")
     plugin = distributed.get_worker().plugins.get(plugin_name)
     if plugin is not None:
         with suppress(Cancelled):
-            return perform(task, plugin.corpora, plugin.progress)
+            return perform(batch, plugin.corpora, plugin.progress)
     # The sweep has ended or this worker is leaving, and the run did not fail.
     raise distributed.Reschedule
 
@@ -77,8 +71,8 @@ def cluster_workers(corpora: Corpora, address: str, progress: Progress) -> Itera
         try:
             while not connection.ready.wait(_POLL_SECONDS):
                 progress.check()
-                connection.holdup()
-            yield Workers(connection.submit, connection.holdup)
+                connection.waiting_for()
+            yield Workers(connection.submit, connection.waiting_for)
         finally:
             connection.closing.set()
 
@@ -97,36 +91,36 @@ class _Connection:
         self._turn = asyncio.Lock()
         self._served = thread.submit(asyncio.run, self._serve_until_closed())
 
-    def holdup(self) -> str:
+    def waiting_for(self) -> str:
         if self._served.done():
             raise self._failure(self._served.exception())
         return "" if self._has_workers else "waiting for a worker to join"
 
-    def submit(self, task: Task) -> Future[list[Prediction]]:
-        self.holdup()
-        return asyncio.run_coroutine_threadsafe(self._perform(task), self._loop)
+    def submit(self, batch: Batch) -> Future[list[Prediction]]:
+        self.waiting_for()
+        return asyncio.run_coroutine_threadsafe(self._perform(batch), self._loop)
 
-    async def _perform(self, task: Task) -> list[Prediction]:
-        """Dask blames every task that a dying worker held, so the blamed get a turn alone."""
-        self._first_tries.add(first_try := asyncio.ensure_future(self._attempt(task)))
+    async def _perform(self, batch: Batch) -> list[Prediction]:
+        """Dask blames every batch that a dying worker held, so the blamed get a turn alone."""
+        self._first_tries.add(first_try := asyncio.ensure_future(self._attempt(batch)))
         first_try.add_done_callback(self._first_tries.discard)
         with suppress(distributed.KilledWorker):
             return await first_try
         async with self._turn:
             while self._first_tries:
                 await asyncio.wait(self._first_tries)
-            return [await self._attempt_alone(task, learner) for learner in task.learners]
+            return [await self._attempt_alone(batch, model) for model in batch.models]
 
-    async def _attempt_alone(self, task: Task, learner: ModelSpec) -> Prediction:
+    async def _attempt_alone(self, batch: Batch, model: ModelSpec) -> Prediction:
         try:
-            return (await self._attempt(replace(task, learners=(learner,))))[0]
+            return (await self._attempt(replace(batch, models=(model,))))[0]
         except distributed.KilledWorker:
-            return Prediction(learner, None, 0, "Each worker that tried this run died.")
+            return Prediction(model, None, 0, "Each worker that tried this run died.")
 
-    async def _attempt(self, task: Task) -> list[Prediction]:
+    async def _attempt(self, batch: Batch) -> list[Prediction]:
         try:
             predictions: list[Prediction] = await self._client.submit(
-                perform_on_worker, task, self._plugin_name, VERSION, pure=False
+                perform_on_worker, batch, self._plugin_name, VERSION, pure=False
             )
         except (CancelledError, OSError) as error:
             raise self._failure(error) from error

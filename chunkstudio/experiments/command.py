@@ -1,31 +1,35 @@
-"""A plan as the command line that repeats it."""
+"""A study as the command line that repeats it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
+from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.experiments.plan import Plan
+from chunkstudio.corpus.layer import CHUNK
+from chunkstudio.experiments.study import Study
 
 
-def plan_arguments(plan: Plan, path_of: Callable[[Corpus], str]) -> list[str]:
-    """The words after ``chunkstudio``, but for ``--out``. `path_of` names each corpus's file."""
-    if plan.added is not None:
-        words = ["mix", "--base", path_of(plan.train), "--add", path_of(plan.added)]
-    elif list(plan.shares) != [100]:
-        words = ["mix", "--add", path_of(plan.train)]
+def study_arguments(study: Study) -> list[str | Corpus]:
+    """The words after ``chunkstudio``, but for ``--out``. A corpus stands for its file."""
+    if len(study.drop_interjections) > 1:
+        raise ChunkStudioError("A command keeps interjections or removes them: choose one.")
+    is_mix = study.added is not None or list(study.shares) != [100]
+    words: list[str | Corpus]
+    if study.added is not None:
+        words = ["mix", "--base", study.train, "--add", study.added]
     else:
-        words = ["sweep", "--train", path_of(plan.train)]
+        words = ["mix", "--add", study.train] if is_mix else ["sweep", "--train", study.train]
     options = [
-        ("--test", path_of(plan.test)),
-        *(("--parser", str(parser)) for parser in plan.parsers),
-        *(("--noise", noise) for noise in plan.noises),
-        ("--rates", _listed(plan.rates) if plan.noises else ""),
-        ("--shares", _listed(plan.shares) if words[0] == "mix" else ""),
-        ("--seeds", str(plan.seeds)),
-        ("--held-out", _listed([plan.held_out]) if plan.held_out else ""),
-        ("--noise-settings", plan.noise_settings.changed()),
+        ("--layer", "" if study.layer == CHUNK else study.layer),
+        *(("--parser", str(model)) for model in study.models),
+        *(("--noise", noise) for noise in study.noises),
+        ("--rates", _listed(study.rates) if study.noises else ""),
+        ("--shares", _listed(study.shares) if is_mix else ""),
+        ("--seeds", str(study.seeds)),
+        ("--held-out", _listed([study.held_out]) if study.held_out else ""),
+        ("--noise-settings", study.noise_settings.changed()),
     ]
-    words += [word for option in options if option[1] for word in option]
-    return [*words, "--drop-interjections"] if plan.drop_interjections else words
+    words += ["--test", study.test, *(word for option in options if option[1] for word in option)]
+    return [*words, "--drop-interjections"] if any(study.drop_interjections) else words
 
 
 def _listed(percentages: Sequence[float]) -> str:

@@ -1,19 +1,25 @@
 """The F-scores of Osborne (2002), to set beside ours."""
 
+from dataclasses import replace
 from functools import cache
 
 from chunkstudio.base.resources import resource_path
-from chunkstudio.experiments.results import Row, read_rows
+from chunkstudio.corpus.layer import CHUNK
+from chunkstudio.experiments.results import Result, read_rows
 
 
 @cache
-def published_rows() -> tuple[Row, ...]:
-    """His figures on CoNLL-2000: each noise model, and each setting under ``all`` noise."""
-    return tuple(read_rows(resource_path("published", "osborne2002.csv")))
+def published_rows(layer: str = CHUNK) -> tuple[Result, ...]:
+    """His figures on CoNLL-2000: each noise model, and each setting under ``all`` noise.
+
+    They are of its chunks, whatever a corpus calls that `layer`.
+    """
+    rows = read_rows(resource_path("published", "osborne2002.csv"))
+    return tuple(row if layer == CHUNK else replace(row, layer=layer) for row in rows)
 
 
 @cache
-def published_switchboard_rows() -> tuple[Row, ...]:
+def published_switchboard_rows() -> tuple[Result, ...]:
     """His figures after training on Switchboard, scored on the CoNLL-2000 test set.
 
     Rows of the mix have `added`; those without interjections have `drop_interjections`.

@@ -1,10 +1,7 @@
-"""The row that a finished run gives, and tables of rows."""
+"""The result of a finished run, and tables that have a row for each."""
 
-import dataclasses
 import difflib
-import math
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -12,33 +9,47 @@ from pathlib import Path
 from typing import Any, Self
 
 from chunkstudio.base.errors import ChunkStudioError, InputError, at_line
-from chunkstudio.experiments.runs import NO_NOISE, Run
+from chunkstudio.corpus.layer import Kind
+from chunkstudio.experiments.runs import NO_NOISE, RUN_COLUMNS, Run
 from chunkstudio.formats.roles import plain_name
+from chunkstudio.formats.tables.cells import folded, parse_number, parse_whole_number
 from chunkstudio.formats.tables.records import MISSING, read_records, write_records
 from chunkstudio.models.registry import MODEL_NAMES, ModelSpec
 from chunkstudio.noise.registry import NOISE_MODELS
 from chunkstudio.scoring.chunks import Scores
 
-_FIRST_COLUMNS = (
+# Programs read these by position too, so a new one goes at the end.
+COLUMNS = (
     *("parser", "settings", "noise", "rate", "seed"),
     *("precision", "recall", "f1", "accuracy", "seconds"),
     *("held_out_f1", "train_tokens", "added_tokens"),
+    *("train", "added", "share", "test", "drop_interjections", "held_out", "noise_settings"),
+    *("train_fingerprint", "added_fingerprint", "test_fingerprint", "version"),
+    *("layer", "layer_kind"),
 )
+_TYPES: dict[str, type] = {
+    **RUN_COLUMNS,
+    **dict.fromkeys(("precision", "recall", "f1", "accuracy", "seconds", "held_out_f1"), float),
+    **dict.fromkeys(("train_tokens", "added_tokens"), int),
+}
+_BY_PLAIN_NAME = {plain_name(column): column for column in COLUMNS}
 _DECIMALS = 4
-_KEYWORDS = {"parser": MODEL_NAMES, "noise": (*NOISE_MODELS, NO_NOISE)}
-_WHOLE_NUMBER = re.compile(r"(\d+|\d{1,3}(?:[,.\s]\d{3})+)(?:[.,]00?)?")
+_KEYWORDS = {
+    "parser": MODEL_NAMES,
+    "noise": (*NOISE_MODELS, NO_NOISE),
+    "layer_kind": tuple(kind.value for kind in Kind),
+}
 _REQUIRED = ("parser", "f1")
-_PERCENTAGES = (
-    *("rate", "share", "held_out", "precision", "recall", "f1", "accuracy", "held_out_f1"),
-    *("known_accuracy", "unknown_accuracy"),
-)
 # How alike a name must be to one of ours to count as a slip of the finger.
 _SLIP_LIKENESS = 0.8
 
 
 @dataclass(frozen=True, kw_only=True)
-class Row(Run):
-    """A run with its scores, in percent. What a table from elsewhere leaves out is None."""
+class Result(Run):
+    """A run with its scores, in percent. What a table from elsewhere leaves out is None.
+
+    A tag counts as a span of one word, so for tags precision, recall and F all equal accuracy.
+    """
 
     f1: float
     precision: float | None = None
@@ -57,7 +68,14 @@ class Row(Run):
         shown = ("precision", "recall", "f1", "accuracy")
         measures |= {name: getattr(scores, name) for name in shown}
         rounded = {name: value and round(value, _DECIMALS) for name, value in measures.items()}
-        return cls(**dataclasses.asdict(run), **rounded)
+        return cls(**run.recipe(), **rounded)
+
+    def named_as(self, run: Run) -> Self:
+        """The result under the names that another run with its key gives the corpora and layer."""
+        names = run.train, run.added, run.test, run.layer
+        if names == (self.train, self.added, self.test, self.layer):
+            return self
+        return replace(self, train=run.train, added=run.added, test=run.test, layer=run.layer)
 
     def cells(self, columns: Sequence[str] = ()) -> list[object]:
         """These columns, or all, as tables show them: ``25`` for the rate 25.0."""
@@ -72,34 +90,31 @@ class Row(Run):
         return cls(**{column: record[column] for column in COLUMNS if column in record})
 
 
-_TYPES = {field.name: field.type for field in dataclasses.fields(Row)}
-COLUMNS = tuple(dict.fromkeys([*_FIRST_COLUMNS, *_TYPES]))
-_BY_PLAIN_NAME = {plain_name(column): column for column in COLUMNS}
-
-
-def write_rows(path: Path | str, rows: Iterable[Row]) -> None:
+def write_rows(path: Path | str, rows: Iterable[Result]) -> None:
     """Write a table whose every row carries its recipe."""
     write_records(path, COLUMNS, (row.cells() for row in rows))
 
 
-def read_rows(path: Path | str, encoding: str = "utf-8") -> list[Row]:
+def read_rows(path: Path | str, encoding: str = "utf-8") -> list[Result]:
     """Read a table of results. It needs the columns ``parser`` and ``f1``, and may have others."""
     rows = []
-    # Other people's parsers and noises are spelled throughout as they first were.
-    parsers: dict[str, str] = {}
+    # Other people's models, noises and layers are spelled throughout as they first were.
+    models: dict[str, str] = {}
     noises: dict[str, str] = {}
+    layers: dict[str, str] = {}
     for line, cells in read_records(path, _REQUIRED, encoding, COLUMNS):
         with at_line(path, line):
             row = parse_row(cells)
-        parser = parsers.setdefault(folded(row.parser), row.parser)
+        parser = models.setdefault(folded(row.parser), row.parser)
         noise = noises.setdefault(folded(row.noise), row.noise)
         if noise == NO_NOISE and row.rate and len(noises) > 1:
             raise InputError(f"the rate is {row.rate:g}, but no noise is named.", path, line)
-        rows.append(replace(row, parser=parser, noise=noise))
+        layer = layers.setdefault(folded(row.layer), row.layer)
+        rows.append(replace(row, parser=parser, noise=noise, layer=layer))
     return rows
 
 
-def parse_row(cells: Mapping[str, str]) -> Row:
+def parse_row(cells: Mapping[str, str]) -> Result:
     named = {_BY_PLAIN_NAME.get(plain_name(name)): text.strip() for name, text in cells.items()}
     given = {
         column: text
@@ -109,7 +124,7 @@ def parse_row(cells: Mapping[str, str]) -> Row:
     for column in _REQUIRED:
         if column not in given:
             raise ChunkStudioError(f"the {column} cell is empty.")
-    row = Row.from_record({column: _value(column, text) for column, text in given.items()})
+    row = Result.from_record({column: _value(column, text) for column, text in given.items()})
     # Taken as 0, the row would be averaged with the clean runs.
     if "rate" not in given and (
         row.noise != NO_NOISE or ("rate" in named and "noise" not in named)
@@ -121,11 +136,6 @@ def parse_row(cells: Mapping[str, str]) -> Row:
         with suppress(ChunkStudioError):  # Another program's mbl has settings of its own.
             return replace(row, settings=ModelSpec.parse(row.model).given)
     return row
-
-
-def folded(name: str) -> str:
-    """A name, less the ways in which typing it twice may differ."""
-    return " ".join(unicodedata.normalize("NFKC", name).lower().rstrip(".").split())
 
 
 def _cell(value: object) -> object:
@@ -141,9 +151,9 @@ def _value(column: str, text: str) -> object:
         if text.lower() not in ("true", "false"):
             raise ChunkStudioError(f"{column} must be true or false, not {text!r}.")
         return text.lower() == "true"
-    if _TYPES[column] in (int, int | None):
+    if _TYPES[column] is int:
         return parse_whole_number(column, text)
-    return parse_measure(column, text)
+    return parse_number(column, text, is_percentage=column != "seconds")
 
 
 def _keyword(column: str, text: str) -> str:
@@ -159,23 +169,3 @@ def _keyword(column: str, text: str) -> str:
                 "Correct it, or give it a name less like that."
             )
     return text
-
-
-def parse_whole_number(column: str, text: str) -> int:
-    """Spreadsheets group the digits, and pandas adds ``.0`` in a column that has gaps."""
-    if (match := _WHOLE_NUMBER.fullmatch(text)) is None:
-        raise ChunkStudioError(f"{column} must be a whole number, not {text!r}.")
-    return int(re.sub(r"\D", "", match[1]))
-
-
-def parse_measure(column: str, text: str) -> float:
-    is_percentage = column in _PERCENTAGES
-    try:
-        # No measure reaches the thousands that a comma could otherwise mark.
-        number = float(text.removesuffix("%").replace(",", "."))
-    except ValueError:
-        number = math.nan
-    if not 0 <= number <= (100 if is_percentage else math.inf):
-        wanted = "a percentage from 0 to 100" if is_percentage else "a number"
-        raise ChunkStudioError(f"{column} must be {wanted}, not {text!r}.")
-    return number

@@ -5,11 +5,12 @@ import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.files import STANDARD_OUTPUT, check_writable, write_bytes
-from chunkstudio.experiments.results import COLUMNS, Row, parse_row, read_rows, write_rows
+from chunkstudio.experiments.results import COLUMNS, Result, parse_row, read_rows, write_rows
 from chunkstudio.experiments.runs import Run
 from chunkstudio.formats.tables.records import delimited_text, read_records
 
@@ -18,7 +19,7 @@ _LONGEST_NAME = 80
 
 
 class ResultsFile:
-    """The rows of a plan's runs, starting from those that the file already has.
+    """The rows of a study's runs, starting from those that the file already has.
 
     Whatever else the file holds, such as rows of another recipe, stays only with `append`.
     Otherwise the first write is preceded by a copy of the old file, named in `backup`.
@@ -32,18 +33,19 @@ class ResultsFile:
         self.resumable = str(path) != STANDARD_OUTPUT and (
             self.path.is_file() or not self.path.exists()
         )
-        self._rows: dict[str, Row | None] = dict.fromkeys(run.key for run in runs)
-        self._others: list[Row] = []
+        self._runs = {run.key: run for run in runs}
+        self._rows: dict[str, Result | None] = dict.fromkeys(self._runs)
+        self._others: list[Result] = []
         self._would_lose = False
         self._written = False
         if self.resumable and self.path.exists() and self.path.stat().st_size:
             self._take_over(append)
 
     @property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[Result]:
         return [row for row in self._rows.values() if row is not None]
 
-    def add(self, row: Row) -> None:
+    def add(self, row: Result) -> None:
         is_new = self._rows[row.key] is None
         self._rows[row.key] = row
         # Writing the whole table for each of thousands of runs would take minutes.
@@ -53,7 +55,7 @@ class ResultsFile:
             self._write()
 
     def finish(self) -> None:
-        """Write the rows in the plan's order."""
+        """Write the rows in the study's order."""
         if self.rows:
             self._write()
 
@@ -72,12 +74,16 @@ class ResultsFile:
             except ChunkStudioError:
                 self._would_lose = True
                 continue
-            if row.key in self._rows and self._rows[row.key] is None:
-                self._rows[row.key] = row
+            if (run := self._runs.get(row.key)) and self._is_wanted(row, run, append):
+                self._rows[row.key] = replace(row, layer=run.layer, layer_kind=run.layer_kind)
             elif append:
                 self._others.append(row)
             else:
                 self._would_lose = True
+
+    def _is_wanted(self, row: Result, run: Run, append: bool) -> bool:
+        """Two layers with equal labels have equal keys, and each keeps its rows in one table."""
+        return self._rows[row.key] is None and (row.layer == run.layer or not append)
 
     def _write(self) -> None:
         if self._would_lose and self.backup is None:
@@ -91,7 +97,7 @@ class ResultsFile:
         write_rows(self.path, [*self._others, *self.rows])
         self._written = True
 
-    def _append(self, row: Row) -> bool:
+    def _append(self, row: Result) -> bool:
         """Add a whole line or nothing. If it is nothing, a full write will name the cause."""
         line = delimited_text([row.cells()], ",").encode()
         with suppress(OSError), self.path.open("r+b", buffering=0) as table:

@@ -1,26 +1,48 @@
 """What identifies a run: everything that is needed to repeat it."""
 
-import dataclasses
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import CHUNK, Kind
+from chunkstudio.experiments.corpora import corpus_with
 
 NO_NOISE = "none"
 
-# A corpus may be renamed, so runs are told apart by its fingerprint.
-_NAMES = ("train", "added", "test")
+# A run's columns in a table and its keys in a project, with the type of each.
+RUN_COLUMNS: dict[str, type] = {
+    "parser": str,
+    "settings": str,
+    "noise": str,
+    "rate": float,
+    "seed": int,
+    "train": str,
+    "added": str,
+    "share": float,
+    "test": str,
+    "drop_interjections": bool,
+    "held_out": float,
+    "noise_settings": str,
+    "train_fingerprint": str,
+    "added_fingerprint": str,
+    "test_fingerprint": str,
+    "version": str,
+    "layer": str,
+    "layer_kind": str,
+}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Run:
-    """One parser, trained under one condition and scored on one test corpus.
+    """One model, trained under one condition and scored on one test corpus.
 
     A run from a table that does not give its recipe, such as a published one, has the defaults.
     """
 
+    # The model's name, under the column's released name.
     parser: str
     # Only the settings that were given, such as ``k=5``.
     settings: str = ""
@@ -36,23 +58,38 @@ class Run:
     # The percentage of the training sentences on which the settings were also tried.
     held_out: float = 0.0
     noise_settings: str = ""
+    # Each covers the layer's labels and its unlabelled sentences. See `corpora.fingerprint`.
     train_fingerprint: str = ""
     added_fingerprint: str = ""
     test_fingerprint: str = ""
     version: str = ""
+    layer: str = CHUNK
+    layer_kind: str = Kind.SPANS.value
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> "Run":
+        return cls(**{column: record[column] for column in RUN_COLUMNS if column in record})
+
+    def recipe(self) -> dict[str, Any]:
+        """The run as JSON values."""
+        return {column: getattr(self, column) for column in RUN_COLUMNS}
 
     @property
     def model(self) -> str:
-        """The parser with its settings, as ``--parser`` takes it."""
+        """The model with its settings, as ``--parser`` takes it."""
         return f"{self.parser}:{self.settings}" if self.settings else self.parser
 
     @cached_property
     def key(self) -> str:
-        """A hash that two runs share when they must give the same result."""
-        recipe = [
-            getattr(self, field.name)
-            for field in dataclasses.fields(Run)
-            if field.name not in _NAMES
+        """A hash that two runs share when they must give the same result.
+
+        Stored results are found by it, so it must stay as it is for every run that a release
+        could make. Corpora and layers count by their fingerprints, and never by their names.
+        """
+        recipe: list[str | float] = [
+            *(self.parser, self.settings, self.noise, self.rate, self.seed, self.share),
+            *(self.drop_interjections, self.held_out, self.noise_settings),
+            *(self.train_fingerprint, self.added_fingerprint, self.test_fingerprint, self.version),
         ]
         text = "\0".join(each if isinstance(each, str) else f"{each:.17g}" for each in recipe)
         return hashlib.blake2b(text.encode(), digest_size=10).hexdigest()
@@ -69,8 +106,7 @@ class Run:
             parts.append("no interjections")
         return ", ".join([*parts, f"seed {self.seed}"])
 
-    def is_stale(self, corpora: Mapping[str, Corpus]) -> bool:
-        """Whether a corpus of this run has since been edited, or is gone, under any name."""
-        present = {corpus.fingerprint for corpus in corpora.values()}
+    def is_stale(self, corpora: Collection[Corpus]) -> bool:
+        """Whether what this run saw of a corpus has since been edited, or is gone."""
         used = {self.train_fingerprint, self.added_fingerprint, self.test_fingerprint} - {""}
-        return not used <= present
+        return any(corpus_with(each, self.layer, corpora) is None for each in used)

@@ -5,17 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from chunkstudio.experiments.results import Row
+from chunkstudio.experiments.results import Result
 
 
 @dataclass(frozen=True)
-class Point:
-    """The rows that differ only in their seed."""
+class Repeats:
+    """The results at one point of a study, which differ only in their seed."""
 
-    rows: tuple[Row, ...]
+    rows: tuple[Result, ...]
 
     @property
-    def first(self) -> Row:
+    def first(self) -> Result:
         return self.rows[0]
 
     def values(self, measure: str = "f1") -> list[float]:
@@ -36,20 +36,20 @@ class Point:
         return "held_out_f1" if self.values("held_out_f1") else "f1"
 
 
-def points(rows: Iterable[Row]) -> list[Point]:
-    groups: dict[object, list[Row]] = defaultdict(list)
+def points(rows: Iterable[Result]) -> list[Repeats]:
+    groups: dict[object, list[Result]] = defaultdict(list)
     for row in rows:
         groups[_identity(row)].append(row)
-    return [Point(tuple(group)) for group in groups.values()]
+    return [Repeats(tuple(group)) for group in groups.values()]
 
 
-def best_settings(rows: Iterable[Row]) -> list[Point]:
-    """Wherever a parser ran with several settings, the point of the best. A tie goes to the first.
+def best_settings(rows: Iterable[Result]) -> list[Repeats]:
+    """Wherever a model ran with several settings, the point of the best. A tie goes to the first.
 
     With held-out scores, the point's F is an honest estimate. Without, the test set did the
     picking, and it is optimistic.
     """
-    rivals: dict[object, list[Point]] = defaultdict(list)
+    rivals: dict[object, list[Repeats]] = defaultdict(list)
     for point in points(rows):
         rivals[_identity(replace(point.first, settings=""))].append(point)
     return [
@@ -59,7 +59,7 @@ def best_settings(rows: Iterable[Row]) -> list[Point]:
     ]
 
 
-def _identity(row: Row) -> object:
+def _identity(row: Result) -> object:
     # A table from elsewhere has no fingerprints, and names its corpora at most.
     names = () if row.train_fingerprint else (row.train, row.added, row.test)
-    return replace(row, seed=0).key, names
+    return replace(row, seed=0).key, row.layer, names

@@ -9,37 +9,38 @@ from typing import NamedTuple
 
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import Progress
-from chunkstudio.experiments.conditions import Condition, Corpora
+from chunkstudio.experiments.conditions import Condition
+from chunkstudio.experiments.corpora import Corpora
 from chunkstudio.models.batch import Prediction, predict_all
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.registry import ModelSpec
 
 
 @dataclass(frozen=True)
-class Task:
-    """Learners that share their work under one condition: one fit, or one search."""
+class Batch:
+    """Models that share their work under one condition: one fit, or one search."""
 
     condition: Condition
-    learners: tuple[ModelSpec, ...]
+    models: tuple[ModelSpec, ...]
 
 
-def perform(task: Task, corpora: Corpora, progress: Progress) -> list[Prediction]:
+def perform(batch: Batch, corpora: Corpora, progress: Progress) -> list[Prediction]:
     progress.check()
-    material = task.condition.material(corpora)
-    training = Training(material.train, "chunk", task.condition.seed)
-    return list(predict_all(task.learners, training, material.test, progress))
+    split = batch.condition.split(corpora)
+    training = Training(split.train, corpora.layer, batch.condition.seed)
+    return list(predict_all(batch.models, training, split.test, progress))
 
 
 class WorkersLostError(ChunkStudioError):
-    """No task can be performed any more, so the whole sweep ends."""
+    """No batch can be performed any more, so the whole sweep ends."""
 
 
 class Workers(NamedTuple):
-    """Somewhere to perform tasks, which already has the corpora."""
+    """Somewhere to perform batches, which already has the corpora."""
 
-    submit: Callable[[Task], Future[list[Prediction]]]
+    submit: Callable[[Batch], Future[list[Prediction]]]
     # What the sweep is waiting for, if anything. Raises if the wait can never end.
-    holdup: Callable[[], str] = str
+    waiting_for: Callable[[], str] = str
 
 
 def core_count() -> int:
@@ -55,7 +56,7 @@ def local_workers(corpora: Corpora, jobs: int | None) -> Iterator[Workers]:
     stop = Progress()
     executor = ThreadPoolExecutor(jobs or core_count(), thread_name_prefix="sweep")
     try:
-        yield Workers(lambda task: executor.submit(perform, task, corpora, stop))
+        yield Workers(lambda batch: executor.submit(perform, batch, corpora, stop))
     finally:
         stop.cancel()
         executor.shutdown(cancel_futures=True)

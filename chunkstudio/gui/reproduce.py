@@ -7,7 +7,6 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QLayout, QLineEdit
 
-from chunkstudio.base.progress import Progress
 from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import button, check_box, hint, label
 from chunkstudio.gui.widgets.corpus_picker import CorpusPicker
@@ -17,10 +16,9 @@ from chunkstudio.gui.widgets.layout import MARGIN, column, form, holder, row
 from chunkstudio.reproduction.materials import (
     ROLES,
     default_data_folder,
-    find_materials,
-    sample_materials,
 )
-from chunkstudio.reproduction.papers import Reproduction, reproduce_into
+from chunkstudio.reproduction.papers import Reproduction
+from chunkstudio.tasks.reproducing import reproduce
 
 _JOB = "reproduce"
 _WIDTH = 560
@@ -85,15 +83,9 @@ class ReproduceDialog(TaskDialog):
     def _start(self) -> None:
         output, data = (_typed_folder(field) for field in (self.output, self.data))
         assert output is not None  # Start is disabled without one.
-        given = {role: p.corpus for role, p in self.pickers.items() if p.corpus is not None}
+        chosen = {role: p.corpus for role, p in self.pickers.items() if p.corpus is not None}
         rehearse = self.sample.isChecked()
-
-        def work(progress: Progress) -> Reproduction:
-            if rehearse:
-                return reproduce_into(output, sample_materials(), progress)
-            materials = find_materials(given, data, output, progress.part(0, 0.01))
-            return reproduce_into(output, materials, progress.part(0.01, 1))
-
+        work = partial(reproduce, output, {} if rehearse else chosen, data, rehearse=rehearse)
         self.accept()
         announce = partial(_announce, self.studio)
         self.studio.jobs.start(_JOB, "Reproducing", work, announce, exports=True)

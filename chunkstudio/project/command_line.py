@@ -1,5 +1,6 @@
 """A command line that repeats what is on screen, with a file for each corpus."""
 
+import hashlib
 import os
 import re
 import shlex
@@ -24,13 +25,24 @@ def command_text(arguments: Sequence[str | Corpus], progress: Progress = SILENT)
 
 def _file_of(corpus: Corpus, progress: Progress) -> str:
     """The corpus's own file if that still reads the same, or else a snapshot written for it."""
+    content = _content(corpus)
     if corpus.source is not None and corpus.source.path:
         with suppress(ChunkStudioError):
-            if read_corpus(corpus.source.path, progress=progress) == corpus:
+            if _content(read_corpus(corpus.source.path, progress=progress)) == content:
                 return str(Path(corpus.source.path).absolute())
     stem = re.sub(r"\W+", "-", corpus.name).strip("-")[:60]
-    snapshot = data_folder() / "snapshots" / f"{stem}-{corpus.fingerprint[:8]}.jsonl"
+    snapshot = data_folder() / "snapshots" / f"{stem}-{content[:8]}.jsonl"
     if not snapshot.exists():
         snapshot.parent.mkdir(parents=True, exist_ok=True)
         write_corpus(corpus, snapshot)
     return str(snapshot)
+
+
+def _content(corpus: Corpus) -> str:
+    """A hash of all that a command's result may depend on. `==` sees only two of the layers."""
+    digest = hashlib.sha256(corpus.fingerprint.encode())
+    for layer in corpus.all_layers:
+        digest.update(f"{layer.name} {layer.kind} {layer.alias}".encode())
+        digest.update(layer.column.vocabulary.hashes[layer.column.ids].data)
+        digest.update(layer.labelled.data)
+    return digest.hexdigest()

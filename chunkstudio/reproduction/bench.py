@@ -6,9 +6,9 @@ from pathlib import Path
 
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import Progress
-from chunkstudio.experiments.plan import Plan
-from chunkstudio.experiments.results import Row
+from chunkstudio.experiments.results import Result
 from chunkstudio.experiments.resuming import ResultsFile
+from chunkstudio.experiments.study import Study
 from chunkstudio.experiments.sweep import Outcome, run_sweep
 
 PARSERS = ("maxent", "mbl", "tnt", "vote-maxent", "vote-mbl", "vote-tnt", "baseline")
@@ -20,32 +20,32 @@ class Bench:
     jobs: int | None = None
     scheduler: str | None = None
 
-    def sweep(self, plans: Mapping[str, Plan], progress: Progress) -> dict[str, list[Row]]:
-        """The rows of each plan. Failures are raised at the end, once all else is stored."""
-        costs = {name: _cost(plan) for name, plan in plans.items()}
+    def sweep(self, studies: Mapping[str, Study], progress: Progress) -> dict[str, list[Result]]:
+        """The rows of each study. Failures are raised at the end, once all else is stored."""
+        costs = {name: _cost(study) for name, study in studies.items()}
         rows, failures, spent, total = {}, [], 0, sum(costs.values())
-        for name, plan in plans.items():
+        for name, study in studies.items():
             part = progress.part(spent / total, (spent + costs[name]) / total)
             spent += costs[name]
-            outcome = self._resume(name, plan, part)
-            rows[name] = outcome.rows
+            outcome = self._resume(name, study, part)
+            rows[name] = outcome.results
             failures += outcome.failures
         if failures:
             raise ChunkStudioError(f"{len(failures):,} runs failed. The first: {failures[0]}")
         return rows
 
-    def _resume(self, name: str, plan: Plan, progress: Progress) -> Outcome:
-        stored = ResultsFile(self.folder / f"{name}.csv", plan.runs())
+    def _resume(self, name: str, study: Study, progress: Progress) -> Outcome:
+        stored = ResultsFile(self.folder / f"{name}.csv", study.runs())
         return run_sweep(
-            plan,
+            study,
             progress,
-            on_result=lambda result: stored.add(result.row),
+            on_result=lambda result, _: stored.add(result),
             done=stored.rows,
             jobs=self.jobs,
             scheduler=self.scheduler,
         )
 
 
-def _cost(plan: Plan) -> int:
+def _cost(study: Study) -> int:
     """Its training sets, at one seed: only the baseline, which costs little, gets more."""
-    return max(len(plan.noises), 1) * len(plan.rates) * len(plan.shares)
+    return max(len(study.noises), 1) * len(study.rates) * len(study.shares)

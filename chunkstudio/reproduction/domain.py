@@ -7,9 +7,10 @@ from chunkstudio.base.progress import Progress
 from chunkstudio.base.resources import resource_path
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.statistics import corpus_statistics, percentages
-from chunkstudio.experiments.plan import Plan, even_shares, vary
+from chunkstudio.experiments.axes import even_shares, vary
 from chunkstudio.experiments.published import published_switchboard_rows
-from chunkstudio.experiments.results import Row
+from chunkstudio.experiments.results import Result
+from chunkstudio.experiments.study import Study
 from chunkstudio.figures.description.arrangement import recipe_of
 from chunkstudio.figures.description.figure import Curve, Figure
 from chunkstudio.figures.description.results import results_figure
@@ -31,10 +32,10 @@ def domain_chapter(materials: Materials, bench: Bench, progress: Progress) -> Ch
     shares = even_shares(10, from_zero=True)
     found = bench.sweep(
         {
-            "speech": Plan(speech, test, [*PARSERS, *vary(["mbl"], "k=1,3,5,7,9,11")]),
-            "speech-fluent": Plan(speech, test, PARSERS, drop_interjections=True),
-            "speech-half": Plan(speech, test, PARSERS, shares=[50]),
-            "speech-mix": Plan(speech, test, PARSERS, added=train, shares=shares),
+            "speech": Study(speech, test, [*PARSERS, *vary(["mbl"], "k=1,3,5,7,9,11")]),
+            "speech-fluent": Study(speech, test, PARSERS, drop_interjections=[True]),
+            "speech-half": Study(speech, test, PARSERS, shares=[50]),
+            "speech-mix": Study(speech, test, PARSERS, added=train, shares=shares),
         },
         progress,
     )
@@ -73,7 +74,9 @@ def domain_chapter(materials: Materials, bench: Bench, progress: Progress) -> Ch
     return Chapter(TITLE, exhibits, [_judge(whole, fluent, mix)], replacements, differences)
 
 
-def _cases(name: str, title: str, cases: Mapping[str, tuple[list[Row], list[Row]]]) -> Exhibit:
+def _cases(
+    name: str, title: str, cases: Mapping[str, tuple[list[Result], list[Result]]]
+) -> Exhibit:
     """A column for each case, given as our rows and his."""
     ours, his = (
         [((row.parser,), case, row.f1) for case, sides in cases.items() for row in sides[side]]
@@ -84,8 +87,8 @@ def _cases(name: str, title: str, cases: Mapping[str, tuple[list[Row], list[Row]
     return Exhibit(name, title, side_by_side(["Parser"], ours, his, caption, recipe))
 
 
-def _varied_k(rows: list[Row]) -> Exhibit:
-    def entries(some: Iterable[Row]) -> list[Entry]:
+def _varied_k(rows: list[Result]) -> Exhibit:
+    def entries(some: Iterable[Result]) -> list[Entry]:
         return [((int(r.settings.removeprefix("k=")),), "mbl", r.f1) for r in some if r.settings]
 
     his = entries(published_switchboard_rows())
@@ -94,8 +97,8 @@ def _varied_k(rows: list[Row]) -> Exhibit:
     return Exhibit("speech-k", "mbl: k on speech", table, _overlaid(results_figure(rows), his))
 
 
-def _mix(rows: list[Row]) -> Exhibit:
-    def entries(some: Iterable[Row]) -> list[Entry]:
+def _mix(rows: list[Result]) -> Exhibit:
+    def entries(some: Iterable[Result]) -> list[Entry]:
         return [((row.share,), row.parser, row.f1) for row in some if row.added]
 
     his = entries(published_switchboard_rows())
@@ -143,8 +146,8 @@ def _labels_of_tag(corpora: Mapping[str, Corpus]) -> Exhibit:
     return Exhibit("labels-of-vbn", f"P(label | {_SHOWN_TAG})", table)
 
 
-def _judge(whole: list[Row], fluent: list[Row], mix: list[Row]) -> Finding:
-    def best_vote(rows: Iterable[Row]) -> float:
+def _judge(whole: list[Result], fluent: list[Result], mix: list[Result]) -> Finding:
+    def best_vote(rows: Iterable[Result]) -> float:
         return next(row.f1 for row in rows if row.parser == "vote-mbl")
 
     cleaning = best_vote(fluent) - best_vote(whole)

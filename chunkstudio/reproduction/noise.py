@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from chunkstudio.base.progress import Progress
-from chunkstudio.experiments.plan import Plan
 from chunkstudio.experiments.published import published_f1, published_rows
-from chunkstudio.experiments.results import Row
+from chunkstudio.experiments.results import Result
+from chunkstudio.experiments.study import Study
 from chunkstudio.figures.description.arrangement import recipe_of
 from chunkstudio.figures.description.results import results_figure
 from chunkstudio.figures.tables.table import Cell, Score, Table
@@ -63,12 +63,14 @@ def noise_chapter(materials: Materials, bench: Bench, progress: Progress) -> Cha
     train, test = materials["train"], materials["test"]
     rates = range(0, 101, RATE_STEP)
     variants = [model for extension in _EXTENSIONS for model in extension.models]
-    plans = {noise: Plan(train, test, PARSERS, [noise], rates) for noise in NOISES[:-1]}
+    studies = {noise: Study(train, test, PARSERS, [noise], rates) for noise in NOISES[:-1]}
     # The settings ride on the fits that the graph of `all` noise needs anyway.
-    plans["all-with-settings"] = Plan(train, test, [*PARSERS, *variants], ["all"], rates[::2])
-    plans["all"] = Plan(train, test, PARSERS, ["all"], rates[1::2])
-    plans["baseline"] = Plan(train, test, ["baseline"], NOISES, range(0, 101, 25), BASELINE_SEEDS)
-    found = bench.sweep(plans, progress)
+    studies["all-with-settings"] = Study(train, test, [*PARSERS, *variants], ["all"], rates[::2])
+    studies["all"] = Study(train, test, PARSERS, ["all"], rates[1::2])
+    studies["baseline"] = Study(
+        train, test, ["baseline"], NOISES, range(0, 101, 25), BASELINE_SEEDS
+    )
+    found = bench.sweep(studies, progress)
     baseline = found.pop("baseline")
     rows = sorted((row for each in found.values() for row in each), key=lambda row: row.rate)
     plain = [row for row in rows if not row.settings]
@@ -87,8 +89,8 @@ def noise_chapter(materials: Materials, bench: Bench, progress: Progress) -> Cha
     return Chapter(TITLE, exhibits, findings, [replacement], _READINGS)
 
 
-def _baseline(rows: list[Row]) -> Exhibit:
-    def entries(some: Iterable[Row]) -> list[Entry]:
+def _baseline(rows: list[Result]) -> Exhibit:
+    def entries(some: Iterable[Result]) -> list[Entry]:
         return [((row.rate,), row.noise, row.f1) for row in some if row.model == "baseline"]
 
     caption = f"F of the baseline under each noise, over {BASELINE_SEEDS} seeds."
@@ -98,7 +100,7 @@ def _baseline(rows: list[Row]) -> Exhibit:
     return Exhibit("noise-baseline", "The baseline", table)
 
 
-def _graph(noise: str, plain: list[Row]) -> Exhibit:
+def _graph(noise: str, plain: list[Result]) -> Exhibit:
     rows = [row for row in plain if row.noise == noise]
     table = _by_rate(rows, f"F with {noise} noise in the training data.")
     drawn = [row for row in rows if row.parser in _DRAWN]
@@ -106,7 +108,7 @@ def _graph(noise: str, plain: list[Row]) -> Exhibit:
     return Exhibit(f"noise-{noise}", f"The noise model “{noise}”", table, figure)
 
 
-def _setting_against_noise(extension: _Extension, every_row: list[Row]) -> Exhibit:
+def _setting_against_noise(extension: _Extension, every_row: list[Result]) -> Exhibit:
     rows = [row for row in every_row if row.model in extension.models]
     title = f"{extension.parser}: {extension.setting} against noise"
     table = _by_rate(rows, f"F of {extension.parser} with all noise in the training data.")
@@ -114,20 +116,20 @@ def _setting_against_noise(extension: _Extension, every_row: list[Row]) -> Exhib
     return Exhibit(f"setting-{extension.parser}-{extension.setting}", title, table, figure)
 
 
-def _by_rate(rows: list[Row], caption: str) -> Table:
-    def entries(some: Iterable[Row]) -> list[Entry]:
+def _by_rate(rows: list[Result], caption: str) -> Table:
+    def entries(some: Iterable[Result]) -> list[Entry]:
         return [((row.rate,), row.settings or row.parser, row.f1) for row in some]
 
     theirs = [row for row in published_rows() if row.noise == rows[0].noise]
     return side_by_side(["Rate (%)"], entries(rows), entries(theirs), caption, recipe_of(rows))
 
 
-def _best(rows: Iterable[Row], models: Sequence[str], noise: str, rate: float) -> Row:
+def _best(rows: Iterable[Result], models: Sequence[str], noise: str, rate: float) -> Result:
     rivals = (row for row in rows if row.model in models and (row.noise, row.rate) == (noise, rate))
     return max(rivals, key=lambda row: row.f1)
 
 
-def _best_parsers(rows: list[Row]) -> tuple[Exhibit, Finding]:
+def _best_parsers(rows: list[Result]) -> tuple[Exhibit, Finding]:
     body: list[list[Cell]] = []
     winners: dict[str, int] = {}
     for noise in NOISES:
@@ -147,12 +149,12 @@ def _best_parsers(rows: list[Row]) -> tuple[Exhibit, Finding]:
     return Exhibit("noise-best", "Which parser is best", table), finding
 
 
-def _best_value(extension: _Extension, rows: Iterable[Row], rate: float) -> int:
+def _best_value(extension: _Extension, rows: Iterable[Result], rate: float) -> int:
     best = _best(rows, extension.models, "all", rate)
     return extension.values[extension.models.index(best.model)]
 
 
-def _best_settings(rows: list[Row]) -> Exhibit:
+def _best_settings(rows: list[Result]) -> Exhibit:
     sources = {"": rows, " (paper)": published_rows()}
     columns = [(extension, suffix) for extension in _EXTENSIONS for suffix in sources]
     header = ["Rate (%)", *(extension.setting + suffix for extension, suffix in columns)]
@@ -165,7 +167,7 @@ def _best_settings(rows: list[Row]) -> Exhibit:
     return Exhibit("setting-best", "Which setting is best", table)
 
 
-def _judge(extension: _Extension, rows: list[Row]) -> Finding:
+def _judge(extension: _Extension, rows: list[Result]) -> Finding:
     """The claim holds if at every high rate the best value has moved its way from the clean one."""
     clean = _best_value(extension, rows, 0)
     noisy = {rate: _best_value(extension, rows, rate) for rate in _HIGH_RATES}
@@ -175,7 +177,7 @@ def _judge(extension: _Extension, rows: list[Row]) -> Finding:
     return Finding(extension.claim, holds, evidence)
 
 
-def _distances(rows: list[Row]) -> Iterable[str]:
+def _distances(rows: list[Result]) -> Iterable[str]:
     """How far each parser's curves are from his."""
     for parser in PARSERS:
         gaps = {

@@ -1,4 +1,4 @@
-"""The whole reproduction: each study that the corpora allow, and then the report."""
+"""The whole reproduction: each chapter that the corpora allow, and then the report."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -26,7 +26,9 @@ class Reproduction(NamedTuple):
         return [f"{each.title} failed: {each.failure}" for each in self.chapters if each.failure]
 
 
-class _Study(NamedTuple):
+class _Question(NamedTuple):
+    """What one chapter of the report answers."""
+
     title: str
     roles: tuple[str, ...]
     # Roughly its share of the time.
@@ -34,10 +36,10 @@ class _Study(NamedTuple):
     run: Callable[[Materials, Bench, Progress], Chapter]
 
 
-_STUDIES = (
-    _Study(noise.TITLE, ("train", "test"), 8, noise.noise_chapter),
-    _Study(domain.TITLE, ("train", "test", "speech"), 1, domain.domain_chapter),
-    _Study(tagging.TITLE, ("source", "pool", "target"), 12, tagging.tagging_chapter),
+_QUESTIONS = (
+    _Question(noise.TITLE, ("train", "test"), 8, noise.noise_chapter),
+    _Question(domain.TITLE, ("train", "test", "speech"), 1, domain.domain_chapter),
+    _Question(tagging.TITLE, ("source", "pool", "target"), 12, tagging.tagging_chapter),
 )
 
 
@@ -51,9 +53,9 @@ def reproduce_into(
 ) -> Reproduction:
     """Write the figures, tables and report into `folder`, repeating no run that it already holds.
 
-    A study that lacks a corpus is skipped and one that fails is reported. The others go on.
+    A question that lacks a corpus is skipped and one that fails is reported. The others go on.
     """
-    possible = [study for study in _STUDIES if not _lacking(study, materials)]
+    possible = [question for question in _QUESTIONS if not _lacking(question, materials)]
     if not possible:
         raise ChunkStudioError(
             "No study has all its corpora. Get CoNLL-2000 in the window, name a data folder or "
@@ -61,27 +63,27 @@ def reproduce_into(
         )
     _prepare(folder)
     bench = Bench(folder / _RUNS, jobs, scheduler)
-    scale = (1 - _REPORT_SHARE) / sum(study.weight for study in possible)
+    scale = (1 - _REPORT_SHARE) / sum(question.weight for question in possible)
     chapters, start = [], 0.0
-    for study in _STUDIES:
-        if study not in possible:
-            chapters.append(Chapter(study.title, skipped=_lacking(study, materials)))
+    for question in _QUESTIONS:
+        if question not in possible:
+            chapters.append(Chapter(question.title, skipped=_lacking(question, materials)))
             continue
-        part = progress.part(start, start := start + study.weight * scale)
-        part.update(0, study.title)
+        part = progress.part(start, start := start + question.weight * scale)
+        part.update(0, question.title)
         try:
-            chapters.append(study.run(materials, bench, part))
+            chapters.append(question.run(materials, bench, part))
         except ChunkStudioError as error:
-            chapters.append(Chapter(study.title, failure=str(error)))
+            chapters.append(Chapter(question.title, failure=str(error)))
     progress.update(start, "Writing the report")
     corpora = {role.title: materials[name] for name, role in ROLES.items() if name in materials}
     return Reproduction(write_report(chapters, corpora, folder, progress.part(start, 1)), chapters)
 
 
-def _lacking(study: _Study, materials: Materials) -> str:
+def _lacking(question: _Question, materials: Materials) -> str:
     missing = [
         f"“{ROLES[name].title}” (--{name}, or {ROLES[name].file} in the data folder)"
-        for name in study.roles
+        for name in question.roles
         if name not in materials
     ]
     return f"It needs {' and '.join(missing)}." if missing else ""

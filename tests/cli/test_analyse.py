@@ -3,7 +3,8 @@ from pypdf import PdfReader
 
 from chunkstudio.base.errors import InputError
 from chunkstudio.base.resources import resource_path
-from chunkstudio.experiments.analysis import import_predictions
+from chunkstudio.experiments.predictions import unpack_labels
+from chunkstudio.tasks.examining import read_import
 from tests.support import bracketed
 
 GOLD = bracketed("[NP The/DT cat/NN] [VP sat/VBD] ./.", "[NP It/PRP] [VP purred/VBD]", name="gold")
@@ -57,10 +58,10 @@ def test_two_systems_are_compared(command, saved, tmp_path):
     "columns", [("words",), ("words", "pos"), ("words", "chunks"), ("words", "pos", "chunks")]
 )
 def test_another_systems_predictions_import_with_or_without_gold(saved, columns):
-    row, labels = import_predictions(saved("Theirs.txt", THEIRS, columns), GOLD)
-    assert labels.strings() == THEIRS.split()
+    row, labels = read_import(saved("Theirs.txt", THEIRS, columns), GOLD, "chunk")
+    assert unpack_labels(labels).strings() == THEIRS.split()
     assert (row.parser, row.precision, row.recall) == ("Theirs.txt", 60, 75)
-    assert not row.is_stale({"gold": GOLD})
+    assert not row.is_stale([GOLD])
 
 
 @pytest.mark.parametrize(
@@ -74,7 +75,7 @@ def test_another_systems_predictions_import_with_or_without_gold(saved, columns)
 def test_predictions_for_another_test_set_are_refused(saved, other, cause):
     gold = bracketed("[NP The/DT cat/NN] [VP sat/VBD] ./.", other)
     with pytest.raises(InputError, match=cause):
-        import_predictions(saved("theirs.txt", "B-NP " * gold.token_count, gold=gold), GOLD)
+        read_import(saved("theirs.txt", "B-NP " * gold.token_count, gold=gold), GOLD, "chunk")
 
 
 def test_a_sentence_becomes_a_vector_figure(command, saved, tmp_path):

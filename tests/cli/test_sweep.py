@@ -9,9 +9,9 @@ import pytest
 
 from chunkstudio.base.resources import resource_path
 from chunkstudio.experiments import workers
-from chunkstudio.experiments.command import plan_arguments
-from chunkstudio.experiments.plan import Plan
+from chunkstudio.experiments.command import study_arguments
 from chunkstudio.experiments.results import read_rows
+from chunkstudio.experiments.study import Study
 from chunkstudio.noise.noisy import NoiseSettings
 
 NEWS, DIALOGUE = (resource_path("samples", name) for name in ("news.conll", "dialogue.conll"))
@@ -33,12 +33,12 @@ def out(tmp_path):
 
 @pytest.fixture
 def trained(monkeypatch):
-    """The condition of each task that is performed."""
+    """The condition of each batch that is performed."""
     conditions, perform = [], workers.perform
 
-    def recording(task, *arguments):
-        conditions.append(task.condition)
-        return perform(task, *arguments)
+    def recording(batch, *arguments):
+        conditions.append(batch.condition)
+        return perform(batch, *arguments)
 
     monkeypatch.setattr(workers, "perform", recording)
     return conditions
@@ -139,7 +139,7 @@ def test_append_gathers_a_domain_study_in_one_table(command, out):
         (("--parser", "oracle"), "Unknown model"),
         (("--noise", "pink"), "Unknown noise"),
         (("--jobs", "0"), "at least 1"),
-        (("--vary", "k=1,3"), "None of the parsers"),
+        (("--vary", "k=1,3"), "None of the models"),
         (("--train", "absent.txt"), "absent.txt"),
         (("--out", "absent/results.csv"), "no folder"),
         (("--predictions", "absent/kept"), "no folder"),
@@ -162,8 +162,8 @@ def test_a_corpus_is_never_taken_for_the_table(command, out):
 def test_a_failed_run_is_named_and_the_others_are_stored(command, out, monkeypatch):
     perform = workers.perform
 
-    def failing_at_20(task, *arguments):
-        return 1 / (task.condition.rate - 20) and perform(task, *arguments)
+    def failing_at_20(batch, *arguments):
+        return 1 / (batch.condition.rate - 20) and perform(batch, *arguments)
 
     monkeypatch.setattr(workers, "perform", failing_at_20)
     outcome = command(*SWEEP, "--rates", "10,20,30", "--out", out)
@@ -188,18 +188,17 @@ def test_mix_goes_from_the_base_alone_to_both_corpora(command, news):
     assert [row["share"] for row in table(command("mix", *common).out)] == ["50", "100"]
 
 
-@pytest.mark.parametrize("study", ["sweep", "mix", "learning curve"])
-def test_a_plans_command_repeats_its_runs(command, out, news, dialogue, study):
-    plan = Plan(
+@pytest.mark.parametrize("kind", ["sweep", "mix", "learning curve"])
+def test_a_studys_command_repeats_its_runs(command, out, news, dialogue, kind):
+    study = Study(
         *(news, dialogue, ["baseline"], ["filled"], [0, 12.5]),
         seeds=2,
-        added=dialogue if study == "mix" else None,
-        shares=[100] if study == "sweep" else [33.3333, 100],
-        drop_interjections=True,
+        added=dialogue if kind == "mix" else None,
+        shares=[100] if kind == "sweep" else [33.3333, 100],
+        drop_interjections=[True],
         held_out=10,
         noise_settings=NoiseSettings(filler="er", content_tags="NN VB"),
     )
-    command(
-        *plan_arguments(plan, lambda corpus: resource_path("samples", corpus.name)), "--out", out
-    )
-    assert [row.key for row in read_rows(out)] == [run.key for run in plan.runs()]
+    files = {news: NEWS, dialogue: DIALOGUE}
+    command(*(files.get(word, word) for word in study_arguments(study)), "--out", out)
+    assert [row.key for row in read_rows(out)] == [run.key for run in study.runs()]

@@ -1,17 +1,17 @@
 import pytest
 
-from chunkstudio.experiments.plan import Plan
+from chunkstudio.experiments.study import Study
 
 
 @pytest.fixture(scope="session")
-def plan_of(news):
-    """A small plan on the bundled sample, with any fields changed."""
+def study_of(news):
+    """A small study on the bundled sample, with any fields changed."""
     defaults = {
         "train": news.select(range(120)).renamed("train"),
         "test": news.select(range(240, 300)).renamed("test"),
-        "parsers": ["baseline", "mbl:k=1", "mbl:k=5", "tnt", "vote-mbl:iterations=10"],
+        "models": ["baseline", "mbl:k=1", "mbl:k=5", "tnt", "vote-mbl:iterations=10"],
         "noises": ["white", "all"],
         "rates": [0, 30],
         "seeds": 2,
     }
-    return lambda **changes: Plan(**defaults | changes)
+    return lambda **changes: Study(**defaults | changes)

@@ -14,6 +14,7 @@ from chunkstudio.base.errors import Cancelled, ChunkStudioError
 from chunkstudio.base.progress import Progress
 from chunkstudio.experiments.sweep import run_sweep
 from chunkstudio.experiments.workers import Workers
+from tests.tasks.layered import layered
 
 distributed = pytest.importorskip("distributed")
 from chunkstudio.experiments import cluster  # noqa: E402
@@ -36,26 +37,27 @@ def no_thread_is_left():
 
 def untimed(outcome):
     assert not outcome.failures
-    return [replace(row, seconds=None) for row in outcome.rows]
+    return [replace(row, seconds=None) for row in outcome.results]
 
 
-def test_a_cluster_gives_the_same_rows_though_a_worker_is_killed(plan_of, monkeypatch):
-    plan, results = plan_of(seeds=4), []
-    expected = untimed(run_sweep(plan, jobs=1))
+def test_a_cluster_gives_the_same_rows_though_a_worker_is_killed(study_of, monkeypatch):
+    train, test = map(layered, (study_of().train, study_of().test))
+    study, results = study_of(train=train, test=test, layer="ner", seeds=4), []
+    expected = untimed(run_sweep(study, jobs=1))
     with loopback_cluster(2, processes=True) as local:
         victim = psutil.Process(local.workers[0].pid)
         sockets = [*victim.net_connections(), *psutil.Process().net_connections()]
         assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
         victim_state = local.scheduler.workers[local.workers[0].worker_address]
 
-        # Frozen once it has the corpora, the victim cannot finish the tasks that it is given.
-        def freeze_before_first_task(*arguments):
+        # Frozen once it has the corpora, the victim cannot finish the batches that it is given.
+        def freeze_before_first_batch(*arguments):
             victim.suspend()
             return Workers(*arguments)
 
-        def kill_at_first_result(result):
+        def kill_at_first_result(result, _):
             if not results:
-                # A result can come back before the scheduler has handed out the other tasks.
+                # A result can come back before the scheduler has handed out the other batches.
                 deadline = time.monotonic() + 30
                 while not victim_state.processing and time.monotonic() < deadline:
                     time.sleep(0.01)
@@ -63,42 +65,44 @@ def test_a_cluster_gives_the_same_rows_though_a_worker_is_killed(plan_of, monkey
                 victim.kill()
             results.append(result)
 
-        monkeypatch.setattr(cluster, "Workers", freeze_before_first_task)
-        outcome = run_sweep(plan, scheduler=local.scheduler_address, on_result=kill_at_first_result)
+        monkeypatch.setattr(cluster, "Workers", freeze_before_first_batch)
+        outcome = run_sweep(
+            study, scheduler=local.scheduler_address, on_result=kill_at_first_result
+        )
     assert untimed(outcome) == expected
     assert len(results) == len(expected)
 
 
-def test_a_run_that_kills_its_workers_fails_alone(plan_of):
+def test_a_run_that_kills_its_workers_fails_alone(study_of):
     def make_one_run_fatal():
         import os
 
         from chunkstudio.experiments import cluster
 
-        def perform(task, *arguments, perform=cluster.perform):
-            if task.condition.rate and "mbl:k=1" in map(str, task.learners):
+        def perform(batch, *arguments, perform=cluster.perform):
+            if batch.condition.rate and "mbl:k=1" in map(str, batch.models):
                 os._exit(1)
-            return perform(task, *arguments)
+            return perform(batch, *arguments)
 
         cluster.perform = perform
 
-    # The two values of k share a task, and the other tasks are waiting on the same worker.
-    plan = plan_of(parsers=["mbl:k=1", "mbl:k=5", "baseline"], noises=["white"], rates=[0, 50])
-    plan = replace(plan, seeds=1)
-    expected = untimed(run_sweep(plan))
+    # The two values of k share a batch, and the other batches are waiting on the same worker.
+    study = study_of(models=["mbl:k=1", "mbl:k=5", "baseline"], noises=["white"], rates=[0, 50])
+    study = replace(study, seeds=1)
+    expected = untimed(run_sweep(study))
     with loopback_cluster(1, processes=True) as local:
         local.scheduler.allowed_failures = 0
         with distributed.Client(local, set_as_default=False) as client:
             client.register_worker_callbacks(make_one_run_fatal)
-        outcome = run_sweep(plan, scheduler=local.scheduler_address)
+        outcome = run_sweep(study, scheduler=local.scheduler_address)
     (failure,) = outcome.failures
     assert str(failure) == "mbl:k=1, white 50, seed 1: Each worker that tried this run died."
     survivors = [row for row in expected if row.key != failure.run.key]
     assert untimed(replace(outcome, failures=[])) == survivors
 
 
-def test_a_late_worker_gets_the_corpora_once_and_nothing_is_left_behind(plan_of, monkeypatch):
-    plan, arrivals, messages = plan_of(), [], []
+def test_a_late_worker_gets_the_corpora_once_and_nothing_is_left_behind(study_of, monkeypatch):
+    study, arrivals, messages = study_of(), [], []
     setup = cluster.CorporaPlugin.setup
 
     def counting_setup(plugin, worker):
@@ -114,14 +118,14 @@ def test_a_late_worker_gets_the_corpora_once_and_nothing_is_left_behind(plan_of,
                 local.scale(2)
 
         progress = Progress(add_workers_when_missed)
-        outcome = run_sweep(plan, progress, scheduler=local.scheduler_address)
+        outcome = run_sweep(study, progress, scheduler=local.scheduler_address)
         assert sorted(arrivals) == sorted(local.scheduler.workers)
         assert not [name for name in local.scheduler.worker_plugins if "chunkstudio" in name]
     assert "Sweep: waiting for a worker to join, 0 of 40 runs" in messages
-    assert untimed(outcome) == untimed(run_sweep(plan))
+    assert untimed(outcome) == untimed(run_sweep(study))
 
 
-def test_losing_the_scheduler_ends_the_sweep_with_a_message(plan_of):
+def test_losing_the_scheduler_ends_the_sweep_with_a_message(study_of):
     with loopback_cluster(0) as local:
 
         def close_once_waiting(_, message):
@@ -129,11 +133,11 @@ def test_losing_the_scheduler_ends_the_sweep_with_a_message(plan_of):
                 local.close()
 
         with pytest.raises(ChunkStudioError, match="Lost the scheduler"):
-            run_sweep(plan_of(), Progress(close_once_waiting), scheduler=local.scheduler_address)
+            run_sweep(study_of(), Progress(close_once_waiting), scheduler=local.scheduler_address)
 
 
 def test_a_killed_scheduler_leaves_a_message_and_no_traceback(
-    plan_of, tmp_path, caplog, monkeypatch
+    study_of, tmp_path, caplog, monkeypatch
 ):
     monkeypatch.setattr(logging.getLogger("distributed"), "propagate", True)
     details = tmp_path / "scheduler.json"
@@ -145,35 +149,37 @@ def test_a_killed_scheduler_leaves_a_message_and_no_traceback(
                 time.sleep(0.05)
             progress = Progress(lambda _, message: "waiting" in message and scheduler.kill())
             with pytest.raises(ChunkStudioError, match="Lost the scheduler"):
-                run_sweep(plan_of(), progress, scheduler=json.loads(details.read_text())["address"])
+                run_sweep(
+                    study_of(), progress, scheduler=json.loads(details.read_text())["address"]
+                )
         finally:
             scheduler.kill()
     assert "Traceback" not in caplog.text
 
 
 @pytest.mark.parametrize("accepts", [False, True])
-def test_a_scheduler_that_does_not_answer_gets_a_message(plan_of, own_port, accepts, monkeypatch):
+def test_a_scheduler_that_does_not_answer_gets_a_message(study_of, own_port, accepts, monkeypatch):
     bound, address = own_port
     if accepts:
         bound.listen()
     monkeypatch.setattr(cluster, "ANSWER_SECONDS", 0.5)
     with pytest.raises(ChunkStudioError, match=f"No answer from the scheduler at {address}"):
-        run_sweep(plan_of(), scheduler=address)
+        run_sweep(study_of(), scheduler=address)
 
 
-def test_connecting_can_be_cancelled(plan_of, own_port, monkeypatch):
+def test_connecting_can_be_cancelled(study_of, own_port, monkeypatch):
     bound, address = own_port
     bound.listen()
     monkeypatch.setattr(cluster, "ANSWER_SECONDS", 3600)
     progress = Progress()
     threading.Timer(0.3, progress.cancel).start()
     with pytest.raises(Cancelled):
-        run_sweep(plan_of(), progress, scheduler=address)
+        run_sweep(study_of(), progress, scheduler=address)
 
 
-def test_a_malformed_address_gets_a_message(plan_of, own_port):
+def test_a_malformed_address_gets_a_message(study_of, own_port):
     with pytest.raises(ChunkStudioError, match="Cannot use the scheduler at tpc://"):
-        run_sweep(plan_of(), scheduler=own_port[1].replace("tcp", "tpc"))
+        run_sweep(study_of(), scheduler=own_port[1].replace("tcp", "tpc"))
 
 
 def test_a_worker_of_another_version_is_refused():
@@ -181,7 +187,7 @@ def test_a_worker_of_another_version_is_refused():
         cluster.perform_on_worker(None, "plugin", "0.9")
 
 
-def test_without_dask_the_extra_is_named(plan_of, own_port, monkeypatch):
+def test_without_dask_the_extra_is_named(study_of, own_port, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(ChunkStudioError, match=r"\[cluster\]"):
-        run_sweep(plan_of(), scheduler=own_port[1])
+        run_sweep(study_of(), scheduler=own_port[1])

@@ -2,8 +2,9 @@
 
 import pytest
 
-from chunkstudio.experiments.plan import Plan, vary
+from chunkstudio.experiments.axes import vary
 from chunkstudio.experiments.published import published_f1
+from chunkstudio.experiments.study import Study
 from chunkstudio.experiments.summary import best_settings
 from chunkstudio.experiments.sweep import run_sweep
 
@@ -12,8 +13,8 @@ from chunkstudio.experiments.sweep import run_sweep
 def sweep(conll_train, conll_test):
     def run(parser, variation, rates):
         rows = run_sweep(
-            Plan(conll_train, conll_test, vary([parser], variation), ["all"], rates)
-        ).rows
+            Study(conll_train, conll_test, vary([parser], variation), ["all"], rates)
+        ).results
         return rows, [int(best.first.settings.partition("=")[2]) for best in best_settings(rows)]
 
     return run

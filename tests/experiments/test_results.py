@@ -11,11 +11,11 @@ from chunkstudio.experiments.published import (
     published_rows,
     published_switchboard_rows,
 )
-from chunkstudio.experiments.results import Row, read_rows, write_rows
+from chunkstudio.experiments.results import Result, read_rows, write_rows
 from chunkstudio.experiments.summary import best_settings, points
 from tests.support import corpora
 
-ROW = Row(
+ROW = Result(
     parser="mbl",
     settings="k=5,ties=timbl",
     noise="all",
@@ -40,20 +40,20 @@ def test_rows_survive_a_table(tmp_path, suffix):
 
 
 def test_rows_survive_json():
-    assert Row.from_record(json.loads(json.dumps(ROW.record()))) == ROW
+    assert Result.from_record(json.loads(json.dumps(ROW.record()))) == ROW
 
 
 def test_a_table_saved_by_a_european_spreadsheet_reads_alike(tmp_path):
     path = tmp_path / "rows.csv"
     path.write_text("My results\r\n\r\nF1;Parser;Rate;Noise;Note\r\n90,25;MBL;25%;White;x\r\n")
-    assert read_rows(path) == [Row(parser="mbl", noise="white", rate=25, f1=90.25)]
+    assert read_rows(path) == [Result(parser="mbl", noise="white", rate=25, f1=90.25)]
 
 
 @pytest.mark.parametrize("tokens", ["211727", "211727.0", "211,727", "211.727", "211\xa0727"])
 def test_counts_may_be_formatted_and_other_systems_keep_their_names(tmp_path, tokens):
     path = tmp_path / "rows.csv"
     path.write_text(f"parser;f1;Train tokens\nBERT;96;{tokens}\n", encoding="utf-8")
-    assert read_rows(path) == [Row(parser="BERT", f1=96, train_tokens=211_727)]
+    assert read_rows(path) == [Result(parser="BERT", f1=96, train_tokens=211_727)]
 
 
 @pytest.mark.parametrize(

@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chunkstudio.experiments.published import published_rows
-from chunkstudio.experiments.results import Row
+from chunkstudio.experiments.results import Result
 from chunkstudio.figures.description.arrangement import Arrangement
 from chunkstudio.figures.description.results import results_figure
 from chunkstudio.figures.tables.results import best_settings_table, results_table
 from chunkstudio.figures.tables.table import Score
 
-BASE = Row(parser="mbl", f1=90, train="news", train_fingerprint="aaaa", test="held back")
+BASE = Result(parser="mbl", f1=90, train="news", train_fingerprint="aaaa", test="held back")
 
 
 def rows_of(**columns):

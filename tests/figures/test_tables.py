@@ -94,7 +94,7 @@ def test_latex_compiles_and_fits_two_columns_of_a_page(tmp_path):
 def test_label_probabilities_stand_side_by_side():
     speech = bracketed("[NP that/DT] [NP that/DT] [NP that/DT] that/DT uh/UH", name="speech")
     news = bracketed("[NP the/DT cat/NN]", name="news")
-    assert label_shift_table(speech, news).rows == [
+    assert label_shift_table(speech, news, "chunk").rows == [
         ["DT", "B-NP", Score(75), Score(100), Score(25)],
         ["DT", "O", Score(25), Score(0), Score(-25)],
     ]

@@ -19,14 +19,15 @@ from chunkstudio.gui.theme import colours, set_appearance
 from chunkstudio.project.editing.relabelling import relabel
 from chunkstudio.project.studies import StudyStore
 from tests.gui.driver import LEFT
+from tests.tasks.layered import layered, without_every_third
 
 
 @pytest.fixture
 def workspace(user):
-    """The workspace, set to a small study of two quick parsers."""
+    """The workspace, set to a small study of two quick models."""
     shown = user.go_to("Experiments")
-    for parser in ("maxent", "tnt", "vote-maxent", "baseline"):
-        user.click(parser)
+    for model in ("maxent", "tnt", "vote-maxent", "baseline"):
+        user.click(model)
     user.fill("Rates (%)", "0, 50")
     user.fill("Seeds", 1)
     return shown
@@ -34,19 +35,19 @@ def workspace(user):
 
 @pytest.fixture
 def fits(monkeypatch):
-    """The tasks that sweeps perform. Those at rate 50 wait for as long as `held` is set."""
+    """The batches that sweeps perform. Those at rate 50 wait for as long as `held` is set."""
 
     class Fits(list):
         held = threading.Event()
 
     performed, perform = Fits(), workers.perform
 
-    def spy(task, corpora, progress):
-        while task.condition.rate == 50 and performed.held.is_set():
+    def spy(batch, corpora, progress):
+        while batch.condition.rate == 50 and performed.held.is_set():
             progress.check()
             threading.Event().wait(0.005)
-        performed.append(task)
-        return perform(task, corpora, progress)
+        performed.append(batch)
+        return perform(batch, corpora, progress)
 
     monkeypatch.setattr(workers, "perform", spy)
     return performed
@@ -129,7 +130,7 @@ def test_a_stopped_sweep_resumes_without_repeating_a_run(user, workspace, fits):
     user.wait_until(lambda: not any(t.name.startswith("job") for t in threading.enumerate()))
     fits.held.clear()
     run(user, "Resume")
-    assert len(fits) == len(set(fits)) == len(workspace.runner.rows()) == 4
+    assert len(fits) == len(set(fits)) == len(workspace.runner.experiments.results()) == 4
     assert not workspace.results.warning.isVisible()
     user.fill("Seeds", 2)
     assert workspace.outlook.text() == "8 runs, 4 already done"
@@ -137,7 +138,7 @@ def test_a_stopped_sweep_resumes_without_repeating_a_run(user, workspace, fits):
 
 def test_a_reopened_project_has_its_study_and_its_fields(launch, user, workspace, tmp_path):
     run(user)
-    design, rows = workspace.form.design(), workspace.runner.rows()
+    choices, rows = workspace.form.choices(), workspace.runner.experiments.results()
     user.studio.project.save_as(tmp_path / "study.chunkstudio")
     user.window.close()
     again = launch()
@@ -145,7 +146,7 @@ def test_a_reopened_project_has_its_study_and_its_fields(launch, user, workspace
     open_project(again.studio, tmp_path / "study.chunkstudio")
     again.wait()
     again.go_to("Experiments")
-    assert (reopened.form.design(), reopened.runner.rows()) == (design, rows)
+    assert (reopened.form.choices(), reopened.runner.experiments.results()) == (choices, rows)
     click_point(again, "white noise", "mbl", 50)
     assert again.find("Scores by type").text_at(0, 6) == f"{rows[-1].f1:.2f}"
 
@@ -171,23 +172,27 @@ def test_earlier_studies_can_be_recalled_and_deleted(user, workspace):
     run(user)
     studies = workspace.results.studies
     user.choose(studies, studies.itemText(1))
-    assert workspace.form.design().noises == ("white",)
+    assert workspace.form.choices().noises == ("white",)
     user.choose(studies, studies.itemText(0))
     with user.answering(
         lambda box: box.button(QMessageBox.StandardButton.Yes).click(), QMessageBox
     ):
         user.menu("Experiments", "Delete this study")
     assert studies.count() == 1
-    assert len(user.studio.project.records("result")) == len(workspace.runner.rows()) == 4
+    assert (
+        len(user.studio.project.records("result"))
+        == len(workspace.runner.experiments.results())
+        == 4
+    )
 
 
 def test_a_failed_run_is_listed_and_ends_no_other(user, workspace, monkeypatch):
     perform = workers.perform
 
-    def failing(task, corpora, progress):
-        if (task.condition.rate, task.learners[0].name) == (50, "mbl"):
+    def failing(batch, corpora, progress):
+        if (batch.condition.rate, batch.models[0].name) == (50, "mbl"):
             raise MemoryError("no room")
-        return perform(task, corpora, progress)
+        return perform(batch, corpora, progress)
 
     with monkeypatch.context() as patched:
         patched.setattr(workers, "perform", failing)
@@ -197,7 +202,7 @@ def test_a_failed_run_is_listed_and_ends_no_other(user, workspace, monkeypatch):
     assert "no room" in user.find("Results").text_at(0, 1)
     run(user, "Resume")
     assert workspace.results.details.tab == "Table"
-    assert len(workspace.runner.rows()) == 4
+    assert len(workspace.runner.experiments.results()) == 4
 
 
 @pytest.mark.parametrize(
@@ -206,7 +211,7 @@ def test_a_failed_run_is_listed_and_ends_no_other(user, workspace, monkeypatch):
         (lambda user: user.fill("Rates (%)", "0, 120"), "0 to 100, not 120"),
         (lambda user: user.fill("Rates (%)", "<b>lots"), "<b>lots"),
         (lambda user: user.click("white"), "at least one noise model"),
-        (lambda user: [user.click("mbl"), user.click("baseline")], "at least one parser"),
+        (lambda user: [user.click("mbl"), user.click("baseline")], "at least one model"),
         (lambda user: user.choose("Test on", "Raw"), "Raw has no chunk layer"),
     ],
 )
@@ -216,7 +221,7 @@ def test_a_study_that_cannot_run_says_why(user, workspace, news, spoil, cause):
     assert cause in workspace.problem.text()
     run(user)
     assert cause in user.notice
-    assert workspace.runner.study is None
+    assert workspace.runner.experiments.current is None
 
 
 def test_an_export_that_cannot_be_written_says_why_and_the_dialog_stays(user, workspace, tmp_path):
@@ -246,7 +251,7 @@ def test_hovering_gives_values_and_the_plot_follows_the_theme(user, workspace):
     run(user)
     plot = settled_plot(user)
     QTest.mouseMove(plot.canvas.viewport(), plot.position_of("white noise", "mbl", 50))
-    assert f"▸ mbl: {workspace.runner.rows()[-1].f1:.2f}" in plot.readout.text()
+    assert f"▸ mbl: {workspace.runner.experiments.results()[-1].f1:.2f}" in plot.readout.text()
     set_appearance("Dark")
     user.wait_until(lambda: plot.canvas.backgroundBrush().color().name() == colours().base)
     assert plot.canvas.grab().toImage().pixelColor(2, 2).lightness() < 60
@@ -286,7 +291,11 @@ def test_a_setting_is_swept_and_picked_on_held_out_data(user, workspace):
     run(user)
     assert workspace.results.plot.figure.entries() == ["baseline", "mbl:k=1", "mbl:k=5"]
     user.click_tab("Best settings")
-    rivals = [row for row in workspace.runner.rows() if (row.parser, row.rate) == ("mbl", 50)]
+    rivals = [
+        row
+        for row in workspace.runner.experiments.results()
+        if (row.parser, row.rate) == ("mbl", 50)
+    ]
     best = max(rivals, key=lambda row: row.held_out_f1)
     expected = ["50", "mbl", best.settings, f"{best.held_out_f1:.2f}", f"{best.f1:.2f}"]
     assert [cell.text for cell in user.find("Results").rows[1]] == expected
@@ -298,7 +307,7 @@ def test_the_domain_study_with_and_without_interjections(user, workspace):
     run(user)
     cases = ("Sample dialogue", "Sample dialogue, no interjections")
     assert workspace.results.plot.figure.x_names == cases
-    kept, *_, removed = workspace.runner.rows()
+    kept, *_, removed = workspace.runner.experiments.results()
     assert removed.train_tokens < kept.train_tokens
     user.click_tab("P(label | POS)")
     assert user.find("Results").header[2:4] == ["Sample dialogue", "Sample test"]
@@ -314,7 +323,7 @@ def test_the_copied_command_repeats_the_study(
     user.choose("Study", study)
     if study != "Noise sweep":
         user.fill("Steps", 2)
-    user.click("Parser settings")
+    user.click("Model settings")
     user.choose("Settings of", "mbl")
     user.fill("K", 5)
     run(user)
@@ -341,7 +350,7 @@ def test_another_systems_predictions_are_compared_like_ours(user, workspace, tmp
     user.wait()
     analysis = workspace.results.details.analysis
     assert analysis.rival.currentText() == "mbl, white 50, seed 1"
-    assert analysis.verdict.text().startswith(f"F 100.00 against {analysis.rival.row.f1:.2f}")
+    assert analysis.verdict.text().startswith(f"F 100.00 against {analysis.rival.result.f1:.2f}")
     assert "p < 0.001" in analysis.verdict.text()
 
     user.click_tab("Confusions")
@@ -387,7 +396,7 @@ def test_the_scheduler_field_sends_the_sweep_to_dask(user, workspace, fits):
         user.fill("Scheduler", cluster.scheduler_address)
         run(user)
         assert cluster.scheduler.n_tasks >= 4
-    assert len(workspace.runner.rows()) == 4
+    assert len(workspace.runner.experiments.results()) == 4
 
 
 def test_osbornes_curves_appear_on_conll_2000(user, workspace, conll_train, conll_test):
@@ -423,3 +432,27 @@ def test_corpora_with_different_labels_get_a_warning(user, workspace, tmp_path):
     assert workspace.warning.isVisible()
     assert "only in names.conll: LOC" in workspace.warning.text()
     assert workspace.run_button.isEnabled()
+
+
+@pytest.mark.parametrize(
+    ("layer", "axis", "counted"), [("ner", "F-score", "Spans"), ("shape", "Accuracy (%)", "Tags")]
+)
+def test_another_layer_is_picked_studied_and_recalled(user, workspace, news, layer, axis, counted):
+    user.studio.add_corpus(without_every_third(layered(news.select(range(60))), layer))
+    user.choose("Train on", news.name)
+    user.choose("Test on", news.name)
+    user.choose("Layer", layer)
+    run(user)
+    assert workspace.results.plot.figure.y_label == axis
+    click_point(user, "white noise", "mbl", 50)
+    user.click_tab("Confusions")
+    assert user.find("What is counted").currentText() == counted
+    user.click_tab("Errors")
+    assert workspace.results.details.analysis.errors.count.text().endswith("of 40 sentences")
+    assert user.find("Sentences").row_count() > 0
+
+    user.choose("Layer", "chunk")
+    run(user)
+    studies = workspace.results.studies
+    user.choose(studies, studies.itemText(1))
+    assert user.find("Layer").currentText() == layer

@@ -40,3 +40,7 @@ def test_a_rehearsal_is_not_started_twice(user, tmp_path):
     user.wait_until((tmp_path / "runs" / "white.csv").exists)
     user.menu("File", "Reproduce both papers")
     assert "being reproduced now" in user.notice
+    # Quitting would otherwise wait for the whole rehearsal, as it does for any file being written.
+    with user.pressing("Quit now"):
+        user.window.close()
+    assert not (tmp_path / "report.html").exists()

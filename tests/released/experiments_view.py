@@ -1,7 +1,5 @@
 """A project's studies as JSON. Like `project_view.py`, this follows the code."""
 
-from dataclasses import asdict
-
 from chunkstudio.project.studies import StudyStore
 
 
@@ -13,10 +11,10 @@ def experiments(project):
 
     studies = [
         {
-            "design": asdict(study.design),
+            "design": study.choices.record(),
             "runs": [run.key for run in study.runs],
-            "stale": study.runs[0].is_stale(project.corpora),
-            "results": list(map(result, store.rows(study.runs))),
+            "stale": study.runs[0].is_stale(project.corpora.values()),
+            "results": list(map(result, store.results_of(study.runs))),
             "failures": study.failures,
         }
         for study in store.studies.values()

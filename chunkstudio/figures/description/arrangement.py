@@ -1,11 +1,12 @@
 """Where each run of a study goes in its figure and its table: a panel, a curve and an x."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from chunkstudio.base.errors import ChunkStudioError
-from chunkstudio.experiments.results import Row
+from chunkstudio.corpus.layer import Kind
+from chunkstudio.experiments.results import Result
 from chunkstudio.experiments.runs import NO_NOISE, Run
 
 MEASURES = {"f1": "F-score", "precision": "Precision", "recall": "Recall", "accuracy": "Accuracy"}
@@ -33,10 +34,18 @@ class Arrangement:
     def __init__(self, runs: Sequence[Run]) -> None:
         self._differing = {
             column
-            for column in ("noise", "rate", "share", "drop_interjections", "noise_settings")
+            for column in (
+                "noise",
+                "rate",
+                "share",
+                "drop_interjections",
+                "noise_settings",
+                "layer",
+            )
             if len({getattr(run, column) for run in runs}) > 1
         }
         self._corpora = {role: _corpus_names(runs, role) for role in _CORPUS_WORDING}
+        self.kinds = {run.layer_kind for run in runs}
         self.axis, self._x_of = self._choose_axis(runs)
         self.cases = () if self.axis.varies else tuple(dict.fromkeys(map(self._case, runs)))
         places = list(map(self.place, runs))
@@ -49,9 +58,18 @@ class Arrangement:
         contrasts = self._contrasts(run) if self.axis.varies else []
         return Place(self._panel(run), ", ".join([model, *contrasts]), self._x_of(run))
 
-    def gather(self, rows: Iterable[Row]) -> dict[Place, list[Row]]:
+    def measure_label(self, measure: str) -> str:
+        """Every measure of tags is their accuracy, and is called that."""
+        if measure not in MEASURES:
+            choices = ", ".join(MEASURES)
+            raise ChunkStudioError(f"Unknown measure {measure!r}. Choose from {choices}.")
+        if measure == "accuracy" or self.kinds == {Kind.TAGS}:
+            return MEASURES["accuracy"]
+        return MEASURES[measure] + (" or tag accuracy" if Kind.TAGS in self.kinds else "")
+
+    def gather(self, rows: Iterable[Result]) -> dict[Place, list[Result]]:
         """The rows at each place. A run that is listed twice counts once."""
-        gathered: dict[Place, dict[object, Row]] = defaultdict(dict)
+        gathered: dict[Place, dict[object, Result]] = defaultdict(dict)
         for number, row in enumerate(rows):
             # Rows from elsewhere may have no seeds to tell them apart by.
             gathered[self.place(row)][row.seed if row.train_fingerprint else (number,)] = row
@@ -76,11 +94,12 @@ class Arrangement:
         return f"{run.noise} noise at {run.rate:g}%"
 
     def _contrasts(self, run: Run) -> list[str]:
-        """What, beside its parser, tells a run from others at its panel and x."""
-        words = [
+        """What, beside its model, tells a run from others at its panel and x."""
+        words = [run.layer] if "layer" in self._differing else []
+        words += [
             _CORPUS_WORDING[role].format(name)
             for role, names in self._corpora.items()
-            if len(names) > 1 and (name := names[_corpus_of(run, role)])
+            if self._varies(role) and (name := names[run.layer, *_corpus_of(run, role)])
         ]
         if "drop_interjections" in self._differing and run.drop_interjections:
             words.append("no interjections")
@@ -88,22 +107,19 @@ class Arrangement:
             words.append(run.noise_settings)
         return words
 
+    def _varies(self, role: str) -> bool:
+        return len(set(self._corpora[role].values())) > 1
+
     def _case(self, run: Run) -> str:
-        trained_on = [] if len(self._corpora["train"]) > 1 else [run.train]
+        trained_on = [] if self._varies("train") else [run.train]
         return ", ".join(filter(None, [*trained_on, *self._contrasts(run)])) or "all data"
 
 
-def measure_label(measure: str) -> str:
-    if measure not in MEASURES:
-        raise ChunkStudioError(f"Unknown measure {measure!r}. Choose from {', '.join(MEASURES)}.")
-    return MEASURES[measure]
-
-
-def measured(rows: Iterable[Row], measure: str) -> list[float]:
+def measured(rows: Iterable[Result], measure: str) -> list[float]:
     return [value for row in rows if (value := getattr(row, measure)) is not None]
 
 
-def recipe_of(rows: Sequence[Row]) -> dict[str, object]:
+def recipe_of(rows: Sequence[Result]) -> dict[str, object]:
     """The corpora, settings, seeds and version that gave the rows."""
 
     def distinct(values: Iterable[object]) -> list[object]:
@@ -119,7 +135,7 @@ def recipe_of(rows: Sequence[Row]) -> dict[str, object]:
             ]
         )
     }
-    for column in (*columns, "drop_interjections", "version"):
+    for column in (*columns, "drop_interjections", "version", "layer"):
         recipe[column] = distinct(getattr(row, column) for row in rows)
     return recipe
 
@@ -128,13 +144,13 @@ def _corpus_of(run: Run, role: str) -> tuple[str, str]:
     return getattr(run, role), getattr(run, f"{role}_fingerprint")
 
 
-def _corpus_names(runs: Sequence[Run], role: str) -> dict[tuple[str, str], str]:
+def _corpus_names(runs: Sequence[Run], role: str) -> dict[tuple[str, str, str], str]:
     """A name for each corpus in a role. Revisions of one get the start of their fingerprints."""
-    corpora = dict.fromkeys(_corpus_of(run, role) for run in runs)
-    names = [name for name, _ in corpora]
+    corpora = dict.fromkeys((run.layer, *_corpus_of(run, role)) for run in runs)
+    revisions = Counter((layer, name) for layer, name, _ in corpora)
     return {
-        (name, fingerprint): name if names.count(name) == 1 else f"{name} [{fingerprint[:4]}]"
-        for name, fingerprint in corpora
+        (layer, name, mark): name if revisions[layer, name] == 1 else f"{name} [{mark[:4]}]"
+        for layer, name, mark in corpora
     }
 
 

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from chunkstudio.experiments.results import Row
+from chunkstudio.experiments.results import Result
 from chunkstudio.experiments.runs import Run
 from chunkstudio.figures.description.arrangement import (
+    MEASURES,
     Arrangement,
-    measure_label,
     measured,
     recipe_of,
 )
@@ -15,7 +15,7 @@ from chunkstudio.figures.description.figure import Curve, Figure, Panel
 
 OSBORNE = "Osborne (2002)"
 
-# A parser keeps its look through all the figures of a paper.
+# A model keeps its look through all the figures of a paper.
 _BY_SLOT = (
     *("maxent", "mbl", "tnt", "vote-maxent", "robust"),
     *("crf", "baseline", "vote-mbl", "vote-tnt", "svm"),
@@ -24,19 +24,19 @@ _SLOTS = {name: slot for slot, name in enumerate(_BY_SLOT)}
 
 
 def results_figure(
-    rows: Sequence[Row],
+    rows: Sequence[Result],
     *,
-    published: Sequence[Row] = (),
+    published: Sequence[Result] = (),
     measure: str = "f1",
     arrangement: Arrangement | None = None,
 ) -> Figure:
-    """A panel for each noise model and a curve for each parser, with the spread over seeds.
+    """A panel for each noise model and a curve for each model, with the spread over seeds.
 
     Of `published`, the curves that answer to ours are laid behind them. An `arrangement` of all
     the planned runs holds the places of those that have not ended.
     """
-    y_label = f"{measure_label(measure)} (%)" if measure != "f1" else measure_label(measure)
     arranged = arrangement or Arrangement(rows)
+    label = arranged.measure_label(measure)
     pairs: dict[tuple[str, str, bool], list[tuple[float, float]]] = {
         (place.panel, place.curve, False): [] for place in arranged.places
     }
@@ -63,7 +63,7 @@ def results_figure(
     return Figure(
         tuple(Panel(title, tuple(curves(title))) for title in arranged.panels),
         x_label=arranged.axis.label,
-        y_label=y_label,
+        y_label=label if label == MEASURES["f1"] else f"{label} (%)",
         x_names=arranged.cases,
         x_planned=planned,
         published_name=OSBORNE,
@@ -71,10 +71,12 @@ def results_figure(
     )
 
 
-def _counterparts(rows: Sequence[Row], published: Sequence[Row]) -> Iterator[tuple[Run, list[Row]]]:
-    """A run of each of our curves, with the published rows of its parser and noise."""
+def _counterparts(
+    rows: Sequence[Result], published: Sequence[Result]
+) -> Iterator[tuple[Run, list[Result]]]:
+    """A run of each of our curves, with the published rows of its model, noise and layer."""
     theirs = defaultdict(list)
     for row in published:
-        theirs[row.model, row.noise].append(row)
-    for curve, run in {(row.model, row.noise): row for row in reversed(rows)}.items():
+        theirs[row.model, row.noise, row.layer].append(row)
+    for curve, run in {(r.model, r.noise, r.layer): r for r in reversed(rows)}.items():
         yield run, theirs[curve]

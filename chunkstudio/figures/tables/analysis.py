@@ -3,7 +3,9 @@
 import numpy as np
 
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import POS, Kind
 from chunkstudio.corpus.statistics import cross_tally, percentages
+from chunkstudio.experiments.analysis import Analysis
 from chunkstudio.figures.tables.table import Cell, Score, Table, marking_best
 from chunkstudio.scoring.chunks import Counts, Scores
 from chunkstudio.scoring.errors import NO_CHUNK, Confusion
@@ -12,10 +14,11 @@ _MOST_LABELS = 50
 _RARE_PERCENT = 5
 
 
-def type_table(name: str, scores: Scores, rival: tuple[str, Scores] | None = None) -> Table:
-    """Scores for all chunks and for each type, commonest first, with a rival's F beside them."""
+def type_table(name: str, analysis: Analysis, rival: tuple[str, Scores] | None = None) -> Table:
+    """Scores in all and for each type or tag, commonest first, with a rival's F beside them."""
+    scores, is_tags = analysis.scores, analysis.kind is Kind.TAGS
     types = sorted(scores.by_type, key=lambda each: -scores.by_type[each].gold)
-    header = ["Type", "Gold", "Found", "Correct", "Precision", "Recall", "F"]
+    header = ["Tag" if is_tags else "Type", "Gold", "Found", "Correct", "Precision", "Recall", "F"]
 
     def row(title: str, counts: Counts, theirs: Counts | None) -> list[Cell]:
         cells: list[Cell] = [title, counts.gold, counts.found, counts.correct]
@@ -32,10 +35,13 @@ def type_table(name: str, scores: Scores, rival: tuple[str, Scores] | None = Non
     their_types = {} if rival is None else rival[1].by_type
     rows = [row("All", scores, rival[1] if rival else None)]
     rows += [row(each, scores.by_type[each], their_types.get(each)) for each in types]
+    caption = f"Scores by {analysis.unit}{'' if is_tags else ' type'} for {name}."
+    caption += " Over all tags, each score is the accuracy." if is_tags else ""
     if rival is None:
-        return Table(header, rows, f"Scores by chunk type for {name}.")
-    caption = f"Scores by chunk type for {name}. The other run is {rival[0]}."
-    return Table([*header, "Other F", "Difference"], rows, caption)
+        return Table(header, rows, caption)
+    return Table(
+        [*header, "Other F", "Difference"], rows, f"{caption} The other run is {rival[0]}."
+    )
 
 
 def confusion_table(name: str, confusion: Confusion) -> Table:
@@ -53,9 +59,9 @@ def confusion_table(name: str, confusion: Confusion) -> Table:
     )
 
 
-def label_shift_table(first: Corpus, second: Corpus) -> Table:
+def label_shift_table(first: Corpus, second: Corpus, layer: str) -> Table:
     """P(label | POS) in two corpora, for the tags that both have, the second's commonest first."""
-    ours, theirs = (cross_tally(c.column("pos"), c.column("chunk")) for c in (first, second))
+    ours, theirs = (cross_tally(c.column(POS), c.column(layer)) for c in (first, second))
     rows: list[list[Cell]] = []
     for tag in filter(ours.__contains__, theirs):
         before, after = percentages(ours[tag]), percentages(theirs[tag])

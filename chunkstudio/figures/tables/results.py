@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from chunkstudio.experiments.results import Row
+from chunkstudio.corpus.layer import CHUNK, Kind, layer_title
+from chunkstudio.experiments.results import Result
 from chunkstudio.experiments.runs import NO_NOISE
 from chunkstudio.experiments.summary import best_settings
 from chunkstudio.figures.description.arrangement import (
     Arrangement,
     Place,
-    measure_label,
     measured,
     recipe_of,
 )
@@ -17,11 +17,11 @@ from chunkstudio.figures.tables.table import Cell, Score, Table, marking_best
 
 
 def results_table(
-    rows: Sequence[Row], *, measure: str = "f1", arrangement: Arrangement | None = None
+    rows: Sequence[Result], *, measure: str = "f1", arrangement: Arrangement | None = None
 ) -> Table:
-    """A row for each point and a column for each parser. The best of each row is marked."""
-    label = measure_label(measure)
+    """A row for each point and a column for each model. The best of each row is marked."""
     arranged = arrangement or Arrangement(rows)
+    label = arranged.measure_label(measure)
     gathered = arranged.gather(rows)
     key_header = _key_header(arranged)
     body = []
@@ -48,8 +48,8 @@ def table_places(arranged: Arrangement) -> list[list[Place]]:
     ]
 
 
-def best_settings_table(rows: Sequence[Row]) -> Table:
-    """Wherever a parser ran with several settings, the best one and its scores."""
+def best_settings_table(rows: Sequence[Result]) -> Table:
+    """Wherever a model ran with several settings, the best one and its scores."""
     best = best_settings(rows)
     # With the settings themselves set aside, what varies is what tells the picks apart.
     unset = [replace(point.first, settings="") for point in best]
@@ -69,7 +69,9 @@ def best_settings_table(rows: Sequence[Row]) -> Table:
         )
     ]
     keys = _key_header(arranged)
-    header = [*keys, "Parser", "Best setting", *(["Held-out F"] if held_out else []), "Test F"]
+    score = "accuracy" if arranged.kinds == {Kind.TAGS} else "F"
+    scores = [*([f"Held-out {score}"] if held_out else []), f"Test {score}"]
+    header = [*keys, "Model", "Best setting", *scores]
     picked = (
         "picked on held-out training sentences"
         if held_out
@@ -88,9 +90,10 @@ def _keys(arranged: Arrangement, place: Place) -> list[Cell]:
     return [noise, x] if len(arranged.panels) > 1 else [x]
 
 
-def _scope(rows: Sequence[Row], arranged: Arrangement) -> str:
+def _scope(rows: Sequence[Result], arranged: Arrangement) -> str:
     """What all rows share, for the caption."""
-    tests = {row.test for row in rows}
-    on = f" on {tests.pop()}" if len(tests) == 1 and "" not in tests else ""
+    tests, layers = {row.test for row in rows}, {row.layer for row in rows}
+    of = f" of the {layer_title(*layers)} layer" if len(layers) == 1 and CHUNK not in layers else ""
+    on = of + (f" on {tests.pop()}" if len(tests) == 1 and "" not in tests else "")
     noise = arranged.panels[0] if len(arranged.panels) == 1 else ""
     return f"{on}, with {noise} in the training data" if noise else on

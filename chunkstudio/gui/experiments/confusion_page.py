@@ -2,6 +2,7 @@
 
 import math
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QWidget
 
 from chunkstudio.figures.tables.table import Table
@@ -9,19 +10,17 @@ from chunkstudio.gui.widgets.controls import choice, hint
 from chunkstudio.gui.widgets.layout import GAP, STRETCH, column, holder, row
 from chunkstudio.gui.widgets.table import Cell, DataTable
 from chunkstudio.scoring.errors import NO_CHUNK
+from chunkstudio.tasks.examining import Findings
 
-_EXPLANATIONS = {
-    "Chunks": f"Gold in rows, predicted in columns. {NO_CHUNK} is no chunk of exactly those words.",
-    "Token labels": "Gold in rows, predicted in columns.",
-}
 _SIDE_WIDTH = 170
 
 
 class ConfusionPage(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._tables: tuple[Table, ...] = ()
-        self.unit = choice(_EXPLANATIONS)
+        self._tables: dict[str, Table] = {}
+        self._noun = ""
+        self.unit = choice()
         self.unit.setAccessibleName("What is counted")
         self.matrix = DataTable("Confusion matrix", whole_rows=False)
         self._explanation = hint()
@@ -32,10 +31,16 @@ class ConfusionPage(QWidget):
 
     @property
     def table(self) -> Table:
-        return self._tables[self.unit.currentIndex()]
+        return self._tables[self.unit.currentText()]
 
-    def show_tables(self, tables: tuple[Table, Table]) -> None:
-        self._tables = tables
+    def show_findings(self, findings: Findings) -> None:
+        self._noun = findings.analysis.unit
+        if list(self._tables) != list(findings.confusions):
+            with QSignalBlocker(self.unit):
+                self.unit.clear()
+                self.unit.addItems(list(findings.confusions))
+            self.unit.setEnabled(len(findings.confusions) > 1)
+        self._tables = findings.confusions
         self._show_matrix()
 
     def _show_matrix(self) -> None:
@@ -56,4 +61,5 @@ class ConfusionPage(QWidget):
         numbers = range(len(labels))
         rows = [[Cell(labels[gold]), *(cell(gold, each) for each in numbers)] for gold in numbers]
         self.matrix.show_rows(self.table.header, rows)
-        self._explanation.setText(_EXPLANATIONS[self.unit.currentText()])
+        none = f" {NO_CHUNK} is no {self._noun} of exactly those words." * (NO_CHUNK in labels)
+        self._explanation.setText(f"Gold in rows, predicted in columns.{none}")

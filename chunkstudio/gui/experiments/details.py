@@ -3,11 +3,6 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
-from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.experiments.results import Row
-from chunkstudio.figures.description.arrangement import Arrangement, Place
-from chunkstudio.figures.tables.analysis import label_shift_table
-from chunkstudio.figures.tables.results import best_settings_table, results_table, table_places
 from chunkstudio.figures.tables.table import Table
 from chunkstudio.gui.experiments.analysis_panel import PAGES, AnalysisPanel
 from chunkstudio.gui.experiments.runner import StudyRunner
@@ -16,6 +11,7 @@ from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import hint
 from chunkstudio.gui.widgets.layout import GAP, STRETCH, column, holder, row
 from chunkstudio.gui.widgets.table import DataTable
+from chunkstudio.tasks.surveying import Survey
 
 TABLE, BEST, SHIFT, FAILED = "Table", "Best settings", "P(label | POS)", "Failed runs"
 _TABS = (TABLE, BEST, SHIFT, *PAGES, FAILED)
@@ -28,9 +24,7 @@ class Details(QWidget):
 
     def __init__(self, studio: Studio, runner: StudyRunner) -> None:
         super().__init__()
-        self._runner = runner
-        self._rows: list[Row] = []
-        self._arranged = Arrangement([])
+        self._survey = Survey(runner.experiments)
         self._measure = "f1"
         self.tabs = QTabBar()
         for title in _TABS:
@@ -60,22 +54,15 @@ class Details(QWidget):
         """The table in sight, or else that of the results."""
         if self.tab in PAGES and self.analysis.table is not None:
             return self.analysis.table
-        if self.tab == FAILED:
-            return self._failures()
-        if self.tab == SHIFT and (domains := self._domains()):
-            return label_shift_table(*domains)
-        if not self._rows:
-            return None
-        if self.tab == BEST:
-            return best_settings_table(self._rows)
-        return results_table(self._rows, measure=self._measure, arrangement=self._arranged)
+        survey = self._survey
+        others = {FAILED: survey.failures, SHIFT: survey.label_shift, BEST: survey.best_settings}
+        return others[self.tab]() if self.tab in others else survey.table(self._measure)
 
-    def show_results(self, rows: list[Row], arranged: Arrangement, measure: str) -> None:
-        self._rows, self._arranged, self._measure = rows, arranged, measure
-        study = self._runner.study
-        self._offer_tab(BEST, bool(study and study.design.variation))
-        self._offer_tab(SHIFT, self._domains() is not None)
-        self._offer_tab(FAILED, bool(study and study.failures))
+    def show_survey(self, survey: Survey, measure: str) -> None:
+        self._survey, self._measure = survey, measure
+        self._offer_tab(BEST, survey.varies_a_setting)
+        self._offer_tab(SHIFT, survey.has_label_shift)
+        self._offer_tab(FAILED, survey.has_failures)
         self._show_current()
 
     def show_tab(self, title: str) -> None:
@@ -98,30 +85,11 @@ class Details(QWidget):
             self.analysis.show_page(PAGES.index(self.tab))
             self.analysis.refresh()
             return
-        study, table = self._runner.study, self.table or Table([], [])
-        show_table(self.scores, table, muted=study is not None and self._runner.is_stale(study))
+        table = self.table or Table([], [])
+        show_table(self.scores, table, muted=self._survey.is_stale)
         self.caption.setText(table.caption)
 
-    def _domains(self) -> tuple[Corpus, Corpus] | None:
-        """The training and test corpora of a study across domains, if both have POS tags."""
-        if (study := self._runner.study) is None or not study.design.crosses_domains:
-            return None
-        run = study.runs[0]
-        train, test = map(self._runner.corpus_with, (run.train_fingerprint, run.test_fingerprint))
-        return (train, test) if train and test and train.pos and test.pos else None
-
-    def _failures(self) -> Table:
-        study = self._runner.study
-        runs, causes = (study.runs, study.failures) if study else ((), {})
-        rows = [[run.title, causes[run.key]] for run in runs if run.key in causes]
-        return Table(
-            ["Run", "Cause"], rows, "The other runs are kept. Running again retries these."
-        )
-
     def _choose_cell(self, line: int, position: int) -> None:
-        if self.tab != TABLE:
-            return
-        places: list[Place] = table_places(self._arranged)[line]
-        curve = position - (len(self.scores.header) - len(places))
-        if curve >= 0:
-            self.place_chosen.emit(places[curve])
+        width = len(self.scores.header)
+        if self.tab == TABLE and (place := self._survey.place_of_cell(line, position, width)):
+            self.place_chosen.emit(place)

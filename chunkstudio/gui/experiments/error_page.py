@@ -1,18 +1,17 @@
-"""The sentences that a run got wrong, with gold and predicted chunks stacked."""
+"""The sentences that a run got wrong, with gold and predicted labels stacked."""
 
-from collections import Counter
 from collections.abc import Iterable
 
-import numpy as np
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from chunkstudio.gui.experiments.findings import Findings
+from chunkstudio.corpus.layer import Kind
 from chunkstudio.gui.sentences.tiers import Tier, marked
 from chunkstudio.gui.sentences.view import SentenceView
 from chunkstudio.gui.studio import Studio
-from chunkstudio.gui.widgets.controls import button, choice, label
+from chunkstudio.gui.widgets.controls import button, choice, label, tooltip
 from chunkstudio.gui.widgets.layout import GAP, STRETCH, column, holder, row
-from chunkstudio.scoring.errors import ERROR_KINDS, ChunkError
+from chunkstudio.scoring.errors import ERROR_KINDS
+from chunkstudio.tasks.examining import Findings
 
 _FILTER_WIDTH = 170
 
@@ -23,10 +22,10 @@ class ErrorPage(QWidget):
         self._findings: Findings | None = None
         self.view = SentenceView(studio, "No sentence has such an error.")
         self.whose = choice()
-        self.kind = choice(tip="\n".join(f"{kind}: {text}" for kind, text in ERROR_KINDS.items()))
-        self.chunk_type = choice()
+        self.kind = choice()
+        self.label = choice()
         self.count = label("", "hint")
-        filters = {"Whose errors": self.whose, "Kind of error": self.kind, "Type": self.chunk_type}
+        filters = {"Whose errors": self.whose, "Kind of error": self.kind, "Type": self.label}
         for name, box in filters.items():
             box.setAccessibleName(name)
             box.activated.connect(self._show_errors)
@@ -43,34 +42,32 @@ class ErrorPage(QWidget):
             self.whose,
             ((f"{name} ({len(each):,})", name) for name, each in findings.errors.items()),
         )
+        kinds = "\n".join(f"{kind}: {text}" for kind, text in ERROR_KINDS.items())
+        self.kind.setToolTip(tooltip(kinds.replace("chunk", findings.analysis.unit)))
         self.whose.setVisible(findings.rival is not None)
         self._show_errors()
 
     def _show_errors(self) -> None:
         if (findings := self._findings) is None:
             return
-        errors = findings.errors[self.whose.currentData()]
-        kinds = Counter(error.kind for error in errors)
-        _offer_counts(self.kind, "All kinds", [(kind, kinds[kind]) for kind in ERROR_KINDS])
-        errors = [error for error in errors if self.kind.currentData() in ("", error.kind)]
-        _offer_counts(self.chunk_type, "All types", Counter(map(_type_of, errors)).most_common())
-        errors = [e for e in errors if self.chunk_type.currentData() in ("", _type_of(e))]
+        analysis, whose = findings.analysis, self.whose.currentData()
+        is_tags = analysis.kind is Kind.TAGS
+        kind = "" if is_tags else self.kind.currentData() or ""
+        selection = findings.select(whose, kind, self.label.currentData() or "")
+        _offer_counts(self.kind, "All kinds", selection.kinds)
+        _offer_counts(self.label, "All tags" if is_tags else "All types", selection.types)
+        self.kind.setVisible(not is_tags)  # A tag can be wrong in one way only.
 
-        test = findings.analysis.test
-        wrong = np.zeros(test.token_count, dtype=bool)
-        for error in errors:
-            wrong[error.start : error.stop] = True
-        own = test.with_column("chunk", findings.analysis.predicted)
-        tiers = [Tier(test, "gold", marked(wrong)), Tier(own, "this run")]
+        layer = analysis.layer
+        tiers = [
+            Tier(analysis.test, "gold", marked(selection.wrong), layer=layer),
+            Tier(analysis.output, "this run", layer=layer),
+        ]
         if findings.rival is not None:
-            tiers.append(Tier(test.with_column("chunk", findings.rival.predicted), "other"))
-        sentences = test.sentences_with(wrong)
+            tiers.append(Tier(findings.rival.output, "other", layer=layer))
+        sentences = analysis.test.sentences_with(selection.wrong)
         self.view.show_tiers(tiers, sentences)
-        self.count.setText(f"{len(sentences):,} of {len(test):,} sentences")
-
-
-def _type_of(error: ChunkError) -> str:
-    return error.gold_type or error.predicted_type
+        self.count.setText(f"{len(sentences):,} of {len(analysis.scored):,} sentences")
 
 
 def _offer_counts(box: QComboBox, everything: str, counts: list[tuple[str, int]]) -> None:

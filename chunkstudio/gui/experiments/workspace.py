@@ -1,4 +1,4 @@
-"""Design a study, run it, and export what it found."""
+"""Set up a study, run it, and export what it found."""
 
 from collections.abc import Sequence
 
@@ -6,14 +6,10 @@ from PySide6.QtGui import QShowEvent
 
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.experiments.command import plan_arguments
-from chunkstudio.experiments.label_sets import label_warning
-from chunkstudio.experiments.plan import Plan
-from chunkstudio.experiments.results import write_rows
 from chunkstudio.gui.actions import Command
-from chunkstudio.gui.experiments.design_form import DesignForm
 from chunkstudio.gui.experiments.results_view import ResultsView
 from chunkstudio.gui.experiments.runner import StudyRunner
+from chunkstudio.gui.experiments.study_form import StudyForm
 from chunkstudio.gui.plots.export import export_figure_dialog
 from chunkstudio.gui.plots.saving import save_table
 from chunkstudio.gui.studio import Studio
@@ -29,7 +25,7 @@ class ExperimentsWorkspace(Workspace):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
         self.runner = StudyRunner(studio, self)
-        self.form = DesignForm(studio)
+        self.form = StudyForm(studio)
         self.results = ResultsView(studio, self.runner)
         self.outlook = Remark("hint")
         self.warning = Remark("warning")
@@ -40,19 +36,13 @@ class ExperimentsWorkspace(Workspace):
         footer = column(self.warning, self.outlook, self.problem, self.run_button, self.stop_button)
         panel = side_panel(self.form, footer=footer)
         self.setLayout(column(split("panel", panel, self.results, sizes=[PANEL_WIDTH, 1])))
-        self.runner.recalled.connect(self.form.set_design)
+        self.runner.recalled.connect(self.form.set_choices)
         self.runner.changed.connect(self._show_outlook)
         self.form.changed.connect(self._show_outlook)
-        self.runner.recall(self.runner.study)
+        self.runner.recall(self.runner.experiments.current)
 
     def command_line(self) -> Sequence[str | Corpus]:
-        plan, *others = self.form.design().plans(self.studio.project.corpora)
-        if others:
-            raise ChunkStudioError("A command keeps interjections or removes them: choose one.")
-        scheduler = ("--scheduler", self._scheduler) if self._scheduler else ()
-        corpora = {corpus.fingerprint: corpus for corpus in plan.corpora if corpus is not None}
-        words = plan_arguments(plan, lambda corpus: corpus.fingerprint)
-        return [*(corpora.get(word, word) for word in words), *scheduler, "--out", "results.csv"]
+        return self.runner.experiments.command(self.form.choices(), self._scheduler)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show_outlook()
@@ -93,25 +83,23 @@ class ExperimentsWorkspace(Workspace):
         details.corner.addWidget(button(table.text(), table.trigger, icon="table"))
 
     def _run(self) -> None:
-        self.runner.start(self.form.design(), self._scheduler)
+        self.runner.start(self.form.choices(), self._scheduler)
 
     def _show_outlook(self) -> None:
         """Say what Run would do, or why it cannot."""
         if not self.isVisible():
             return
         running = self.runner.is_running
-        outlook, problem, resumes = "Each run is stored as it ends.", "", False
-        warning = ""
+        text, problem, warning, resumes = "", "", "", False
         try:
-            plans = self.form.design().plans(self.studio.project.corpora)
-            warning = label_warning(plans[0].corpora)
-            if not running:
-                outlook, resumes = self._count_runs(plans)
+            runs, done, resumes, warning = self.runner.experiments.outlook(self.form.choices())
+            text = counted(runs, "run") + (f", {done:,} already done" if done else "")
         except ChunkStudioError as error:
-            if not running:
-                outlook, problem = "", str(error)
+            problem = str(error)
+        if running:
+            text, problem = "Each run is stored as it ends.", ""
         self.warning.say(warning)
-        self.outlook.say(outlook)
+        self.outlook.say(text)
         self.problem.say(problem)
         self.run_button.setText("Resume" if resumes else "Run")
         offered, other = (self.run_button, self.stop_button)[:: -1 if running else 1]
@@ -119,15 +107,6 @@ class ExperimentsWorkspace(Workspace):
         if other.hasFocus():
             offered.setFocus()
         other.hide()
-
-    def _count_runs(self, plans: list[Plan]) -> tuple[str, bool]:
-        """How much there is to do, and whether it is the rest of the study on screen."""
-        keys = [run.key for plan in plans for run in plan.runs()]
-        done = sum(key in self.runner.store.results for key in keys)
-        study = self.runner.study
-        resumes = study is not None and done < len(keys) and keys == [r.key for r in study.runs]
-        total = counted(len(keys), "run")
-        return f"{total}, {done:,} already done" if done else total, resumes
 
     def _export_figure(self) -> None:
         export_figure_dialog(self.studio, self.results.plot.figure)
@@ -138,22 +117,23 @@ class ExperimentsWorkspace(Workspace):
         save_table(self.studio, table)
 
     def _export_runs(self) -> None:
-        if not (rows := self.runner.rows()):
+        if not self.runner.experiments.results():
             raise ChunkStudioError("There is no run to export yet.")
         path = ask_save_path(self, "Export every run", "results.csv", TABLE_FILES)
         if path is not None:
-            write_rows(path, rows)
+            self.runner.experiments.export_results(path)
             self.studio.announce_saved(path)
 
     def _import_predictions(self) -> None:
-        self.results.details.analysis.import_predictions(self.form.test.required())
+        test, layer = self.form.test.required(), self.form.layer.required()
+        self.results.details.analysis.import_predictions(test, layer)
 
     def _toggle_plot(self) -> None:
         upper = self.results.upper
         upper.setVisible(upper.isHidden() or self.results.details.isHidden())
 
     def _delete_study(self) -> None:
-        if self.runner.study is None:
+        if self.runner.experiments.current is None:
             raise ChunkStudioError("There is no study to delete.")
         if confirm(self, "Delete study", "Delete the study on screen and its results?"):
             self.results.upper.show()

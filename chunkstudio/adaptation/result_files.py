@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from chunkstudio.adaptation.rows import AgreementRow, AskRow
 from chunkstudio.base.errors import ChunkStudioError, at_line
-from chunkstudio.experiments.results import folded, parse_measure, parse_whole_number
 from chunkstudio.formats.roles import plain_name
+from chunkstudio.formats.tables.cells import folded, parse_number, parse_whole_number
 from chunkstudio.formats.tables.records import MISSING, read_records
 from chunkstudio.scoring.tags import Confused
 
@@ -29,12 +29,16 @@ class _Cells:
     def count(self, column: str) -> int:
         return parse_whole_number(column, self.text(column))
 
-    def measure(self, column: str) -> float | None:
+    def measure(self, column: str, *, is_percentage: bool = True) -> float | None:
         text = self.text(column)
-        return None if text in ("", *MISSING) else parse_measure(column, text)
+        return (
+            None
+            if text in ("", *MISSING)
+            else parse_number(column, text, is_percentage=is_percentage)
+        )
 
     def accuracies(self) -> tuple[float, float | None, float | None]:
-        whole = parse_measure("accuracy", self.text("accuracy"))
+        whole = parse_number("accuracy", self.text("accuracy"))
         return whole, self.measure("known_accuracy"), self.measure("unknown_accuracy")
 
 
@@ -79,7 +83,7 @@ def _agreement_row(cells: _Cells) -> AgreementRow:
         folded(cells.text("added")),
         cells.count("tokens_added"),
         *cells.accuracies(),
-        p_value=cells.measure("p_value"),
+        p_value=cells.measure("p_value", is_percentage=False),
         experiment=folded(cells.text("experiment")),
         source_tokens=cells.count("source_tokens"),
         confusions=_confusions(cells.text("confusions")),

@@ -1,4 +1,4 @@
-"""Which parsers a study uses, and with what settings."""
+"""Which models a study uses, and with what settings."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
@@ -38,7 +38,7 @@ class CheckGrid(QWidget):
             box.setChecked(name in wanted)
 
 
-class ParserFields(QObject):
+class ModelFields(QObject):
     changed = Signal()
 
     def __init__(self, parent: QObject) -> None:
@@ -58,21 +58,21 @@ class ParserFields(QObject):
             box.toggled.connect(partial(self._follow, name))
         self._show_form()
 
-    def parsers(self) -> tuple[str, ...]:
-        """Each checked parser as ``name:key=value``."""
+    def models(self) -> tuple[str, ...]:
+        """Each checked model as ``name:key=value``."""
         given = {name: self.forms[name].settings().changed() for name in self.forms}
         specs = [ModelSpec(name, given.get(name, "")) for name in self.grid.checked()]
         return tuple(map(str, specs))
 
-    def set_parsers(self, parsers: Sequence[str]) -> None:
-        specs = list(map(ModelSpec.parse, parsers))
+    def set_models(self, models: Sequence[str]) -> None:
+        specs = list(map(ModelSpec.parse, models))
         self.grid.check(spec.name for spec in specs)
         for spec in specs:
             if spec.name in self.forms:
                 self.forms[spec.name].set_settings(spec.settings)
 
     def _follow(self, name: str, checked: bool) -> None:
-        """The parser that was just checked is the one whose settings are wanted."""
+        """The model that was just checked is the one whose settings are wanted."""
         if checked:
             self.edited.setCurrentText(name)
 

@@ -5,17 +5,19 @@ from typing import get_args
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from chunkstudio.gui.experiments.parser_fields import CheckGrid, ParserFields
+from chunkstudio.corpus.layer import CHUNK
+from chunkstudio.gui.experiments.model_fields import CheckGrid, ModelFields
 from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import check_box, choice, heading, hint, number, tooltip
 from chunkstudio.gui.widgets.corpus_picker import CorpusPicker
+from chunkstudio.gui.widgets.layer_picker import LayerPicker
 from chunkstudio.gui.widgets.layout import Collapsible, column, form, holder
 from chunkstudio.gui.widgets.settings_form import SettingsForm
 from chunkstudio.noise.noisy import NoiseSettings
 from chunkstudio.noise.registry import NOISE_MODELS
-from chunkstudio.project.design import KINDS, Design, Interjections, Kind
+from chunkstudio.project.study_choices import KINDS, Interjections, StudyChoices, StudyKind
 
-_SUMMARIES: dict[Kind, str] = {
+_SUMMARIES: dict[StudyKind, str] = {
     "noise": "",
     "domain": "Train on one kind of text, test on another.",
     "mix": "Train on another domain, and add ever more of the test set's own.",
@@ -26,16 +28,18 @@ _VARIATIONS = ("", "k=1,3,5,7,9,11", "iterations=20,40,60,80,100", "order=1,2,3"
 _HELD_OUT_PERCENT = 10
 
 
-class DesignForm(QWidget):
+class StudyForm(QWidget):
     changed = Signal()
 
     def __init__(self, studio: Studio) -> None:
         super().__init__()
         self.kind = choice(KINDS.values())
-        self.train = CorpusPicker(studio, ["train"], layer="chunk")
-        self.other = CorpusPicker(studio, ["dialog", "spoken", "speech"], layer="chunk")
-        self.test = CorpusPicker(studio, ["test"], layer="chunk")
-        self.parsers = ParserFields(self)
+        self.train = CorpusPicker(studio, ["train"], layer=CHUNK)
+        self.other = CorpusPicker(studio, ["dialog", "spoken", "speech"], layer=CHUNK)
+        self.test = CorpusPicker(studio, ["test"], layer=CHUNK)
+        # Of the two corpora that a study may train on. Only one is in sight.
+        self._layers = [LayerPicker(studio, picker) for picker in (self.train, self.other)]
+        self.models = ModelFields(self)
         self.noises = CheckGrid({name: m.summary for name, m in NOISE_MODELS.items()}, columns=3)
         self.rates = QLineEdit()
         self.rates.setToolTip(
@@ -47,7 +51,7 @@ class DesignForm(QWidget):
             "Whether interjections stay in the training data. Compare runs both ways.",
         )
         self.seeds = number(1, 1, 100, tip="Runs at each point. Two or more show the spread.")
-        self.variation = choice(_VARIATIONS, "Each parser with this setting runs at every value.")
+        self.variation = choice(_VARIATIONS, "Each model with this setting runs at every value.")
         self.variation.setEditable(True)
         # Or a typed "k=1,3" would grow into the longer example.
         self.variation.setCompleter(None)  # type: ignore[arg-type]
@@ -59,23 +63,31 @@ class DesignForm(QWidget):
         self.noise_settings = SettingsForm(NoiseSettings)
         self.scheduler = QLineEdit(placeholderText="tcp://HOST:8786")
         self._lay_out()
-        self.set_design(Design(held_out=_HELD_OUT_PERCENT))
+        self.set_choices(StudyChoices(held_out=_HELD_OUT_PERCENT))
+        self._pick_layer(None)
+        for picker in self._layers:
+            picker.activated.connect(lambda: self._pick_layer(self.layer.name))
         self.kind.currentIndexChanged.connect(self._show_kind)
         for signal in (
-            *(each.changed for each in (self.train, self.other, self.test, self.parsers)),
+            *(each.changed for each in (self.train, self.other, self.test, self.models)),
+            *(picker.changed for picker in self._layers),
             *(self.noises.changed, self.noise_settings.changed, self.rates.textChanged),
             *(self.steps.valueChanged, self.seeds.valueChanged, self.held_out.toggled),
             *(box.currentTextChanged for box in (self.kind, self.interjections, self.variation)),
         ):
             signal.connect(self.changed)
 
-    def design(self) -> Design:
-        return Design(
+    @property
+    def layer(self) -> LayerPicker:
+        return self._layers[StudyChoices(self._kind).crosses_domains]
+
+    def choices(self) -> StudyChoices:
+        return StudyChoices(
             kind=self._kind,
             train=self.train.name or "",
             other=self.other.name or "",
             test=self.test.name or "",
-            parsers=self.parsers.parsers(),
+            models=self.models.models(),
             variation=self.variation.currentText().strip(),
             held_out=_HELD_OUT_PERCENT * self.held_out.isChecked(),
             noises=self.noises.checked(),
@@ -84,33 +96,39 @@ class DesignForm(QWidget):
             steps=self.steps.value(),
             interjections=_INTERJECTIONS[self.interjections.currentIndex()],
             seeds=self.seeds.value(),
+            layer=self.layer.name or CHUNK,
         )
 
-    def set_design(self, design: Design) -> None:
+    def set_choices(self, choices: StudyChoices) -> None:
         with QSignalBlocker(self):
-            self.kind.setCurrentText(KINDS[design.kind])
+            self.kind.setCurrentText(KINDS[choices.kind])
             for picker, name in zip(
                 (self.train, self.other, self.test),
-                (design.train, design.other, design.test),
+                (choices.train, choices.other, choices.test),
                 strict=True,
             ):
                 if picker.findData(name) >= 0:
                     picker.pick(name)
-            self.parsers.set_parsers(design.parsers)
-            self.variation.setEditText(design.variation)
-            self.held_out.setChecked(bool(design.held_out))
-            self.noises.check(design.noises)
-            self.rates.setText(design.rates)
-            self.noise_settings.set_settings(NoiseSettings.parse(design.noise_settings))
-            self.steps.setValue(design.steps)
-            self.interjections.setCurrentIndex(_INTERJECTIONS.index(design.interjections))
-            self.seeds.setValue(design.seeds)
+            self._pick_layer(choices.layer)
+            self.models.set_models(choices.models)
+            self.variation.setEditText(choices.variation)
+            self.held_out.setChecked(bool(choices.held_out))
+            self.noises.check(choices.noises)
+            self.rates.setText(choices.rates)
+            self.noise_settings.set_settings(NoiseSettings.parse(choices.noise_settings))
+            self.steps.setValue(choices.steps)
+            self.interjections.setCurrentIndex(_INTERJECTIONS.index(choices.interjections))
+            self.seeds.setValue(choices.seeds)
         self._show_kind()
         self.changed.emit()
 
     @property
-    def _kind(self) -> Kind:
+    def _kind(self) -> StudyKind:
         return list(KINDS)[self.kind.currentIndex()]
+
+    def _pick_layer(self, name: str | None) -> None:
+        for picker in self._layers:
+            picker.pick(name)
 
     def _lay_out(self) -> None:
         self._summary = hint()
@@ -120,6 +138,7 @@ class DesignForm(QWidget):
             ("Train on", self.other),
             ("Train on", self.train),
             ("Test on", self.test),
+            *(("Layer", picker) for picker in self._layers),
         )
         self._corpora.insertRow(1, self._summary)
         self._noise = holder(column(heading("Noise"), self.noises, gap=4))
@@ -134,7 +153,7 @@ class DesignForm(QWidget):
             "The address of a Dask scheduler. If empty, runs use this machine's cores."
         )
         tucked_away = column(
-            Collapsible("Parser settings", self.parsers.settings),
+            Collapsible("Model settings", self.models.settings),
             Collapsible(
                 "Vary a setting", holder(column(form(("Vary", self.variation)), self.held_out))
             ),
@@ -144,12 +163,12 @@ class DesignForm(QWidget):
             ),
             gap=0,
         )
-        parsers = column(heading("Parsers"), self.parsers.grid, gap=4)
-        self.setLayout(column(self._corpora, parsers, self._noise, self._axes, tucked_away))
+        models = column(heading("Models"), self.models.grid, gap=4)
+        self.setLayout(column(self._corpora, models, self._noise, self._axes, tucked_away))
 
     def _show_kind(self) -> None:
         kind = self._kind
-        crosses_domains = Design(kind).crosses_domains
+        crosses_domains = StudyChoices(kind).crosses_domains
         self._summary.setText(_SUMMARIES[kind])
         self._corpora.setRowVisible(self._summary, bool(_SUMMARIES[kind]))
         self._corpora.setRowVisible(self.other, crosses_domains)
@@ -157,6 +176,8 @@ class DesignForm(QWidget):
         self._corpora.labelForField(self.train).setProperty(
             "text", "Add" if kind == "mix" else "Train on"
         )
+        for picker in self._layers:
+            self._corpora.setRowVisible(picker, picker is self.layer)
         self._axes.setRowVisible(self.rates, kind == "noise")
         self._axes.setRowVisible(self.steps, kind in ("mix", "learning"))
         self._axes.setRowVisible(self.interjections, crosses_domains)
