@@ -8,9 +8,11 @@ import numpy as np
 
 from chunkstudio.base.errors import ChunkStudioError, InputError
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.formats.assembly import assemble
 from chunkstudio.formats.datasets.public import DATASETS, load_dataset
 from chunkstudio.formats.datasets.samples import sample_corpora
-from chunkstudio.formats.grid import Row, collect
+from chunkstudio.formats.grid import NumberedCells, collect
+from chunkstudio.formats.layer_columns import ColumnPlan
 from chunkstudio.formats.reading import ReadOptions, read_corpus
 from chunkstudio.formats.writing import export_losses, output_format, write_corpus
 from chunkstudio.noise.noisy import NoiseSettings
@@ -102,17 +104,14 @@ def from_frame(frame: "DataFrame", *, name: str = "corpus") -> Corpus:
     if not len(used):
         raise ChunkStudioError("The frame has no rows.")
     try:
-        grid = collect(_rows(used), {role: place for place, role in enumerate(roles)})
-        for role in roles:
-            grid.refuse(role, lambda text: not text, "is an empty word or tag.")
-        scheme = grid.checked_scheme("chunk") if "chunk" in roles else None
-        # A stray I- stays as it is, even among so many that a file would count as IOB1.
-        return grid.corpus("iob2" if scheme == "iob1" else scheme)[0].renamed(name)
+        grid = collect(_rows(used), ColumnPlan.of(*roles))
+        grid = grid.checked(lambda text: not text, "is an empty word or tag.")
+        return assemble(grid, keep_strays=True).corpus.renamed(name)
     except InputError as error:
         raise ChunkStudioError(f"Row {used.index[error.line or 0]}: {error.cause}") from None
 
 
-def _rows(frame: "DataFrame") -> Iterator[Row]:
+def _rows(frame: "DataFrame") -> Iterator[NumberedCells]:
     """The cells after the first, which names the sentence. A row's position stands for its line."""
     ids = frame["sentence"].tolist()
     columns = (frame[column].astype(str).tolist() for column in frame.columns[1:])

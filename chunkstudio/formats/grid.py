@@ -3,8 +3,9 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
+from operator import itemgetter
 
 import numpy as np
 
@@ -12,74 +13,89 @@ from chunkstudio.base.arrays import Ints
 from chunkstudio.base.errors import InputError
 from chunkstudio.base.limits import MAX_LABELS, MAX_SENTENCE_TOKENS
 from chunkstudio.corpus.column import Column, Vocabulary
-from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.corpus.schemes import detect_scheme, is_label, to_iob2
-from chunkstudio.formats.roles import is_sure_label, is_typed
+from chunkstudio.corpus.document import Document
+from chunkstudio.formats.layer_columns import ColumnPlan, LayerColumn
+from chunkstudio.formats.options import WORD
 
 # A line's number and a token's cells. A row with no cells ends a sentence.
-Row = tuple[int, Sequence[str]]
+NumberedCells = tuple[int, Sequence[str]]
+
+# A reader's cell for each token of a sentence that the file says is not labelled.
+UNLABELLED = "\0unlabelled"
 
 _BATCH_ROWS = 500
 
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """A file's tokens as it spells them, with a column for each role that it fills."""
+    """A file's tokens and labels as it spells them."""
 
-    columns: Mapping[str, Column]
+    plan: ColumnPlan
+    words: Column
+    labels: Mapping[LayerColumn, Column]
     offsets: Ints
     # For each token, the number of its line.
     lines: Ints
-    # These two go into the corpus's `Source`.
+    # Why columns that were planned as layers cannot be.
+    faults: Mapping[LayerColumn, InputError] = field(default_factory=dict)
+    # Each document with its first token, in order. One with no id gets the file's name or a number.
+    documents: Sequence[tuple[int, Document]] = ()
+    extents: Ints | None = None
+    # The rest go into the corpus's `Source`. Of the columns, those that are no layer are extras.
     options: Mapping[str, str] = field(default_factory=dict)
+    column_titles: Mapping[int, str] = field(default_factory=dict)
     extras: tuple[str, ...] = ()
 
-    def corpus(self, scheme: str | None = None) -> tuple[Corpus, str]:
-        """The corpus, and the scheme that its chunks were read in."""
-        chunks = self.columns.get("chunk")
-        if chunks is not None:
-            scheme = self.checked_scheme("chunk", scheme)
-            chunks = to_iob2(chunks, self.offsets, scheme)
-        corpus = Corpus.of(self.columns["word"], self.offsets)
-        for layer, column in (("pos", self.columns.get("pos")), ("chunk", chunks)):
-            corpus = corpus if column is None else corpus.with_column(layer, column)
-        return corpus, scheme or "iob2"
-
-    def checked_scheme(self, role: str, named: str | None = None) -> str:
-        """The scheme of a column, once every label is seen to fit it."""
-        labels = self.columns[role]
-        scheme = named or detect_scheme(labels, self.offsets)
-        self.refuse(role, lambda label: label == "0", "is a zero. The label for no chunk is O.")
-        complaint = "is not a chunk label. Those are O, or a capital prefix and a type, as in B-NP."
-        if scheme != "io":
-            self.refuse(role, lambda label: not is_label(label), complaint)
-        # The rest are labels if the user names the scheme, and far likelier slips if not.
-        if named is None and scheme == "io":
-            self.refuse(role, lambda label: label in ("o", "-", "_") or is_typed(label), complaint)
-        elif named is None and labels.where(_lacks_type).sum() < labels.where(is_typed).sum():
-            self.refuse(role, _lacks_type, "has no type after it, as the other labels have.")
-        return scheme
-
-    def refuse(self, role: str, is_wrong: Callable[[str], object], complaint: str) -> None:
+    def refuse(self, column: Column, is_wrong: Callable[[str], object], complaint: str) -> None:
         """Raise an error at the first of a column's strings that is wrong."""
-        wrong = self.columns[role].where(is_wrong)
-        if wrong.any():
+        if any(map(is_wrong, column.vocabulary)) and (wrong := column.where(is_wrong)).any():
             token = int(wrong.argmax())
-            shown = quoted(self.columns[role][token])
-            raise InputError(f"{shown} {complaint}", line=int(self.lines[token]))
+            raise InputError(f"{quoted(column[token])} {complaint}", line=int(self.lines[token]))
+
+    def checked(self, is_wrong: Callable[[str], object], complaint: str) -> "Grid":
+        """The grid, once its words and labels pass a test. A guessed layer that fails is left."""
+        self.refuse(self.words, is_wrong, complaint)
+        faults = {}
+        for layer, labels in self.labels.items():
+            try:
+                self.refuse(labels, is_wrong, complaint)
+            except InputError as fault:
+                faults[layer] = fault
+        return self.with_faults(faults)
+
+    def with_faults(self, faults: Mapping[LayerColumn, InputError]) -> "Grid":
+        for layer, fault in faults.items():
+            if layer.is_required:
+                raise fault
+        labels = {layer: column for layer, column in self.labels.items() if layer not in faults}
+        return replace(self, labels=labels, faults={**self.faults, **faults})
+
+    def with_documents_at(self, marks: Sequence[tuple[int, Document]]) -> "Grid":
+        """The grid with documents that start at these lines."""
+        starts = self.lines.searchsorted(np.array([line for line, _ in marks], dtype=np.int32))
+        documents = zip(starts.tolist(), (document for _, document in marks), strict=True)
+        return replace(self, documents=list(documents))
 
 
-def collect(rows: Iterable[Row], places: Mapping[str, int]) -> Grid:
-    """Gather the cell at each role's place. Strings are interned as they come, to save memory."""
-    builders = [_ColumnBuilder(role, place) for role, place in places.items()]
+def collect(rows: Iterable[NumberedCells], plan: ColumnPlan) -> Grid:
+    """Gather the words and each layer's cells. Strings are interned at once, to save memory."""
+    words = _ColumnBuilder(plan.roles[WORD])
+    builders = {layer: _ColumnBuilder(layer.place) for layer in plan.layers}
+    faults: dict[LayerColumn, InputError] = {}
     lines, offsets = array("i"), array("i", [0])
     batch: list[Sequence[str]] = []
 
     def flush() -> None:
         if len(lines) - offsets[-1] > MAX_SENTENCE_TOKENS:
             raise sentence_too_long(lines[offsets[-1]])
-        for builder in builders:
-            builder.extend(batch, lines)
+        words.extend(batch)
+        for layer, builder in list(builders.items()):
+            builder.extend(batch)
+            if (token := builder.first_over(MAX_LABELS)) is not None:
+                faults[layer] = _too_many_labels(layer, lines[token])
+                del builders[layer]
+                if layer.is_required:
+                    raise faults[layer]
         batch.clear()
 
     for line, cells in rows:
@@ -88,19 +104,20 @@ def collect(rows: Iterable[Row], places: Mapping[str, int]) -> Grid:
             lines.append(line)
             if len(batch) == _BATCH_ROWS:
                 flush()
-        elif len(lines) > offsets[-1]:
-            flush()
+        elif length := len(lines) - offsets[-1]:
+            if length > MAX_SENTENCE_TOKENS:
+                raise sentence_too_long(lines[offsets[-1]])
             offsets.append(len(lines))
     flush()
     if not lines:
         raise InputError("there are no sentences in the file.")
     if len(lines) > offsets[-1]:
         offsets.append(len(lines))
-    columns = {builder.role: builder.column() for builder in builders}
-    return Grid(columns, np.array(offsets, dtype=np.int32), np.array(lines, dtype=np.int32))
+    labels = {layer: _trimmed(builder.column()) for layer, builder in builders.items()}
+    return Grid(plan, words.column(), labels, _ints(offsets), _ints(lines), faults)
 
 
-def sentence_rows(line: int, *columns: Sequence[str]) -> Iterator[Row]:
+def sentence_rows(line: int, *columns: Sequence[str]) -> Iterator[NumberedCells]:
     """The rows of a sentence that stands on one line."""
     for cells in zip(*columns, strict=True):
         yield line, cells
@@ -119,29 +136,35 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= 40 else f"{text[:40]}…")
 
 
-def _lacks_type(label: str) -> bool:
-    return not is_sure_label(label)
+def _too_many_labels(layer: LayerColumn, line: int) -> InputError:
+    name = layer.name or layer.alias
+    column = f"the {name} column" if name else "it"
+    return InputError(f"{column} passes the limit of {MAX_LABELS:,} different labels.", line=line)
+
+
+def _ints(numbers: "array[int]") -> Ints:
+    return np.array(numbers, dtype=np.int32)
+
+
+def _trimmed(labels: Column) -> Column:
+    """An unseen space would make a second label of the same name."""
+    if all(label == label.strip() for label in labels.vocabulary):
+        return labels
+    return labels.map(lambda label: label.strip() or label)
 
 
 class _ColumnBuilder:
-    def __init__(self, role: str, place: int) -> None:
-        self.role = role
-        self._place = place
+    def __init__(self, place: int) -> None:
+        self._cell = itemgetter(place)
         self._numbers: defaultdict[str, int] = defaultdict(count().__next__)
         self._ids = array("i")
 
-    def extend(self, rows: Iterable[Sequence[str]], lines: Sequence[int]) -> None:
-        numbers, place = self._numbers, self._place
-        self._ids.fromlist([numbers[cells[place]] for cells in rows])
-        if self.role != "word" and len(numbers) > MAX_LABELS:
-            raise InputError(
-                f"the {self.role} column passes the limit of {MAX_LABELS:,} different labels.",
-                line=lines[self._ids.index(MAX_LABELS)],
-            )
+    def extend(self, rows: Iterable[Sequence[str]]) -> None:
+        self._ids.fromlist(list(map(self._numbers.__getitem__, map(self._cell, rows))))
+
+    def first_over(self, limit: int) -> int | None:
+        """The token at which the column came to have more than `limit` strings, if it has."""
+        return self._ids.index(limit) if len(self._numbers) > limit else None
 
     def column(self) -> Column:
-        column = Column(np.array(self._ids, dtype=np.int32), Vocabulary(self._numbers))
-        # An unseen space would make a second label of the same name.
-        if self.role != "word" and any(label != label.strip() for label in self._numbers):
-            return column.map(lambda label: label.strip() or label)
-        return column
+        return Column(_ints(self._ids), Vocabulary(self._numbers))

@@ -1,14 +1,77 @@
 """What a user may say about a file, where its reading should not be left to the file."""
 
-from collections.abc import Collection, Mapping, Sequence
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from chunkstudio.base.errors import ChunkStudioError, InputError
-from chunkstudio.corpus.source import Source
+from chunkstudio.corpus.layer import ALIAS_KINDS, Kind, check_layer_name
 
-ROLES = ("sentence", "word", "pos", "chunk")
-# In place of a column: the file has none with this role.
+SENTENCE, WORD = "sentence", "word"
+ROLES = (SENTENCE, WORD, *ALIAS_KINDS)
+# As a column: the file has none with this role. As a role: the column is no layer.
 NO_COLUMN = "none"
+
+# A layer's name, with its kind or the alias that implies one: "ner:spans", "xpos:pos".
+TITLE = re.compile(rf"(\w[\w.-]{{0,39}}):({'|'.join([*ALIAS_KINDS, *Kind])})")
+_STATED = rf"(?:{WORD}|{TITLE.pattern})=[\w.-]+"
+# How a file that we write states its layers, where they could not be told from it.
+DECLARATION = re.compile(rf"{_STATED}(?:,{_STATED})*")
+DECLARATION_KEY = "layers"
+
+
+@dataclass(frozen=True)
+class ColumnChoice:
+    """One entry of ``--columns``. Whatever it leaves out is told from the file."""
+
+    column: str
+    # One of `ROLES`, `NO_COLUMN`, or nothing for a further layer.
+    role: str = ""
+    name: str = ""
+    kind: Kind | None = None
+
+    @classmethod
+    def parse(cls, entry: str) -> "ColumnChoice":
+        title, _, column = (part.strip() for part in entry.partition("="))
+        name, _, what = (part.strip() for part in title.partition(":"))
+        what = what.lower()
+        if not (title and column) or what not in ("", *ALIAS_KINDS, *Kind):
+            raise ChunkStudioError(
+                f"Write columns as in word=1,pos=2,ner=4, not {entry.strip()!r}. The roles are "
+                f"{', '.join(ROLES)}, or a layer's name, which :tags or :spans may follow."
+            )
+        if not what and name.lower() in (*ROLES, NO_COLUMN):
+            return cls(column, name.lower(), kind=ALIAS_KINDS.get(name.lower()))
+        kind = ALIAS_KINDS.get(what) or (Kind(what) if what else None)
+        if name:
+            check_layer_name(name, kind or Kind.TAGS)
+        if name.lower() in ALIAS_KINDS:
+            return cls(column, name.lower(), name.lower(), kind)
+        return cls(column, what if what in ALIAS_KINDS else "", name, kind)
+
+    @property
+    def title(self) -> str:
+        if self.role and not self.name:
+            return self.role
+        what = self.role or self.kind
+        return f"{self.name}:{what}" if what else self.name
+
+    @property
+    def has_column(self) -> bool:
+        return self.column.lower() != NO_COLUMN
+
+    def place(self, names: Sequence[str]) -> int | None:
+        """The column's index, by its name or else by its number."""
+        for known in ([name.lower() for name in names], [str(n + 1) for n in range(len(names))]):
+            if self.column.lower() in known:
+                return known.index(self.column.lower())
+        return None
+
+    def required_place(self, names: Sequence[str]) -> int:
+        if (place := self.place(names)) is None:
+            known = ", ".join(names)
+            raise InputError(f"there is no column {self.column!r}. The columns are {known}.")
+        return place
 
 
 @dataclass(frozen=True)
@@ -17,60 +80,49 @@ class ReadOptions:
 
     file_format: str | None = None
     encoding: str = "utf-8"
-    # Roles and their columns, by number from 1 or by name: "word=2,pos=none,chunk=ner_tags".
+    # Roles or layers, and their columns by number from 1 or by name: "word=2,pos=none,ner=4".
     columns: str = ""
+    # That of the layer which ``chunk`` means. Other layers' are told from their labels.
     scheme: str | None = None
     # Plain text has a sentence a line and blanks between its tokens.
     tokenised: bool = False
+    # No column is a layer but those that `columns` gives, and the guesses at pos and chunk.
+    no_further_layers: bool = False
 
-    @classmethod
-    def of(cls, source: Source) -> "ReadOptions":
-        """The options that read a source as it was read before."""
-        return cls(
-            source.format,
-            source.options.get("encoding", "utf-8"),
-            source.options.get("columns", ""),
-            source.options.get("scheme"),
-            "tokenised" in source.options,
-        )
+    def choices(self) -> list[ColumnChoice]:
+        return parse_choices(self.columns)
 
-    def chosen_columns(self) -> dict[str, str]:
-        chosen = {}
-        for pair in filter(str.strip, self.columns.split(",")):
-            role, _, column = (part.strip() for part in pair.partition("="))
-            if role.lower() not in ROLES or not column:
-                raise ChunkStudioError(
-                    f"Write columns as in word=1,pos=2,chunk=4, not {pair.strip()!r}. "
-                    f"The roles are {', '.join(ROLES)}."
-                )
-            chosen[role.lower()] = column
-        return chosen
-
-    def place_columns(self, guessed: Mapping[str, int], names: Sequence[str]) -> dict[str, int]:
-        """Each role's index among `names`: the user's choice, or else the guess if that is free."""
-        chosen = self.chosen_columns()
-        placed = {
-            role: _index(column, names)
-            for role, column in chosen.items()
-            if column.lower() != NO_COLUMN
-        }
-        taken = set(placed.values())
-        free = {role: at for role, at in guessed.items() if role not in chosen and at not in taken}
-        if "word" not in free | placed:
-            raise InputError("no column holds the words. Name one.", option="--columns word=1")
-        return free | placed
+    def chosen_roles(self) -> dict[str, str]:
+        """The column that was chosen for each of `ROLES`, if one was."""
+        return {each.role: each.column for each in self.choices() if each.role in ROLES}
 
 
 DEFAULT_OPTIONS = ReadOptions()
 
 
+def parse_choices(text: str) -> list[ColumnChoice]:
+    """Of two entries for one role or name, the last counts."""
+    choices: dict[object, ColumnChoice] = {}
+    for number, entry in enumerate(filter(str.strip, text.split(","))):
+        choice = ColumnChoice.parse(entry)
+        choices[choice.role if choice.role in ROLES else choice.name.lower() or number] = choice
+    return list(choices.values())
+
+
+def declared_choices(text: object) -> list[ColumnChoice]:
+    """What a file says of its layers. Any other program's comment or key says nothing."""
+    if not (isinstance(text, str) and DECLARATION.fullmatch(text)):
+        return []
+    try:
+        return parse_choices(text)
+    except ChunkStudioError:
+        return []
+
+
+def choices_text(choices: Iterable[ColumnChoice]) -> str:
+    return ",".join(f"{choice.title}={choice.column}" for choice in choices)
+
+
 def columns_text(columns: Mapping[str, str], roles: Collection[str]) -> str:
     """A column for each of the roles, as `ReadOptions.columns` takes them."""
     return ",".join(f"{role}={columns.get(role, NO_COLUMN)}" for role in roles)
-
-
-def _index(column: str, names: Sequence[str]) -> int:
-    for known in ([name.lower() for name in names], [str(n + 1) for n in range(len(names))]):
-        if column.lower() in known:
-            return known.index(column.lower())
-    raise InputError(f"there is no column {column!r}. The columns are {', '.join(names)}.")

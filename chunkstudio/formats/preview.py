@@ -9,13 +9,11 @@ from pathlib import Path
 from chunkstudio.base.errors import ChunkStudioError, InputError
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.formats.detection import detect_format
-from chunkstudio.formats.draft import Draft
 from chunkstudio.formats.reading import ReadOptions, corpus_files, read_corpus
-from chunkstudio.formats.registry import format_named
+from chunkstudio.formats.registry import detect_format
 from chunkstudio.formats.tables.workbooks import is_workbook, read_sheets
-from chunkstudio.formats.text_files import LINE_END, Document, naming, read_document
-from chunkstudio.formats.writing import render
+from chunkstudio.formats.text_files import LINE_END, InputFile, load_file, naming
+from chunkstudio.formats.writing import Output, WriteOptions, render
 
 _EXCERPT_LINES = 60
 _EXCERPT_SENTENCES = 20
@@ -48,12 +46,12 @@ def preview_corpus(path: Path, options: ReadOptions, progress: Progress = SILENT
     # Whatever fails from here on has been reported as the error.
     with suppress(ChunkStudioError), naming(path):
         at_fault = preview.error.path if isinstance(preview.error, InputError) else None
-        file = corpus_files(Path(at_fault or path))[0]
-        document = read_document(file, options.encoding, progress)
-        preview.excerpt = _excerpt(document, (preview.faulty_line or 1) - _LINES_ABOVE_FAULT)
-        kind = format_named(detect_format(document, file, options))
+        first = corpus_files(Path(at_fault or path))[0]
+        file = load_file(first, options.encoding, progress)
+        preview.excerpt = _excerpt(file, (preview.faulty_line or 1) - _LINES_ABOVE_FAULT)
+        kind, _ = detect_format(file, first, options)
         preview.file_format = kind.name
-        preview.column_names = kind.column_names(document) if kind.column_names else []
+        preview.column_names = kind.column_names(file) if kind.column_names else []
     return preview
 
 
@@ -62,17 +60,18 @@ def preview_export(
 ) -> str:
     """The first lines of the file that `write_corpus` would write. A workbook shows as tabs."""
     start = corpus.select(range(min(len(corpus), _EXCERPT_SENTENCES)))
-    text = render(Draft(start, "tsv" if file_format == "xlsx" else file_format, scheme, progress))
+    options = WriteOptions("tsv" if file_format == "xlsx" else file_format, scheme)
+    text = render(Output(start, options=options).export(progress))
     assert isinstance(text, str)
     return "\n".join(line[:_LINE_WIDTH] for line in text.splitlines()[:_EXCERPT_LINES])
 
 
-def _excerpt(document: Document, first: int) -> list[tuple[int, str]]:
-    if is_workbook(document.content):
-        sheets = read_sheets(document.content, SILENT)
+def _excerpt(file: InputFile, first: int) -> list[tuple[int, str]]:
+    if is_workbook(file.content):
+        sheets = read_sheets(file.content, SILENT)
         lines = ((number, "\t".join(cells)) for rows in sheets[:1] for number, cells in rows)
     else:
-        found = re.finditer(rf"([^\r\n]*)(?:{LINE_END}|$)", document.readable_text)
+        found = re.finditer(rf"([^\r\n]*)(?:{LINE_END}|$)", file.readable_text)
         lines = ((number, line[1]) for number, line in enumerate(found, start=1))
     start = max(first - 1, 0)
     return [(n, line[:_LINE_WIDTH]) for n, line in islice(lines, start, start + _EXCERPT_LINES)]

@@ -1,6 +1,5 @@
 """A corpus from a file or a folder, in any format."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,22 +8,19 @@ import numpy as np
 from chunkstudio.base.errors import InputError
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.corpus.layer import layer_title
+from chunkstudio.corpus.layer import CHUNK
 from chunkstudio.corpus.schemes import check_scheme
 from chunkstudio.corpus.source import Source
-from chunkstudio.formats.detection import detect_format
+from chunkstudio.formats.assembly import Assembled, assemble
+from chunkstudio.formats.documents import with_document_ids
+from chunkstudio.formats.folders import corpus_files, joined
+from chunkstudio.formats.grid import Grid
 from chunkstudio.formats.options import DEFAULT_OPTIONS, ReadOptions
-from chunkstudio.formats.registry import format_named
-from chunkstudio.formats.text_files import (
-    Document,
-    check_size,
-    naming,
-    read_document,
-)
+from chunkstudio.formats.registry import detect_format
+from chunkstudio.formats.sources import LAYERS, NOTICE, layers_record
+from chunkstudio.formats.text_files import InputFile, check_size, load_file, naming
 
 __all__ = ["ReadOptions", "corpus_files", "parse_corpus", "read_corpus"]
-
-_NO_CORPUS = re.compile(r"\.|~\$|(readme|licen[cs]e|copying|changelog)\b|thumbs\.db|desktop\.ini")
 
 
 def read_corpus(
@@ -32,71 +28,62 @@ def read_corpus(
 ) -> Corpus:
     """Read a file, gzipped or not, or all the files of a folder in the order of their names."""
     path = Path(path)
-    files = corpus_files(path)
+    paths = corpus_files(path)
+    folder = None if paths == [path] else path
     corpora, size = [], 0
-    for number, file in enumerate(files):
-        part = progress.part(number / len(files), (number + 1) / len(files))
-        with naming(file):
-            document = read_document(file, options.encoding, part)
-        size += len(document.content)
+    for number, each in enumerate(paths):
+        part = progress.part(number / len(paths), (number + 1) / len(paths))
+        with naming(each):
+            file = load_file(each, options.encoding, part)
+        size += len(file.content)
         with naming(path):
             check_size(size)
-        corpora.append(parse_corpus(document, file, options, part))
-    return corpora[0] if files == [path] else _joined(corpora, files, path)
+        corpora.append(parse_corpus(file, each, options, part, folder))
+    return _with_source(*joined(corpora, paths), path) if folder else corpora[0]
 
 
 def parse_corpus(
-    document: Document,
+    file: InputFile,
     path: Path,
     options: ReadOptions = DEFAULT_OPTIONS,
     progress: Progress = SILENT,
+    folder: Path | None = None,
 ) -> Corpus:
-    """The corpus in a file that has been loaded from `path`."""
+    """The corpus in a file that has been loaded from `path`, alone or as a part of a folder."""
     with naming(path):
-        if not document.content or document.content.isspace():
+        if not file.content or file.content.isspace():
             raise InputError("the file is empty.")
         scheme = options.scheme and check_scheme(options.scheme)
-        kind = format_named(detect_format(document, path, options))
-        grid = kind.read(document, options, progress)
-        corpus, scheme = grid.corpus(scheme or grid.options.get("scheme"))
-        how = {**grid.options, "scheme": scheme}
-        if kind.name != "xlsx":
-            how |= {"encoding": document.encoding} | ({"bom": "yes"} if document.has_mark else {})
-    content = document.content if kind.splices else b""
-    return _with_source(corpus, Source(kind.name, content, how, grid.extras), path)
+        kind, _ = detect_format(file, path, options)
+        grid = kind.read(file, options, progress)
+        found = assemble(grid, scheme or grid.options.get("scheme"))
+        chunks_scheme = next((each.scheme for each in found.columns if each.alias == CHUNK), scheme)
+        how = {
+            **grid.options,
+            "scheme": chunks_scheme or "iob2",
+            LAYERS: layers_record(found.columns),
+        }
+        if kind.is_text:
+            how |= {"encoding": file.encoding} | ({"bom": "yes"} if file.has_mark else {})
+    if notice := _notice(grid, found):
+        how[NOTICE] = notice
+    used = {*found.used, *grid.plan.roles.values()}
+    unused = (title for place, title in grid.column_titles.items() if place not in used)
+    source = Source(kind.name, file.content if kind.splices else b"", how, (*unused, *grid.extras))
+    name = path.relative_to(folder).as_posix() if folder else path.name
+    corpus = with_document_ids(found.corpus, name, in_folder=folder is not None)
+    return _with_source(corpus, source, path)
 
 
-def corpus_files(path: Path) -> list[Path]:
-    """The file itself, or a folder's files less those that are hidden or only describe it."""
-    with naming(path):
-        try:
-            if not path.is_dir():
-                return [path]
-            files = [
-                file
-                for file in path.rglob("*")
-                if file.is_file()
-                and not any(_NO_CORPUS.match(name.lower()) for name in file.relative_to(path).parts)
-            ]
-        except OSError as error:
-            raise InputError(f"cannot be read: {error.strerror}.") from None
-        if not files:
-            raise InputError("the folder has no files to read.")
-    # Numbers count as numbers, so that part2 comes before part10.
-    return sorted(files, key=lambda file: re.sub(r"\d+", lambda n: n[0].zfill(20), str(file)))
-
-
-def _joined(corpora: list[Corpus], files: list[Path], folder: Path) -> Corpus:
-    for layer in ("chunk", "pos"):
-        title = layer_title(layer)
-        present = [corpus.find_layer(layer) is not None for corpus in corpora]
-        if any(present) and not all(present):
-            cause = f"has no {title} layer, though {files[present.index(True)].name} has one."
-            raise InputError(cause, files[present.index(False)])
-    sources = [corpus.source for corpus in corpora if corpus.source]
-    extras = tuple(dict.fromkeys(extra for source in sources for extra in source.extras))
-    source = replace(sources[0], content=b"", extras=extras)
-    return _with_source(Corpus.concatenate(corpora), source, folder)
+def _notice(grid: Grid, found: Assembled) -> str:
+    """Why the first column that looks like labels is no layer."""
+    if not found.faults:
+        return ""
+    column = min(found.faults, key=lambda each: each.place)
+    title, others = grid.column_titles[column.place], len(found.faults) - 1
+    also = f", nor {'is' if others == 1 else 'are'} {others} more" if others else ""
+    cause = found.faults[column].plain_message
+    return f"{title[0].upper()}{title[1:]} is not read as a layer{also}. At {cause}"
 
 
 def _with_source(corpus: Corpus, source: Source, path: Path) -> Corpus:

@@ -1,111 +1,36 @@
-"""The table of file formats."""
+"""The table of file formats, and the asking of them all which a file is in."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Iterator
+from pathlib import Path
 
-from chunkstudio.base.errors import ChunkStudioError
-from chunkstudio.formats.columns import conll, conll_writer, conllu
-from chunkstudio.formats.draft import Draft, Reader
+from chunkstudio.base.errors import ChunkStudioError, InputError
+from chunkstudio.formats.columns import conll, conllu
+from chunkstudio.formats.format import Claim, Format, Head, Sureness
+from chunkstudio.formats.options import ReadOptions
 from chunkstudio.formats.standoff import jsonl
-from chunkstudio.formats.tables import spreadsheets as tables
+from chunkstudio.formats.tables import spreadsheets
 from chunkstudio.formats.text import plain_text, slash
-from chunkstudio.formats.text_files import Document
-from chunkstudio.formats.trees import ptb as trees
+from chunkstudio.formats.text_files import InputFile, plain_suffix
+from chunkstudio.formats.trees import ptb
 
-
-@dataclass(frozen=True)
-class Format:
-    name: str
-    title: str
-    # The first is the one that exports get.
-    suffixes: tuple[str, ...]
-    read: Reader
-    write: Callable[[Draft], str | bytes] | None
-    # Whether its writer copies from the source file, so that nothing in that is lost.
-    splices: bool = False
-    # How many layers it can hold, POS first, and what else its writer would lose.
-    layer_count: int = 2
-    losses: Callable[[Draft], list[str]] | None = None
-    # The columns of a file among which the user may choose, in formats that have such.
-    column_names: Callable[[Document], list[str]] | None = None
-
-
+# In the order of the lists that show them, which has no bearing on detection.
 FORMATS = {
     each.name: each
     for each in (
-        Format(
-            "conll",
-            "CoNLL columns",
-            (".conll", ".iob", ".bio", ".iob2"),
-            conll.read,
-            conll_writer.write,
-            splices=True,
-            column_names=conll.column_names,
-        ),
-        Format(
-            "conllu",
-            "CoNLL-U",
-            (".conllu",),
-            conllu.read,
-            conllu.write,
-            splices=True,
-            losses=conllu.losses,
-            column_names=conllu.column_names,
-        ),
-        Format(
-            "slash",
-            "Tagged text (word/TAG)",
-            (".pos", ".slash", ".tagged"),
-            slash.read,
-            slash.write,
-            layer_count=1,
-            losses=plain_text.losses,
-        ),
-        Format("ptb", "Penn Treebank trees", (".mrg", ".ptb", ".tree", ".trees"), trees.read, None),
-        Format(
-            "csv",
-            "CSV table",
-            (".csv",),
-            tables.read,
-            tables.write_csv,
-            column_names=tables.column_names,
-        ),
-        Format(
-            "tsv",
-            "Tab-separated table",
-            (".tsv", ".tab"),
-            tables.read,
-            tables.write_tsv,
-            column_names=tables.column_names,
-        ),
-        Format(
-            "xlsx",
-            "Excel workbook",
-            (".xlsx",),
-            tables.read,
-            tables.write_xlsx,
-            column_names=tables.column_names,
-        ),
-        Format(
-            "jsonl",
-            "JSON Lines",
-            (".jsonl", ".ndjson", ".json"),
-            jsonl.read,
-            jsonl.write,
-            losses=jsonl.losses,
-            column_names=jsonl.column_names,
-        ),
-        Format(
-            "text",
-            "Plain text",
-            (".txt", ".text"),
-            plain_text.read,
-            plain_text.write,
-            layer_count=0,
-            losses=plain_text.losses,
-        ),
+        conll.FORMAT,
+        conllu.FORMAT,
+        slash.FORMAT,
+        ptb.FORMAT,
+        spreadsheets.CSV,
+        spreadsheets.TSV,
+        spreadsheets.XLSX,
+        jsonl.FORMAT,
+        plain_text.FORMAT,
     )
 }
+
+# Files of every kind have this extension, so it stands for none.
+_ANY_SUFFIX = ".txt"
 
 
 def format_named(name: str) -> Format:
@@ -117,6 +42,39 @@ def format_named(name: str) -> Format:
 
 
 def format_with_suffix(suffix: str) -> str | None:
-    """The format that an extension stands for. ``.txt`` stands for none, as all kinds use it."""
+    """The format that an extension stands for."""
     names = (each.name for each in FORMATS.values() if suffix in each.suffixes)
-    return None if suffix == ".txt" else next(names, None)
+    return None if suffix == _ANY_SUFFIX else next(names, None)
+
+
+def detect_format(file: InputFile, path: Path, options: ReadOptions) -> tuple[Format, str]:
+    """The format that the user named or else the one that is surest, and its reason."""
+    if options.file_format:
+        return format_named(options.file_format), ""
+    claims = list(_claims(Head(file, plain_suffix(path), options)))
+    best = max(claim.sureness for _, claim in claims)
+    surest = {each.name: claim.reason for each, claim in claims if claim.sureness == best}
+    name, *rivals = surest
+    if rivals:
+        readings = ", or ".join(f"{each}, since {reason}" for each, reason in surest.items())
+        raise InputError(f"this may be {readings}. Name its format.", option=f"--from {name}")
+    return FORMATS[name], surest[name]
+
+
+def _claims(head: Head) -> Iterator[tuple[Format, Claim]]:
+    """Every claim that could be the surest, and some that are not."""
+    best, not_text = Sureness.POSSIBLE, None
+    for each in FORMATS.values():
+        if each.suffix_sureness and head.suffix in set(each.suffixes) - {_ANY_SUFFIX}:
+            best = max(best, each.suffix_sureness)
+            yield each, Claim(each.suffix_sureness, f"its name ends in {head.suffix}")
+    for each in sorted(FORMATS.values(), key=lambda each: each.surest, reverse=True):
+        try:
+            claim = each.recognise(head) if each.surest >= best else None
+        except InputError as error:
+            claim, not_text = None, error
+        if claim is not None:
+            best = max(best, claim.sureness)
+            yield each, claim
+    if not_text and best < Sureness.SIGNATURE:
+        raise not_text

@@ -17,6 +17,9 @@ _LABEL_OR_SLIP = re.compile(
 )
 _TYPED_LABEL = re.compile(rf"[BIESLUM]{_JOINT}\w|.+[-_]B$|{_ODDLY_JOINED}", re.IGNORECASE)
 _PLACEHOLDERS = {"", "_", "-", "*", "-X-"}
+_NUMBER = re.compile(r"[-+]?\d[\d.,]*([eE][-+]?\d+|-\d+)?")
+_NO_TAG = re.compile(r"^\d+$|[*=]|\s")
+_NO_LAYER_NAMES = ("lemma", "lemmas", "intent", "text")
 # A document, its part and a token's number come before the word in OntoNotes.
 _ONTONOTES_WIDTH = 11
 
@@ -31,10 +34,13 @@ ROLE_NAMES = {
     # Either layer, as the cells tell.
     "tag": "tag tags label labels",
 }
+_PLAIN_NAMES = {role: names.split() for role, names in ROLE_NAMES.items()}
+_WORD_NAMES = frozenset([*_PLAIN_NAMES["word"], "text"])
+_NOT_PLAIN = re.compile(r"[\W_]+")
 
 
 def plain_name(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name.lower())
+    return _NOT_PLAIN.sub("", name.lower())
 
 
 def share(cells: Iterable[str], test: Callable[[str], object]) -> float:
@@ -52,7 +58,7 @@ def is_sure_label(cell: str) -> bool:
     return cell == OUTSIDE or (len(cell) > 1 and is_label(cell))
 
 
-def holds_chunks(cells: Sequence[str]) -> bool:
+def holds_spans(cells: Sequence[str]) -> bool:
     if any(map(is_typed, cells)):
         return share(cells, _LABEL_OR_SLIP.fullmatch) >= 0.5
     untyped = bool({"B", OUTSIDE} & set(cells)) and share(cells, is_label) > 0.9
@@ -66,20 +72,33 @@ def looks_like_tags(cells: Sequence[str]) -> bool:
     return any(map(str.isupper, cells)) and share(cells, lambda cell: cell == cell.upper()) > 0.8
 
 
+def is_filler(cells: Sequence[str], header: str = "") -> bool:
+    """Whether a column has nothing, numbers or lemmas, which are kept but are no layer."""
+    filled = set(cells) - _PLACEHOLDERS
+    return all(map(_NUMBER.fullmatch, filled)) or plain_name(header) in _NO_LAYER_NAMES
+
+
+def may_be_further_tags(cells: Sequence[str], words: Sequence[str]) -> bool:
+    """Whether a column that nothing names has a tagset, and not lemmas, features or brackets."""
+    if not looks_like_tags(cells) or len(cells) != len(words) or _echoes(cells, words):
+        return False
+    return share(cells, lambda cell: cell in _PLACEHOLDERS or _NO_TAG.search(cell)) < 0.5
+
+
 def word_place(columns: Sequence[Sequence[str]]) -> int:
     """The words come first, but for numbers and, in a file of two columns, the labels."""
     if len(columns) >= _ONTONOTES_WIDTH and _counts_up(columns[2]):
         return 3
     if len(columns) == 2:
         labels_first = OUTSIDE in columns[0] and share(columns[0], is_sure_label) > 0.9
-        return int(labels_first and not holds_chunks(columns[1]))
+        return int(labels_first and not holds_spans(columns[1]))
     return int(len(columns) > 2 and _counts_up(columns[0]))
 
 
 def guess_roles(columns: Sequence[Sequence[str]]) -> dict[str, int]:
     """The places of the words and layers among columns that have no names."""
     word = word_place(columns)
-    chunks = [at for at, cells in enumerate(columns) if at != word and holds_chunks(cells)]
+    chunks = [at for at, cells in enumerate(columns) if at != word and holds_spans(cells)]
 
     def may_be_tags(place: int) -> bool:
         cells = columns[place]
@@ -100,14 +119,14 @@ def named_roles(names: Sequence[str], columns: Sequence[Sequence[str]] = ()) -> 
     """The places of the roles among named columns. Their cells settle what the names leave open."""
     plain = [plain_name(name) for name in names]
     found = {
-        role: [plain.index(name) for name in known.split() if name in plain]
-        for role, known in ROLE_NAMES.items()
+        role: [plain.index(name) for name in known if name in plain]
+        for role, known in _PLAIN_NAMES.items()
     }
     either = found.pop("tag")
     if columns:
         for place in either:
             cells = columns[place]
-            is_chunk = holds_chunks(cells) or (found["pos"] and OUTSIDE in cells)
+            is_chunk = holds_spans(cells) or (found["pos"] and OUTSIDE in cells)
             found["chunk" if is_chunk else "pos"].append(place)
         if "text" in plain and share(columns[plain.index("text")], lambda cell: " " in cell) < 0.5:
             found["word"].append(plain.index("text"))
@@ -124,6 +143,8 @@ def named_roles(names: Sequence[str], columns: Sequence[Sequence[str]] = ()) -> 
 
 def is_header(cells: Sequence[str]) -> bool:
     """Whether a row names the words and something else. The token ``word,NN,B-NP`` does not."""
+    if _WORD_NAMES.isdisjoint(map(plain_name, cells)):
+        return False
     roles = named_roles(cells, [[""]] * len(cells))
     return "word" in roles and len(roles) > 1 and not any(map(is_label, cells))
 

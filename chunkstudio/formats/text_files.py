@@ -5,12 +5,13 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
+from typing import Any, TypeVar, cast
 
 import webencodings
 
@@ -21,8 +22,8 @@ from chunkstudio.base.progress import SILENT, Progress
 
 # Other white space, such as the no-break space, belongs to words.
 BLANKS = " \t\f\v"
-# The first is what Windows makes of a program's own CR LF, and is one line end too.
-LINE_END = r"\r\r\n|\r\n|\r|\n"
+# CR CR LF is what Windows makes of a program's own CR LF, and is one line end too.
+LINE_END = r"\r{0,3}\n|\r"
 
 _BLANK_RUN = re.compile(f"[{BLANKS}]+")
 # Other programs would take a file with such a name for a damaged one of their own.
@@ -35,14 +36,28 @@ _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # Text is handled in pieces of this size, so that no one call holds the GIL for long.
 _PIECE = 1 << 18
 
+_T = TypeVar("_T")
+
 
 @dataclass(frozen=True)
-class Document:
+class InputFile:
     """A file's content. Its errors name a line; `naming` adds the file."""
 
     content: bytes
     # What the user named. A byte-order mark wins over it.
     fallback_encoding: str = "utf-8"
+    _derived: dict[object, Any] = field(default_factory=dict, repr=False, compare=False)
+
+    @classmethod
+    def starting(cls, text: str) -> "InputFile":
+        """A file with the same `head` as one that holds this text."""
+        return cls(text[:_PIECE].encode(errors="replace"))
+
+    def derived(self, derive: Callable[["InputFile"], _T]) -> _T:
+        """What a function makes of the file, worked out once for recognising and reading it."""
+        if derive not in self._derived:
+            self._derived[derive] = derive(self)
+        return cast("_T", self._derived[derive])
 
     @property
     def encoding(self) -> str:
@@ -103,12 +118,10 @@ class Document:
 def read_text(path: Path | str, encoding: str = "utf-8") -> str:
     """A text file, gzipped or not, with ``\\n`` for every kind of line end."""
     with naming(path):
-        return read_document(path, encoding).text
+        return load_file(path, encoding).text
 
 
-def read_document(
-    path: Path | str, encoding: str = "utf-8", progress: Progress = SILENT
-) -> Document:
+def load_file(path: Path | str, encoding: str = "utf-8", progress: Progress = SILENT) -> InputFile:
     try:
         check_size(Path(path).stat().st_size)
         with Path(path).open("rb") as file:
@@ -117,7 +130,7 @@ def read_document(
         raise InputError("there is no such file.", path) from None
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror or error}.", path) from None
-    return Document(
+    return InputFile(
         _unpack(content, progress) if content.startswith(_GZIP_MAGIC) else content, encoding
     )
 

@@ -1,19 +1,155 @@
-"""A corpus to a file in any format, and what the format would lose of it."""
+"""A corpus to a file in any format: which layers and sentences go in, and what that loses."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
+
+import numpy as np
 
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.files import STANDARD_OUTPUT
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.corpus.schemes import check_scheme, touching_chunks
-from chunkstudio.corpus.spans import ill_formed
-from chunkstudio.formats.draft import Draft
+from chunkstudio.corpus.layer import ALIAS_KINDS, POS, Layer
+from chunkstudio.corpus.schemes import check_scheme
+from chunkstudio.formats.export import Export, layers_in_order
+from chunkstudio.formats.format import Format
+from chunkstudio.formats.losses import (
+    annotation_losses,
+    layer_losses,
+    source_losses,
+    spelling_losses,
+    unlabelled_loss,
+)
 from chunkstudio.formats.registry import format_named, format_with_suffix
-from chunkstudio.formats.text_files import check_suffix, encode, plain_suffix, write_file
+from chunkstudio.formats.text_files import InputFile, check_suffix, encode, plain_suffix, write_file
 
-_CHUNKS = "the chunk labels"
+__all__ = [
+    "Output",
+    "WriteOptions",
+    "check_corpus_name",
+    "export_losses",
+    "output_format",
+    "source_losses",
+    "write_corpus",
+    "writer_of",
+]
+
+
+@dataclass(frozen=True)
+class WriteOptions:
+    """Whatever is left at its default comes from the file's name, or from the corpus's own file."""
+
+    file_format: str | None = None
+    scheme: str | None = None
+    encoding: str | None = None
+    # The layers to write, if not all.
+    layers: Sequence[str] | None = None
+    # One to write as the only layer of its kind, where older programs look for labels.
+    layer: str | None = None
+    # Whether JSON Lines has null for an unlabelled sentence. By default, unless it is named.
+    nulls: bool | None = None
+
+
+@dataclass(frozen=True)
+class Output:
+    """What writing a corpus to a path comes to."""
+
+    corpus: Corpus
+    path: Path | str = STANDARD_OUTPUT
+    options: WriteOptions = WriteOptions()
+
+    @cached_property
+    def format(self) -> Format:
+        return format_named(self.options.file_format or output_format(self._chosen, self.path))
+
+    @cached_property
+    def held(self) -> Corpus:
+        """The corpus with just the layers that are written."""
+        corpus, limit = self._chosen, self.format.layer_limit
+        layers = [layer for layer in layers_in_order(corpus) if layer.labelled.any()]
+        if limit is not None and len(layers) > limit:
+            layers.sort(key=lambda layer: layer.name != self._sole_layer)
+            layers = [_whole_pos(corpus, layer) for layer in layers[:limit]]
+        kept = {layer.name: layer for layer in layers}
+        return replace(corpus, all_layers=tuple(kept[x] for x in corpus.layers if x in kept))
+
+    @cached_property
+    def half_done(self) -> list[Layer]:
+        """The layers whose unlabelled sentences are left out, as the format cannot say so."""
+        nulls = (
+            self.options.file_format is None if self.options.nulls is None else self.options.nulls
+        )
+        if self.format.says_unlabelled or (self.format.has_nulls and nulls):
+            return []
+        return [layer for layer in self.held.all_layers if not layer.labelled.all()]
+
+    def export(self, progress: Progress = SILENT) -> Export:
+        corpus, scheme = self.held, self.options.scheme and check_scheme(self.options.scheme)
+        if self.half_done:
+            labelled = np.logical_and.reduce([layer.labelled for layer in self.half_done])
+            if not labelled.any():
+                names = " and ".join(layer.name for layer in self.half_done)
+                raise ChunkStudioError(
+                    f"No sentence is labelled in all of {names}, and {self.format.title} cannot "
+                    "say that one is unlabelled. Write fewer layers, or write CoNLL-U."
+                )
+            corpus = corpus.select(np.flatnonzero(labelled))
+        return Export(corpus, self.format.name, scheme, progress, self._sole_layer)
+
+    def losses(self, progress: Progress = SILENT) -> list[str]:
+        """What the written file would lack, each worded to follow "This loses"."""
+        return list(self._losses(self.export(progress)))
+
+    def write(self, progress: Progress = SILENT) -> None:
+        """Write the whole file or nothing. ``-`` is standard output, and ``.gz`` is gzipped."""
+        export = self.export(progress)
+        written = render(export)
+        write_file(
+            self.path, self._encoded(export, written) if isinstance(written, str) else written
+        )
+
+    @property
+    def _sole_layer(self) -> str:
+        return self.corpus.layer(self.options.layer).name if self.options.layer else ""
+
+    @cached_property
+    def _chosen(self) -> Corpus:
+        corpus, options = self.corpus, self.options
+        layers = list(corpus.all_layers)
+        if options.layers is not None:
+            wanted = {corpus.layer(name).name for name in options.layers} | {self._sole_layer}
+            layers = [layer for layer in layers if layer.name in wanted]
+        if options.layer:
+            sole = corpus.layer(options.layer)
+            role = next(role for role, kind in ALIAS_KINDS.items() if kind is sole.kind)
+            written = replace(sole.with_column(corpus.column(options.layer)), alias=role)
+            layers = [
+                written if x is sole else x for x in layers if x is sole or x.kind != sole.kind
+            ]
+        return replace(corpus, all_layers=tuple(layers))
+
+    def _losses(self, export: Export) -> Iterator[str]:
+        if self.half_done:
+            yield unlabelled_loss(self.half_done, len(self.corpus) - len(export.corpus))
+        yield from layer_losses(self.corpus, self.held)
+        yield from spelling_losses(export)
+        yield from self.format.losses(export) if self.format.losses else ()
+        yield from annotation_losses(self.corpus, keeps_documents=export.splices)
+        yield from () if export.splices else source_losses(self.corpus)
+
+    def _encoded(self, export: Export, text: str) -> bytes:
+        """A corpus keeps the encoding of its file in that file's format, and is UTF-8 in others."""
+        if self.options.encoding:
+            return encode(text, self.options.encoding)
+        source = self.corpus.source
+        if source is None or source.format != export.file_format:
+            return encode(text)
+        encoding = source.options.get("encoding", "utf-8")
+        if export.splices and text == InputFile(source.content, encoding).raw_text:
+            return source.content  # Some encodings spell a character in two ways.
+        return encode(text, encoding, mark="bom" in source.options)
 
 
 def write_corpus(
@@ -24,36 +160,25 @@ def write_corpus(
     progress: Progress = SILENT,
     encoding: str | None = None,
 ) -> None:
-    """Write the whole file or nothing. ``-`` is standard output, and a ``.gz`` name is gzipped.
-
-    With no scheme, labels are spelled as the corpus's file spelled them. With no encoding, a
-    corpus keeps that of its file in that file's format, and is UTF-8 in any other.
-    """
-    draft = _draft(corpus, file_format or output_format(corpus, path), scheme, progress)
-    written = render(draft)
-    if isinstance(written, str):
-        source = corpus.source
-        own = source.options if source and source.format == draft.file_format else {}
-        if encoding:
-            written = encode(written, encoding)
-        elif draft.source and written == draft.source[0].raw_text:
-            written = draft.source[0].content  # Some encodings spell a character in two ways.
-        else:
-            written = encode(written, own.get("encoding", "utf-8"), mark="bom" in own)
-    write_file(path, written)
+    """Write every layer that the format holds, with no word of what is lost."""
+    Output(corpus, path, WriteOptions(file_format, scheme, encoding)).write(progress)
 
 
-def writer_of(file_format: str) -> Callable[[Draft], str | bytes]:
+def export_losses(corpus: Corpus, file_format: str, scheme: str | None = None) -> list[str]:
+    return Output(corpus, options=WriteOptions(file_format, scheme)).losses()
+
+
+def writer_of(file_format: str) -> Callable[[Export], str | bytes]:
     if (write := format_named(file_format).write) is None:
         raise ChunkStudioError(f"The format {file_format} can be read but not written.")
     return write
 
 
-def render(draft: Draft) -> str | bytes:
-    write = writer_of(draft.file_format)
-    if not len(draft.corpus):
-        raise ChunkStudioError(f"{draft.corpus.name} has no sentences to write.")
-    return write(draft)
+def render(export: Export) -> str | bytes:
+    write = writer_of(export.file_format)
+    if not len(export.corpus):
+        raise ChunkStudioError(f"{export.corpus.name} has no sentences to write.")
+    return write(export)
 
 
 def output_format(corpus: Corpus, path: Path | str = STANDARD_OUTPUT) -> str:
@@ -61,43 +186,16 @@ def output_format(corpus: Corpus, path: Path | str = STANDARD_OUTPUT) -> str:
     if named := format_with_suffix(plain_suffix(path)):
         return named
     check_corpus_name(path)
-    own = corpus.source.format if corpus.source else "conll"
-    return own if format_named(own).write and not _lost_layers(corpus, own) else "conll"
+    own = format_named(corpus.source.format if corpus.source else "conll")
+    layers = sum(bool(layer.labelled.any()) for layer in corpus.all_layers)
+    has_room = own.layer_limit is None or layers <= own.layer_limit
+    return own.name if own.write and has_room else "conll"
 
 
 def check_corpus_name(path: Path | str) -> None:
     check_suffix(path, "Name a corpus format, such as .conll, .csv, .xlsx or .jsonl.")
 
 
-def export_losses(
-    corpus: Corpus, file_format: str, scheme: str | None = None, progress: Progress = SILENT
-) -> list[str]:
-    """What the written file would lack, each worded to follow "This loses"."""
-    draft = _draft(corpus, file_format, scheme, progress)
-    losses = _lost_layers(corpus, draft.file_format)
-    if corpus.chunks is not None and _CHUNKS not in losses and draft.respelling:
-        if strays := int(ill_formed(corpus.chunks, corpus.offsets).sum()):
-            losses.append(f"stray I- labels ({strays:,}), which will open chunks")
-        if draft.respelling == "io" and (n := len(touching_chunks(corpus.chunks, corpus.offsets))):
-            losses.append(f"boundaries between neighbouring chunks of one type ({n:,})")
-    if own_losses := format_named(file_format).losses:
-        losses += own_losses(draft)
-    return losses if draft.source else losses + source_losses(corpus)
-
-
-def source_losses(corpus: Corpus) -> list[str]:
-    """What a file lacks if it is written afresh, and not into the lines of the original."""
-    extras = corpus.source.extras if corpus.source else ()
-    return [f"{extra} of the original file" for extra in extras]
-
-
-def _lost_layers(corpus: Corpus, file_format: str) -> list[str]:
-    present = (("the POS tags", corpus.pos), (_CHUNKS, corpus.chunks))
-    titles = [title for title, column in present if column is not None]
-    return titles[format_named(file_format).layer_count :]
-
-
-def _draft(
-    corpus: Corpus, file_format: str, scheme: str | None, progress: Progress = SILENT
-) -> Draft:
-    return Draft(corpus, format_named(file_format).name, scheme and check_scheme(scheme), progress)
+def _whole_pos(corpus: Corpus, layer: Layer) -> Layer:
+    """XPOS that is written without UPOS takes what it lacks from there."""
+    return layer.with_column(corpus.column(POS)) if layer is corpus.find_layer(POS) else layer

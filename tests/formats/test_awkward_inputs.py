@@ -6,6 +6,13 @@ from pathlib import Path
 import pytest
 
 EXPECTATIONS = sorted((Path(__file__).parent / "inputs").glob("*.expected.json"))
+# The expected readings have the three keys of the first release. These come after them.
+FURTHER_LAYERS = {
+    "02_docstart_four_columns.txt": [
+        {"ner_tags": ["O", "O", "B-LOC", "O"]},
+        {"ner_tags": ["O", "B-LOC", "O", "O"]},
+    ]
+}
 
 
 def test_the_inputs_are_there():
@@ -28,4 +35,6 @@ def test_a_file_gives_its_expected_reading(command, tmp_path, expectation, suffi
         assert (outcome.code, outcome.out) == (1, "")
         assert f"{path}:{expected['error']['line']}: " in outcome.err
     else:
-        assert [json.loads(line) for line in outcome.out.splitlines()] == expected["sentences"]
+        further = FURTHER_LAYERS.get(original.name, [{}] * len(expected["sentences"]))
+        records = [each | more for each, more in zip(expected["sentences"], further, strict=True)]
+        assert [json.loads(line) for line in outcome.out.splitlines()] == records

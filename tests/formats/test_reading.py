@@ -309,7 +309,7 @@ def test_the_treebanks_bracketed_tagged_files(read):
 def test_the_user_chooses_columns(read):
     entities = read("Oslo NNP B-NP B-LOC\n", columns="chunk=4,pos=none")
     assert entities[0] == (["Oslo"], None, ["B-LOC"])
-    assert entities.source.extras == ("column 2", "column 3")
+    assert (entities.layers, entities.source.extras) == (["phrase", "ner"], ("column 2",))
     assert read(ROWS, "a.csv", columns="sentence=1,word=2,pos=3,chunk=4") == CATS
     assert (
         read(f"Satz,Wort,Art,Tag\n{ROWS}", "a.csv", columns="sentence=Satz,word=wort,pos=Art")
@@ -321,7 +321,10 @@ def test_the_user_chooses_columns(read):
     ("options", "cause"),
     [
         ({"columns": "chunk=9"}, "no column '9'"),
-        ({"columns": "lemma=2"}, "The roles are"),
+        ({"columns": "lemma"}, "The roles are"),
+        ({"columns": "ner:trees=3"}, "The roles are"),
+        ({"columns": "my layer=3"}, "A layer's name"),
+        ({"columns": "chunk:tags=3"}, "holds spans"),
         ({"columns": "word=none"}, "no column holds the words"),
         ({"encoding": "klingon"}, "Unknown encoding"),
         ({"file_format": "xml"}, "Unknown format"),

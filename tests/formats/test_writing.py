@@ -195,7 +195,9 @@ def test_only_an_explicit_scheme_repairs_strays(read, written):
 def test_losses_name_what_only_the_source_has(read):
     assert export_losses(read(MESSY), "slash") == [
         "the chunk labels",
-        *(f"{each} of the original file" for each in ("column 4", "comments", "document marks")),
+        "the ner labels",
+        "the division into 2 documents",
+        "comments of the original file",
     ]
 
 

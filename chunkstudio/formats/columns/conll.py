@@ -1,184 +1,132 @@
-"""Reads columns: a token a line, and an empty line after each sentence."""
+"""CoNLL columns: a token a line, and an empty line after each sentence."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
 from chunkstudio.base.errors import InputError
 from chunkstudio.base.progress import Progress
-from chunkstudio.corpus.schemes import is_label
-from chunkstudio.formats.grid import Grid, Row, collect, quoted
-from chunkstudio.formats.options import ReadOptions, columns_text
-from chunkstudio.formats.roles import (
-    guess_roles,
-    holds_chunks,
-    is_header,
-    is_sure_label,
-    is_typed,
-    looks_like_tags,
-    named_roles,
-    share,
-    word_place,
+from chunkstudio.corpus.layer import CHUNK, POS, Kind
+from chunkstudio.formats.columns import conll_writer
+from chunkstudio.formats.columns.comments import DocumentMarks
+from chunkstudio.formats.columns.layout import (
+    DOCUMENT_MARK,
+    MAX_COLUMNS,
+    Layout,
+    without_document_marks,
 )
-from chunkstudio.formats.text_files import BLANKS, Document, split_blanks
+from chunkstudio.formats.export import Export
+from chunkstudio.formats.format import Claim, Format, Head, Sureness
+from chunkstudio.formats.grid import Grid, collect
+from chunkstudio.formats.layer_names import UNIVERSAL_TAGS
+from chunkstudio.formats.options import WORD, ReadOptions, columns_text
+from chunkstudio.formats.roles import guess_roles, looks_like_tags, share
+from chunkstudio.formats.tag_descriptions import standard_descriptions
+from chunkstudio.formats.text_files import InputFile
 
-DOCUMENT_MARK = "-DOCSTART-"
-
-_MAX_COLUMNS = 1_000
-_METADATA = re.compile(r"#+ ?[\w.:-]+( id)? = ")
-_HASHTAG = re.compile(r"#(?!end$)\w")
-_SAMPLE_ROWS = 2_000
-
-
-@dataclass(frozen=True)
-class Layout:
-    """How a file's lines are cut into cells, as most of its first lines show."""
-
-    tabs: bool
-    width: int
-    # The first rows of that width, column by column.
-    sample: Sequence[Sequence[str]]
-    # The share of the first rows that have that width.
-    regularity: float
-    label_places: tuple[int, ...]
-    header: Sequence[str] = ()
-
-    @classmethod
-    def of(cls, document: Document) -> "Layout":
-        lines = [line for line in document.head[:_SAMPLE_ROWS] if line.strip(BLANKS)]
-        plain = [line for line in lines if not line.lstrip().startswith(("#", DOCUMENT_MARK))]
-        lines = plain or [line for line in lines if not _METADATA.match(line)] or ["#"]
-        tabs = share(lines, _is_cut_by_tabs) >= 0.5
-        rows = [_cut(line, tabs) for line in lines]
-        widths = Counter(map(len, rows))
-        width = max(widths, key=lambda each: (widths[each], each))
-        rows = [row for row in rows if len(row) == width]
-        header = rows.pop(0) if len(rows) > 1 and is_header(rows[0]) else []
-        sample = list(zip(*rows, strict=True))
-        word = word_place(sample)
-        labels = tuple(at for at in range(width) if at != word and holds_chunks(sample[at]))
-        return cls(tabs, width, sample, widths[width] / len(lines), labels, header)
-
-    @property
-    def names(self) -> list[str]:
-        return [str(place + 1) for place in range(self.width)]
-
-    def roles(self, options: ReadOptions) -> dict[str, int]:
-        guessed = named_roles(self.header, self.sample) if self.header else guess_roles(self.sample)
-        places = options.place_columns(guessed, self.header or self.names)
-        return {role: place for role, place in places.items() if role != "sentence"}
-
-    def is_labelled(self, places: Mapping[str, int]) -> bool:
-        has_tags = "pos" in places and looks_like_tags(self.sample[places["pos"]])
-        return has_tags or "chunk" in places or "pos" not in places or bool(self.header)
-
-    def cells(self, line: str) -> list[str]:
-        cells = _cut(line, self.tabs)
-        if self.tabs and len(cells) != self.width and self.label_places:
-            # A line typed with spaces into a file of tabs. Its labels show that it is whole.
-            spaced = _cut(line, tabs=False)
-            is_whole = len(spaced) == self.width and is_sure_label(spaced[self.label_places[0]])
-            if is_whole and (len(cells) == 1 or " " not in cells[0]):
-                return spaced
-        return cells
-
-    def rows(self, document: Document, progress: Progress, notes: set[str]) -> Iterator[Row]:
-        """The file's rows, document marks included. Adds to `notes` what else it has."""
-        width, header = self.width, self.header
-        separator, other = "\t " if self.tabs else " \t"
-        cells: list[str] = []
-        for number, line in document.lines(progress):
-            above, cells = cells, line.split(separator, width)
-            if len(cells) != width or other in line or "" in cells or line[0] == "#":
-                cells = self.cells(line)
-                if cells and cells[0][0] == "#" and self._is_comment(line, cells, above):
-                    notes.add("comments")
-                    cells = []
-                    continue
-                if cells and cells[0].startswith(DOCUMENT_MARK):
-                    cells = [DOCUMENT_MARK, *cells[1:], *["O"] * width][:width]
-                if cells and len(cells) != width:
-                    raise self._misfit(number, line, len(cells))
-            if cells == header and header:
-                notes.add("the header line")
-                continue
-            yield number, cells
-
-    def _is_comment(self, line: str, cells: Sequence[str], above: Sequence[str]) -> bool:
-        is_full = len(cells) == self.width
-        if _METADATA.match(line.lstrip()) and not (self.tabs and is_full):
-            return True
-        if is_full and all(is_label(cells[place]) for place in self.label_places[:1]):
-            return False
-        # A faulty row of a word such as # or #harvest must be refused, not skipped.
-        if len(cells) > self.width + 1 or cells[0].startswith("# "):
-            return True
-        in_sentence = above and above[0] != DOCUMENT_MARK
-        if (is_full and self.tabs) or (in_sentence and _HASHTAG.match(cells[0])):
-            return False
-        tagged = all(cell.isupper() or cell in ("#", "0", "o") for cell in cells[1:])
-        return len(cells) == 1 or not (tagged or (is_typed(cells[-1]) and cells[-1][0].isupper()))
-
-    def _misfit(self, number: int, line: str, found: int) -> InputError:
-        hint = ""
-        if found > self.width and not self.tabs:
-            hint = " A word may hold a space only if tabs separate the columns."
-        elif self.tabs and "\t" not in line:
-            hint = " They separate theirs by tabs."
-        return InputError(
-            f"{quoted(line)} has {found} column{'s' * (found != 1)}, "
-            f"where other lines have {self.width}.{hint}",
-            line=number,
-        )
+_SUFFIXES = (".conll", ".iob", ".bio", ".iob2")
+_SENTENCE_END = re.compile(r"[^\W\d_]{2}[.?!。！？][\"'”’)]?$")
+_CAPITAL_LABEL = re.compile(r"O$|[BIESLU][-_][A-Z]{2}")
+_ENOUGH_ROWS = 10
 
 
-def read(document: Document, options: ReadOptions, progress: Progress) -> Grid:
-    layout = Layout.of(document)
-    if layout.width > _MAX_COLUMNS:
-        raise InputError(f"its lines have over {_MAX_COLUMNS:,} columns, so they are not tokens.")
-    places = layout.roles(options)
-    if not (options.columns or layout.tabs or layout.width < 3 or layout.is_labelled(places)):
+def recognise(head: Head) -> Claim | None:
+    layout = Layout.of(head.file)
+    if layout.declared:
+        return Claim(Sureness.LABEL_COLUMN, "its first line says which columns are layers")
+    if _has_labels(layout) and not _is_prose(layout, head.lines):
+        return Claim(Sureness.LABEL_COLUMN, "a column has labels such as B-NP")
+    if _is_columns(layout, head.file):
+        return Claim(Sureness.SHAPE, "it has a token a line")
+    if head.suffix in _SUFFIXES and not _is_prose(layout, head.lines):
+        return Claim(Sureness.SHAPE, f"its name ends in {head.suffix}")
+    return None
+
+
+def read(file: InputFile, options: ReadOptions, progress: Progress) -> Grid:
+    layout = Layout.of(file)
+    if layout.width > MAX_COLUMNS:
+        raise InputError(f"its lines have over {MAX_COLUMNS:,} columns, so they are not tokens.")
+    plan = layout.plan(options)
+    is_told = bool(options.columns or layout.declared)
+    if not (is_told or layout.tabs or layout.width < 3 or layout.is_labelled(plan.roles)):
         raise InputError(
             "no column looks like POS tags or chunk labels. "
             "Read it as plain text or name its columns.",
             option="--from text or --columns word=1,pos=2",
         )
     notes: set[str] = set()
-    rows = layout.rows(document, progress, notes)
-    if DOCUMENT_MARK in document.text:
-        rows = without_document_marks(rows, notes)
-    grid = collect(rows, places)
-    unused = [f"column {at + 1}" for at in range(layout.width) if at not in places.values()]
-    numbers = {role: str(place + 1) for role, place in places.items()}
+    marks = DocumentMarks()
+    rows = layout.rows(file, progress, notes, marks)
+    if DOCUMENT_MARK in file.text:
+        rows = without_document_marks(rows, marks)
+    numbers = {role: str(place + 1) for role, place in plan.roles.items()}
     return replace(
-        grid,
-        options={"columns": columns_text(numbers, ("word", "pos", "chunk"))},
-        extras=(*unused, *sorted(notes)),
+        collect(rows, plan).with_documents_at(marks.documents()),
+        options={"columns": columns_text(numbers, (WORD, POS, CHUNK))},
+        column_titles={place: f"column {place + 1}" for place in range(layout.width)},
+        extras=tuple(sorted(notes)),
     )
 
 
-def column_names(document: Document) -> list[str]:
-    return Layout.of(document).names
+def write(export: Export) -> str:
+    return conll_writer.write(export, read)
 
 
-def without_document_marks(rows: Iterator[Row], notes: set[str]) -> Iterator[Row]:
-    for line, cells in rows:
-        if cells and cells[0] == DOCUMENT_MARK:
-            notes.add("document marks")
-            yield line, ()
-        else:
-            yield line, cells
+def _has_labels(layout: Layout) -> bool:
+    """A few lines of prose may have "plan B" or "a U-turn" where a column of labels would be."""
+    cells = {cell for place in layout.label_places for cell in layout.sample[place]}
+    is_sure = layout.tabs or layout.width == 2 or any(map(_CAPITAL_LABEL.match, cells))
+    return len(cells) > (0 if is_sure else 2)
 
 
-def _cut(line: str, tabs: bool) -> list[str]:
-    if not tabs:
-        return split_blanks(line, _MAX_COLUMNS)
-    return [cell for piece in line.split("\t", _MAX_COLUMNS) if (cell := piece.strip(BLANKS))]
+def _is_columns(layout: Layout, file: InputFile) -> bool:
+    """Whether a file with no labels of spans is a token a line, with or without a tag."""
+    roles = guess_roles(layout.sample)
+    words = layout.sample[roles[WORD]]
+    has_breaks = "." in words or "" in file.head[:-1]
+    if layout.width == 1:
+        # Scripts with no spaces also give one cell a line, but theirs are whole sentences.
+        return layout.regularity == 1 and has_breaks and share(words, _SENTENCE_END.search) < 0.3
+    is_regular = layout.regularity >= 0.7
+    if POS not in roles:
+        return is_regular and layout.tabs
+    tags = layout.sample[roles[POS]]
+    if "".join(words).isupper() and len(set(tags)) == len(tags):
+        return False
+    if len(tags) > 1 and share(tags, _is_known_tag) > 0.5:
+        return True  # Even with faulty rows, which are then refused.
+    ends_sentences = share(layout.sample[-1], _SENTENCE_END.search) >= 0.5
+    if not is_regular or ends_sentences or not looks_like_tags(tags):
+        return False
+    if layout.tabs:
+        return True
+    if len(words) < _ENOUGH_ROWS:
+        # A few lines of prose may be equally long by chance, with a word in capitals in each.
+        return len(words) > 1 and all(map(looks_like_tags, layout.sample[roles[WORD] + 1 :]))
+    # Lines written to a pattern draw their words from a small set, as a tagger does its tags.
+    is_tokenised = "." in words or (has_breaks and layout.width == 2)
+    return len(set(tags)) > 1 and (is_tokenised or share(tags, str.isupper) > 0.5)
 
 
-def _is_cut_by_tabs(line: str) -> bool:
-    """Not so for ``word<TAB>NN B-NP``, where tabs and spaces are used alike."""
-    cells = _cut(line, tabs=True)
-    last = cells[-1].split(" ")
-    return len(cells) > 1 and not (len(last) > 1 and is_sure_label(last[-1]))
+def _is_known_tag(cell: str) -> bool:
+    return cell in UNIVERSAL_TAGS or (cell.isalpha() and cell in standard_descriptions(Kind.TAGS))
+
+
+def _is_prose(layout: Layout, lines: Sequence[str]) -> bool:
+    return not layout.tabs and layout.width > 1 and share(lines, _SENTENCE_END.search) > 0.5
+
+
+FORMAT = Format(
+    "conll",
+    "CoNLL columns",
+    _SUFFIXES,
+    recognise,
+    read,
+    write,
+    surest=Sureness.LABEL_COLUMN,
+    suffix_sureness=None,
+    splices=True,
+    losses=conll_writer.losses,
+    column_names=lambda file: list(Layout.of(file).names),
+)

@@ -1,40 +1,66 @@
 """Writes columns, afresh or into the lines of the file that a corpus came from."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterable, Sequence
 
 from chunkstudio.corpus.column import Column
-from chunkstudio.corpus.corpus import Sentence
-from chunkstudio.formats.columns import conll
-from chunkstudio.formats.columns.conll import DOCUMENT_MARK, Layout
+from chunkstudio.corpus.layer import POS, Kind
+from chunkstudio.formats.columns.comments import with_declaration, without_declaration
+from chunkstudio.formats.columns.layout import DOCUMENT_MARK, Layout
+from chunkstudio.formats.columns.original import Original
 from chunkstudio.formats.columns.splicing import OldToken, is_blank
-from chunkstudio.formats.draft import Draft, filled_columns
-from chunkstudio.formats.text_files import BLANKS
+from chunkstudio.formats.export import Export, Reader, WrittenLayer
+from chunkstudio.formats.layer_names import lost_names
+from chunkstudio.formats.options import DEFAULT_OPTIONS, WORD, ColumnChoice
+from chunkstudio.formats.text_files import BLANKS, InputFile
 
 _UNWRITABLE = re.compile(rf"[\t\f\v\r\n\0]|^ | $|^$|^{DOCUMENT_MARK}")
 
-
-def write(draft: Draft) -> str:
-    draft.refuse(_UNWRITABLE.search, "it would be read as a break between columns or lines")
-    columns = filled_columns(draft.spelled)
-    if draft.source is None:
-        return columns_as_text(draft, columns)
-    document, options = draft.source
-    layout = Layout.of(document)
-    needs_tabs = not layout.tabs and _has_spaces(columns)
-    write_sentence = partial(_sentence_lines, layout, layout.roles(options), needs_tabs)
-    return draft.splice(conll.read, _is_break, write_sentence, rewrite_all=needs_tabs)
+# What a written column has: a layer, or the cells at this place in the source.
+_Content = WrittenLayer | int
 
 
-def columns_as_text(draft: Draft, columns: Sequence[Column]) -> str:
+def write(export: Export, read: Reader) -> str:
+    export.refuse(_UNWRITABLE.search, "it would be read as a break between columns or lines")
+    if not export.splices:
+        return _declared(export, columns_as_text(export, export.columns), 0, [0, *export.layers])
+    original = Original(export, read)
+    rows = _Rows(export, original)
+    text = original.splice(
+        _is_break, rows.sentence, rewrite_all=rows.needs_tabs, other_line=rows.other_line
+    )
+    if original.has_same_layers:
+        return text
+    word = rows.contents.index(original.word_place)
+    return _declared(export, without_declaration(text), word, rows.contents)
+
+
+def losses(export: Export) -> list[str]:
+    if export.splices or not export.is_plain:
+        return []
+    return lost_names(x.name for x in export.layers if x.name != export.sole_layer)
+
+
+def columns_as_text(export: Export, columns: Sequence[Column]) -> str:
     separator = "\t" if _has_spaces(columns) else " "
     if len(columns) == 1 and separator == "\t":
         # A lone column has no tab to show that its spaces belong to words.
         columns = [columns[0], columns[0].map(lambda _: "_")]
     return "".join(
-        "\n".join(map(separator.join, rows)) + "\n\n" for rows in draft.sentences(columns)
+        "\n".join(map(separator.join, rows)) + "\n\n" for rows in export.sentences(columns)
     )
+
+
+def _declared(export: Export, text: str, word: int, contents: Sequence[_Content]) -> str:
+    """The text, under a comment that names its layers if a reader could not tell them."""
+    if export.is_plain:
+        return text
+    layers = {at: each for at, each in enumerate(contents) if isinstance(each, WrittenLayer)}
+    plan = Layout.of(InputFile.starting(text)).plan(DEFAULT_OPTIONS)
+    if plan.roles[WORD] == word and not export.misread(plan, layers):
+        return text
+    choices = [layer.choice(str(place + 1)) for place, layer in layers.items()]
+    return with_declaration(text, [ColumnChoice(str(word + 1), WORD), *choices])
 
 
 def _has_spaces(columns: Iterable[Column]) -> bool:
@@ -45,40 +71,71 @@ def _is_break(line: str) -> bool:
     return is_blank(line) or line.lstrip(BLANKS).startswith(DOCUMENT_MARK)
 
 
-def _sentence_lines(
-    layout: Layout,
-    places: Mapping[str, int],
-    needs_tabs: bool,
-    sentence: Sentence,
-    old_tokens: list[OldToken | None],
-) -> list[str]:
-    columns = dict(zip(("word", "pos", "chunk"), sentence, strict=True))
-    blank_row = ["O" if place in layout.label_places else "_" for place in range(layout.width)]
-    lines = []
-    for position, old in enumerate(old_tokens):
-        before = layout.cells(old.line) if old else blank_row
-        values = {role: column and column[position] for role, column in columns.items()}
-        cells = _filled(before, places, values)
-        if old and len(cells) == len(before) and not needs_tabs:
-            line = _respaced(old.line, before, cells)
-        else:
-            line = ("\t" if layout.tabs or needs_tabs else " ").join(cells)
-        lines += [*old.above, line, *old.below] if old else [line]
-    return lines
+class _Rows:
+    """The source's rows, less the layers that went and plus those that came."""
 
+    def __init__(self, export: Export, original: Original) -> None:
+        self._export, self._original = export, original
+        self._layout = Layout.of(original.file)
+        self.needs_tabs = not self._layout.tabs and _has_spaces(export.columns)
+        self._separator = "\t" if self._layout.tabs or self.needs_tabs else " "
+        slots: list[list[_Content]] = [[place] for place in range(self._layout.width)]
+        for column in original.columns:
+            if column.place != original.word_place:
+                slots[column.place] = []
+        for layer in export.layers:
+            if (origin := original.origins.get(layer.name)) and not slots[origin.place]:
+                slots[origin.place] = [layer]
+        for layer in export.layers:
+            if not any(layer in slot for slot in slots):
+                slots[original.word_place if layer.role == POS else -1].append(layer)
+        self.contents = [content for slot in slots for content in slot]
 
-def _filled(
-    before: Sequence[str], places: Mapping[str, int], values: Mapping[str, object]
-) -> list[str]:
-    """A row with the roles' new values, less the layers that went and plus those that came."""
-    slots = [[cell] for cell in before]
-    for role, value in values.items():
-        new = [value] if isinstance(value, str) else []
-        if role in places:
-            slots[places[role]] = new
+    def sentence(self, first_token: int, old_tokens: list[OldToken | None]) -> list[str]:
+        layout, words = self._layout, self._export.corpus.words
+        blank_row = ["O" if place in layout.label_places else "_" for place in range(layout.width)]
+        lines = []
+        for token, old in enumerate(old_tokens, start=first_token):
+            before = layout.cells(old.line) if old else blank_row
+            kept = list(before)
+            kept[self._original.word_place] = words[token]
+            cells = [kept[x] if isinstance(x, int) else x.labels[token] for x in self.contents]
+            if old is None:
+                lines.append(self._separator.join(cells))
+            else:
+                lines += [*old.above, self._line(old.line, before, cells), *old.below]
+        return lines
+
+    def other_line(self, line: str) -> str:
+        """A header or a document mark has a cell for each column, and follows them."""
+        if is_blank(line):
+            return line
+        before = self._layout.cells(line)
+        if before == self._layout.header:
+            cells = [before[x] if isinstance(x, int) else self._title(x) for x in self.contents]
+        elif before[0] == DOCUMENT_MARK and len(before) == self._layout.width:
+            # The first release left these alone, when it added or removed one of its two layers.
+            if self._export.is_plain and all(each.alias for each in self._original.columns):
+                return line
+            cells = [
+                before[x] if isinstance(x, int) else self._mark(x, before) for x in self.contents
+            ]
         else:
-            slots[places["word"] if role == "pos" else -1] += new
-    return [cell for slot in slots for cell in slot]
+            return line
+        return self._line(line, before, cells)
+
+    def _title(self, layer: WrittenLayer) -> str:
+        origin = self._original.origins.get(layer.name)
+        return origin.column if origin and origin.name == layer.name else layer.name
+
+    def _mark(self, layer: WrittenLayer, before: Sequence[str]) -> str:
+        origin = self._original.origins.get(layer.name)
+        return before[origin.place] if origin else "O" if layer.kind is Kind.SPANS else "-X-"
+
+    def _line(self, line: str, before: Sequence[str], cells: Sequence[str]) -> str:
+        if len(cells) != len(before) or self.needs_tabs:
+            return self._separator.join(cells)
+        return _respaced(line, before, cells)
 
 
 def _respaced(line: str, before: Sequence[str], after: Sequence[str]) -> str:

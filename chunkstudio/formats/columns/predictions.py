@@ -6,76 +6,125 @@ from chunkstudio.base.errors import InputError
 from chunkstudio.base.progress import SILENT
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import CHUNK, POS, Kind, Layer, Status
 from chunkstudio.corpus.schemes import to_iob2
-from chunkstudio.formats.columns.conll import Layout, without_document_marks
+from chunkstudio.formats.assembly import checked_scheme
+from chunkstudio.formats.columns.comments import DocumentMarks
 from chunkstudio.formats.columns.conll_writer import columns_as_text
-from chunkstudio.formats.draft import Draft, filled_columns
+from chunkstudio.formats.columns.layout import Layout, without_document_marks
+from chunkstudio.formats.export import Export
 from chunkstudio.formats.grid import Grid, collect
-from chunkstudio.formats.options import DEFAULT_OPTIONS, ReadOptions
+from chunkstudio.formats.layer_columns import ColumnPlan, Evidence, LayerColumn
+from chunkstudio.formats.layer_names import span_name
+from chunkstudio.formats.options import DEFAULT_OPTIONS, WORD, ReadOptions
 from chunkstudio.formats.reading import read_corpus
-from chunkstudio.formats.roles import guess_roles, holds_chunks, looks_like_tags
-from chunkstudio.formats.text_files import Document, encode, naming, read_document, write_file
+from chunkstudio.formats.roles import guess_roles, holds_spans, looks_like_tags
+from chunkstudio.formats.text_files import InputFile, encode, load_file, naming, write_file
 
 # To conlleval, a row that starts with this ends a sentence.
 _BOUNDARY = "-X-"
 
 
 def read_predictions(
-    path: Path | str, encoding: str = "utf-8", *, count_document_marks: bool = True
+    path: Path | str,
+    encoding: str = "utf-8",
+    *,
+    count_document_marks: bool = True,
+    layer: str | None = None,
 ) -> tuple[Corpus, Column]:
     """The corpus with its gold labels, and the predicted labels.
 
-    Gold is the chunk layer, or the POS layer where both columns hold tags and not chunk labels.
+    Gold is what ``chunk`` means, or ``pos`` where both columns hold tags. The file does not name
+    the layer, so it is called `layer` if that is given, and otherwise what its labels suggest.
     conlleval counts a ``-DOCSTART-`` row as a token, which a corpus that is read as such lacks.
     """
     with naming(path):
-        document = read_document(path, encoding)
-        if not document.text.strip():
+        file = load_file(path, encoding)
+        if not file.text.strip():
             raise InputError("the file is empty.")
-        layout = Layout.of(document)
-        layer = _scored_layer(layout)
-        places = {"gold": layout.width - 2, "predicted": layout.width - 1}
-        places |= guess_roles(layout.sample[:-2])
-        rows = layout.rows(document, SILENT, set())
-        rows = rows if count_document_marks else without_document_marks(rows, set())
-        grid = collect(((n, () if row and row[0] == _BOUNDARY else row) for n, row in rows), places)
-        gold, predicted = (
-            _as_iob2(grid, role) if layer == "chunk" else grid.columns[role]
-            for role in ("gold", "predicted")
-        )
-    corpus = Corpus.of(grid.columns["word"], grid.offsets)
-    if "pos" in grid.columns:
-        corpus = corpus.with_column("pos", grid.columns["pos"])
-    return corpus.with_column(layer, gold).renamed(Path(path).name), predicted
+        layout = Layout.of(file)
+        kind, marks = _scored_kind(layout), DocumentMarks()
+        rows = layout.rows(file, SILENT, set(), marks)
+        rows = rows if count_document_marks else without_document_marks(rows, marks)
+        rows = ((line, () if cells and cells[0] == _BOUNDARY else cells) for line, cells in rows)
+        grid = collect(rows, _plan(layout, kind))
+        *tags, gold, predicted = grid.labels.values()
+        if kind is Kind.SPANS:
+            gold, predicted = _as_iob2(grid, gold), _as_iob2(grid, predicted)
+    role = CHUNK if kind is Kind.SPANS else POS
+    name = layer if layer and layer not in (POS, CHUNK) else ""
+    name = name or (span_name(gold) if kind is Kind.SPANS and not layer else role)
+    given = Status.GIVEN.for_each(len(grid.offsets) - 1)
+    layers = [Layer.of(POS, Kind.TAGS, each, given) for each in tags]
+    layers.append(Layer.of(name, kind, gold, given, "" if name == role else role))
+    return Corpus.of(grid.words, grid.offsets, layers).renamed(Path(path).name), predicted
 
 
 def read_system_output(
-    path: Path | str, options: ReadOptions = DEFAULT_OPTIONS
+    path: Path | str, options: ReadOptions = DEFAULT_OPTIONS, layer: str = CHUNK
 ) -> tuple[Corpus, Column]:
-    """conlleval's input as `read_predictions` gives it, or any corpus apart from its chunks."""
+    """conlleval's input as `read_predictions` gives it, or any corpus apart from one layer.
+
+    Two last columns that are layers of different things, as CoNLL-2003's are, are gold and
+    predicted only if the layer is not asked for by its own name.
+    """
     corpus = read_corpus(path, options)
     if corpus.source is not None and corpus.source.format == "conll" and not options.columns:
-        layout = Layout.of(Document(corpus.source.content, options.encoding))
-        if layout.label_places[-2:] == (layout.width - 2, layout.width - 1):
-            return read_predictions(path, options.encoding, count_document_marks=False)
-    return corpus.without_layer("chunk"), corpus.column("chunk")
+        layout = Layout.of(InputFile(corpus.source.content, options.encoding))
+        has_spans_twice = layout.label_places[-2:] == (layout.width - 2, layout.width - 1)
+        has_tags_twice = layer != CHUNK and _ends_in_tags_twice(layout)
+        is_own_layer = layer not in (POS, CHUNK) and corpus.find_layer(layer) is not None
+        if (has_spans_twice or has_tags_twice) and not (is_own_layer and _differ_in_use(corpus)):
+            return read_predictions(path, options.encoding, count_document_marks=False, layer=layer)
+    return corpus.without_layer(layer), corpus.column(layer)
 
 
 def write_predictions(
     corpus: Corpus, layer: str, predicted: Column, path: Path | str, encoding: str | None = None
 ) -> None:
-    """The words, the other layer if there is one, the gold labels and the predicted ones."""
-    columns = [*filled_columns(corpus.without_layer(layer)), corpus.column(layer), predicted]
-    write_file(path, encode(columns_as_text(Draft(corpus, "conll"), columns), encoding or "utf-8"))
+    """The words, ``pos`` or ``chunk`` if it is of the other kind, gold labels and predicted ones.
+
+    A sentence with no gold labels is left out, as it would be scored as having no spans.
+    """
+    gold = corpus.layer(layer)
+    other = corpus.pos if gold.kind is Kind.SPANS else corpus.chunks
+    columns = [corpus.words, *([] if other is None else [other]), corpus.column(layer), predicted]
+    if not gold.labelled.all():
+        columns = [each.take(gold.labelled.repeat(corpus.lengths)) for each in columns]
+    text = columns_as_text(Export(corpus.labelled(layer), "conll"), columns)
+    write_file(path, encode(text, encoding or "utf-8"))
 
 
-def _scored_layer(layout: Layout) -> str:
+def _plan(layout: Layout, kind: Kind) -> ColumnPlan:
+    """Gold and predicted labels, after the POS tags if those are not what is scored."""
+    roles = guess_roles(layout.sample[:-2])
+    kinds = {roles[POS]: Kind.TAGS} if POS in roles and kind is Kind.SPANS else {}
+    kinds |= {layout.width - 2: kind, layout.width - 1: kind}
+    names = [POS, "gold", "predicted"][-len(kinds) :]
+    layers = [
+        LayerColumn(place, str(place + 1), each, name, evidence=Evidence.CHOICE)
+        for name, (place, each) in zip(names, kinds.items(), strict=True)
+    ]
+    return ColumnPlan({WORD: roles[WORD]}, layers)
+
+
+def _differ_in_use(corpus: Corpus) -> bool:
+    """Whether the last two layers have no label in common, as gold and predicted ones would."""
+    last_two = [set(layer.label_set.names) for layer in corpus.all_layers[-2:]]
+    return len(last_two) == 2 and all(last_two) and not set.intersection(*last_two)
+
+
+def _ends_in_tags_twice(layout: Layout) -> bool:
     last_two = layout.sample[-2:]
-    chunks = [holds_chunks(cells) for cells in last_two]
+    return layout.width > 2 and all(looks_like_tags(x) and not holds_spans(x) for x in last_two)
+
+
+def _scored_kind(layout: Layout) -> Kind:
+    chunks = [holds_spans(cells) for cells in layout.sample[-2:]]
     if chunks == [True, True]:
-        return "chunk"
-    if layout.width > 2 and not any(chunks) and all(map(looks_like_tags, last_two)):
-        return "pos"
+        return Kind.SPANS
+    if _ends_in_tags_twice(layout):
+        return Kind.TAGS
     found = "only one column of chunk labels" if any(chunks) else "no columns of labels"
     raise InputError(
         "the last two columns should be the gold and the predicted label, with spaces or tabs "
@@ -83,7 +132,7 @@ def _scored_layer(layout: Layout) -> str:
     )
 
 
-def _as_iob2(grid: Grid, role: str) -> Column:
+def _as_iob2(grid: Grid, labels: Column) -> Column:
     """IOB1 stays as it is: it has the same chunks, and conlleval's accuracy compares it so."""
-    scheme = grid.checked_scheme(role)
-    return to_iob2(grid.columns[role], grid.offsets, "iob2" if scheme == "iob1" else scheme)
+    scheme = checked_scheme(grid, labels)
+    return to_iob2(labels, grid.offsets, "iob2" if scheme == "iob1" else scheme)

@@ -13,10 +13,10 @@ import numpy as np
 
 from chunkstudio.base.arrays import Ints, Mask
 from chunkstudio.base.progress import Progress
-from chunkstudio.corpus.corpus import Corpus, Sentence
+from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.source import NEW_TOKEN
 from chunkstudio.formats.grid import Grid
-from chunkstudio.formats.text_files import BLANKS, LINE_END, Document
+from chunkstudio.formats.text_files import BLANKS, LINE_END, InputFile
 
 _LINE = re.compile(rf"[^\r\n]*(?:{LINE_END})|[^\r\n]+")
 # In CoNLL-U, a node such as 4.1 goes with the word above it.
@@ -36,16 +36,17 @@ class OldToken:
     sentence_length: int
 
 
-# Gives the lines of a changed sentence. Tokens that the file did not have are None.
-SentenceWriter = Callable[[Sentence, list[OldToken | None]], list[str]]
+# Gives the lines of a changed sentence, from the number of its first token and what its tokens
+# were in the file. Those that the file did not have are None.
+SentenceWriter = Callable[[int, list[OldToken | None]], list[str]]
 
 
-class Original:
+class SourceLines:
     """A file cut into sentences, each with its comments, and the breaks between them."""
 
-    def __init__(self, document: Document, grid: Grid, is_break: Callable[[str], bool]) -> None:
+    def __init__(self, file: InputFile, grid: Grid, is_break: Callable[[str], bool]) -> None:
         self._grid = grid
-        self._lines = [match[0] for match in _LINE.finditer(document.raw_text)]
+        self._lines = [match[0] for match in _LINE.finditer(file.raw_text)]
         self._newline = _line_end(self._lines[0]) or "\n"
         self._ends_open = not _line_end(self._lines[-1])
         self._lines[-1] += self._newline * self._ends_open
@@ -53,6 +54,14 @@ class Original:
         self._starts = (grid.lines[grid.offsets[:-1]] - 1).tolist()
         self._stops = grid.lines[grid.offsets[1:] - 1].tolist()
         self._take_in_surroundings(is_break)
+
+    def change_surroundings(self, change: Callable[[str], str]) -> None:
+        """Change the lines that are no token's, such as a header."""
+        is_token = np.zeros(len(self._lines), dtype=bool)
+        is_token[self._grid.lines - 1] = True
+        for number in np.flatnonzero(~is_token).tolist():
+            line = self._lines[number]
+            self._lines[number] = change(line.rstrip("\r\n")) + _line_end(line)
 
     def splice(
         self, corpus: Corpus, intact: Mask, write_sentence: SentenceWriter, progress: Progress
@@ -99,7 +108,8 @@ class Original:
         # A file may mix line ends, and a line that was not edited keeps its own.
         own = (self._lines[self._grid.lines[origin] - 1] for origin in origins if origin >= 0)
         ends = {line.rstrip("\r\n"): _line_end(line) for line in own}
-        return (line + ends.get(line, self._newline) for line in write(corpus[number], old))
+        lines = write(int(corpus.offsets[number]), old)
+        return (line + ends.get(line, self._newline) for line in lines)
 
     def _heading(self, sentence: int) -> list[str]:
         """What stands above a sentence, short of a range such as 1-2, which is its words' own."""
@@ -142,22 +152,6 @@ def whole_sentences(corpus: Corpus, original_offsets: Ints) -> Mask:
     shifts = np.repeat(original_offsets[:-1][home] - starts, corpus.lengths)
     in_place = np.logical_and.reduceat(origins == np.arange(len(origins)) + shifts, starts)
     return np.asarray(in_place & (corpus.lengths == np.diff(original_offsets)[home]))
-
-
-def intact_sentences(corpus: Corpus, original: Corpus) -> Mask:
-    """Which sentences are whole, and have the original's words and labels."""
-    assert corpus.origins is not None
-    intact = whole_sentences(corpus, original.offsets)
-    for new, old in (
-        (corpus.words, original.words),
-        (corpus.pos, original.pos),
-        (corpus.chunks, original.chunks),
-    ):
-        if new is None or old is None:
-            intact &= new is old
-        else:
-            intact[corpus.sentences_with(~new.matches(old.take(corpus.origins)))] = False
-    return intact
 
 
 def is_blank(line: str) -> bool:

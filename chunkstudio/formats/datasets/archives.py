@@ -11,7 +11,7 @@ from pathlib import Path
 from chunkstudio.base.errors import ChunkStudioError, InputError
 from chunkstudio.base.folders import cache_folder
 from chunkstudio.base.progress import Progress
-from chunkstudio.formats.text_files import Document, check_size, naming, read_document
+from chunkstudio.formats.text_files import InputFile, check_size, load_file, naming
 
 # Names another address that serves the same zip files.
 MIRROR_VARIABLE = "CHUNKSTUDIO_MIRROR"
@@ -39,12 +39,12 @@ class Archive:
     def is_on_this_computer(self) -> bool:
         return self._installed() is not None or os.path.isfile(self.download_path)  # noqa: PTH113
 
-    def read(self, pattern: str, progress: Progress) -> dict[Path, Document]:
+    def read(self, pattern: str, progress: Progress) -> dict[Path, InputFile]:
         """The package's files that match a pattern such as ``combined/*.mrg``, in order."""
         place = self._installed() or self._download(progress)
         with naming(place):
             if place.is_dir():
-                found = {path: read_document(path) for path in sorted(place.glob(pattern))}
+                found = {path: load_file(path) for path in sorted(place.glob(pattern))}
             else:
                 found = _unzipped(place, f"{self.name}/{pattern}")
         if not found:
@@ -113,12 +113,12 @@ def _cause(error: OSError | ValueError) -> str:
     return "what arrived does not have the right checksum"
 
 
-def _unzipped(path: Path, pattern: str) -> dict[Path, Document]:
+def _unzipped(path: Path, pattern: str) -> dict[Path, InputFile]:
     try:
         with zipfile.ZipFile(path) as archive:
             names = sorted(name for name in archive.namelist() if fnmatch(name, pattern))
             check_size(sum(archive.getinfo(name).file_size for name in names))
-            return {path / name: Document(archive.read(name)) for name in names}
+            return {path / name: InputFile(archive.read(name)) for name in names}
     except (OSError, EOFError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(
             f"it is damaged ({error}). Remove it, and it will be downloaded."

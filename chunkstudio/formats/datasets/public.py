@@ -11,7 +11,7 @@ from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.corpus import Corpus, Sentence
 from chunkstudio.formats.datasets.archives import Archive
 from chunkstudio.formats.reading import ReadOptions, parse_corpus, read_corpus
-from chunkstudio.formats.text_files import Document, naming
+from chunkstudio.formats.text_files import InputFile, naming
 from chunkstudio.formats.writing import write_corpus
 
 CONLL2000 = Archive(
@@ -79,8 +79,8 @@ def _cache_path(name: str) -> Path:
 def _parsed(archive: Archive, pattern: str, file_format: str, progress: Progress) -> list[Corpus]:
     files = list(archive.read(pattern, progress.part(0, 0.8)).items())
     return [
-        parse_corpus(document, path, ReadOptions(file_format), progress.quiet())
-        for path, document in progress.part(0.8, 1).each(files)
+        parse_corpus(file, path, ReadOptions(file_format), progress.quiet())
+        for path, file in progress.part(0.8, 1).each(files)
     ]
 
 
@@ -99,17 +99,17 @@ def _wsj(archives: Mapping[str, Archive], progress: Progress) -> list[Corpus]:
 
 
 def _switchboard(archives: Mapping[str, Archive], progress: Progress) -> list[Corpus]:
-    ((path, document),) = archives["switchboard"].read("tagged", progress).items()
+    ((path, file),) = archives["switchboard"].read("tagged", progress).items()
     with naming(path):
-        calls = [list(_call_sentences(call)) for call in _calls(document)]
+        calls = [list(_call_sentences(call)) for call in _calls(file)]
     return [
         Corpus.from_sentences(sentence for call in part for sentence in call)
         for part in (calls[:_POOL_CALLS], calls[_POOL_CALLS:])
     ]
 
 
-def _calls(document: Document) -> list[str]:
-    return re.split(r"\n\s*\n", document.text.strip())
+def _calls(file: InputFile) -> list[str]:
+    return re.split(r"\n\s*\n", file.text.strip())
 
 
 def _call_sentences(call: str) -> Iterator[Sentence]:

@@ -5,7 +5,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from chunkstudio.base.errors import InputError
 from chunkstudio.base.limits import MAX_SENTENCE_TOKENS
@@ -24,10 +24,19 @@ _SPACING = re.compile(r"\s|\\n")
 _OFFSETS = "Offsets count characters from 0, and the end is the one after the last."
 
 
-def read_spans(
-    line: int, record: Mapping[str, Any], tokenised: bool
-) -> tuple[list[str], list[str]]:
-    """A record's words and IOB2 labels. A token is split where a span ends at its punctuation."""
+class LabelledText(NamedTuple):
+    text: str
+    extents: list[Extent]
+    # In IOB2.
+    labels: list[str]
+
+    @property
+    def words(self) -> list[str]:
+        return [self.text[start:stop] for start, stop in self.extents]
+
+
+def read_spans(line: int, record: Mapping[str, Any], tokenised: bool) -> LabelledText:
+    """A record's tokens and their labels. A token is split where a span ends at its punctuation."""
     try:
         record = _from_label_studio(record)
         text = _text(record)
@@ -43,12 +52,12 @@ def read_spans(
     except InputError as error:
         raise error.at(None, line) from None
     starts = [start for start, _ in extents]
-    chunks = [
+    in_tokens = [
         Span(bisect_left(starts, s.start), bisect_left(starts, s.stop), s.type) for s in spans
     ]
-    if any(chunk.start == chunk.stop for chunk in chunks):
+    if any(span.start == span.stop for span in in_tokens):
         raise InputError("a span covers none of the record's tokens.", line=line)
-    return [text[start:stop] for start, stop in extents], sentence_labels(chunks, len(extents))
+    return LabelledText(text, extents, sentence_labels(in_tokens, len(extents)))
 
 
 def _from_label_studio(record: Mapping[str, Any]) -> Mapping[str, Any]:

@@ -1,193 +1,140 @@
 """Corpora as tables with a token a row: csv, tsv and xlsx."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-from itertools import chain, groupby, islice, pairwise
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain
 
-from chunkstudio.base.errors import InputError
-from chunkstudio.base.progress import SILENT, Progress
-from chunkstudio.formats.columns.conll import DOCUMENT_MARK
-from chunkstudio.formats.draft import Draft
-from chunkstudio.formats.grid import Grid, Row, collect, quoted
-from chunkstudio.formats.options import NO_COLUMN, ROLES, ReadOptions, columns_text
-from chunkstudio.formats.roles import is_header, is_sure_label, named_roles, plain_name
-from chunkstudio.formats.tables.records import (
-    MISSING,
-    Table,
-    check_distinct,
-    delimited_text,
-    find_table,
-)
-from chunkstudio.formats.tables.workbooks import DateCell, FailedFormula, workbook_bytes
-from chunkstudio.formats.text_files import Document
+from chunkstudio.corpus.layer import CHUNK, POS
+from chunkstudio.corpus.schemes import is_label
+from chunkstudio.formats.columns.layout import DOCUMENT_MARK, Layout
+from chunkstudio.formats.export import Export
+from chunkstudio.formats.format import Claim, Format, Head, Sureness
+from chunkstudio.formats.layer_names import lost_names
+from chunkstudio.formats.options import DEFAULT_OPTIONS, SENTENCE, WORD
+from chunkstudio.formats.roles import holds_spans, is_header, named_roles, share
+from chunkstudio.formats.tables import token_rows
+from chunkstudio.formats.tables.delimited import delimited_text
+from chunkstudio.formats.tables.records import find_sheet
+from chunkstudio.formats.tables.workbooks import is_workbook, workbook_bytes
+from chunkstudio.formats.text_files import InputFile
 
-_SAMPLE_ROWS = 2_000
-_DOCUMENT_NAMES = ("doc", "docid", "document", "documentid")
-# These may number the sentences, or the tokens of each.
-_NUMBER_NAME = re.compile(r"(line|text|doc|document|token|word)?(id|idx|index|no|number)")
-_LIST = re.compile(r"\[['\"\d].*\]")
 _UNWRITABLE = re.compile(rf"[\t\f\v\r\n\0]|^ | $|^$|^{DOCUMENT_MARK}$")
+_CSV_SEPARATOR = re.compile("[,;|]")
+_HEADER = Claim(Sureness.HEADER, "a header names its columns")
 
 
-def read(document: Document, options: ReadOptions, progress: Progress) -> Grid:
-    table = _find(document, options, progress)
-    first_rows = list(islice(table.rows, _SAMPLE_ROWS))
-    sample = list(zip(*(cells for _, cells in first_rows if cells), strict=True))
-    guessed = named_roles(table.header, sample)
-    has_gaps = any(not row and below for (_, row), (_, below) in pairwise(first_rows))
-    numbers = {} if "sentence" in guessed or has_gaps else _numbering(table.header, sample)
-    token_numbers = numbers.pop("token", None)
-    places = options.place_columns(guessed | numbers, table.header)
-    check_distinct(table.header, filter(None, (table.header[at] for at in places.values())))
-    # A layer that was left blank throughout is one that has yet to be filled in.
-    layers = {
-        role: at
-        for role, at in places.items()
-        if role == "word" or (role != "sentence" and sample and any(sample[at]))
-    }
-    rows = _sentence_rows(chain(first_rows, table.rows), table.header, places, layers)
-    if token_numbers is not None and "sentence" not in places:
-        rows = _broken_before(rows, token_numbers, sample[token_numbers][0])
-    used = {role: table.header[at] or str(at + 1) for role, at in places.items()}
-    unused = [name for at, name in enumerate(table.header) if name and at not in places.values()]
-    return replace(
-        collect(rows, layers),
-        options={"columns": columns_text(used, ROLES), "separator": table.separator},
-        extras=tuple(f"the column {quoted(name)}" for name in unused),
-    )
+def recognise_csv(head: Head) -> Claim | None:
+    if head.file.derived(_header_separator) not in (None, "\t"):
+        return _HEADER
+    # Rows such as cat,NN,B-NP must not pass for prose.
+    if share(head.lines, _CSV_SEPARATOR.search) > 0.8 and holds_spans(
+        [_CSV_SEPARATOR.split(line)[-1].strip('" ') for line in head.lines]
+    ):
+        return Claim(Sureness.LINE_ENDS, "its lines end in a separator and a label such as B-NP")
+    return None
 
 
-def column_names(document: Document) -> list[str]:
-    table = find_table(document, is_header) or find_table(document, _has_several_cells)
-    return [name for name in table.header if name] if table else []
+def recognise_tsv(head: Head) -> Claim | None:
+    if (separator := head.file.derived(_header_separator)) is not None:
+        return _HEADER if separator == "\t" else None
+    if any("\t" in line for line in head.file.head) and _has_sentence_numbers(head.file):
+        return Claim(Sureness.NUMBERED_ROWS, "its first column numbers the sentences")
+    return None
 
 
-def write_csv(draft: Draft) -> str:
-    source = draft.corpus.source
+def recognise_xlsx(head: Head) -> Claim | None:
+    claim = Claim(Sureness.SIGNATURE, "it is a zip archive, as workbooks are")
+    return claim if is_workbook(head.file.content) else None
+
+
+def write_csv(export: Export) -> str:
+    source = export.corpus.source
     own = source.options.get("separator") if source and source.format == "csv" else None
-    return delimited_text(_written_rows(draft), own or ",")
+    return delimited_text(_written_rows(export), own or ",")
 
 
-def write_tsv(draft: Draft) -> str:
-    return delimited_text(_written_rows(draft), "\t")
+def write_tsv(export: Export) -> str:
+    return delimited_text(_written_rows(export), "\t")
 
 
-def write_xlsx(draft: Draft) -> bytes:
-    return workbook_bytes(_written_rows(draft))
+def write_xlsx(export: Export) -> bytes:
+    return workbook_bytes(_written_rows(export))
 
 
-def _written_rows(draft: Draft) -> Iterator[Sequence[object]]:
-    draft.refuse(_UNWRITABLE.search, "it would be read as a break between cells or rows")
-    corpus = draft.spelled
-    columns = {"word": corpus.words, "pos": corpus.pos, "chunk": corpus.chunks}
-    present = {name: column for name, column in columns.items() if column is not None}
-    yield ["sentence_id", *present]
-    for number, rows in enumerate(draft.sentences(list(present.values())), start=1):
-        yield from ((number, *cells) for cells in rows)
+def losses(export: Export) -> list[str]:
+    plain = [x.name for x in export.layers if x.name != export.sole_layer and export.is_plain]
+    return lost_names(plain)
 
 
-def _has_several_cells(cells: Sequence[str]) -> bool:
-    return sum(map(bool, cells)) > 1
+def _header_separator(file: InputFile) -> str | None:
+    sheet = find_sheet(file, is_header) or find_sheet(file, _names_both_layers)
+    return None if sheet is None else sheet.separator
 
 
-def _names_words_alone(cells: Sequence[str]) -> bool:
-    return "word" in named_roles(cells[:1]) and not any(cells[1:])
+def _names_both_layers(cells: Sequence[str]) -> bool:
+    """A header, though it has no name that is known for the words."""
+    has_both = len(cells) > 1 and {POS, CHUNK} <= named_roles(cells).keys()
+    return has_both and not any(map(is_label, cells))
 
 
-def _find(document: Document, options: ReadOptions, progress: Progress = SILENT) -> Table:
-    chosen = {column.lower() for column in options.chosen_columns().values()} - {NO_COLUMN}
-    names = {column for column in chosen if not column.isdigit()}
-
-    def has_names(cells: Sequence[str]) -> bool:
-        return bool(names) and names <= {cell.lower() for cell in cells}
-
-    for test in (has_names, is_header, _names_words_alone):
-        if table := find_table(document, test, progress):
-            return table
-    table = find_table(document, _has_several_cells, progress)
-    if table is None or not chosen or names:
-        seen = f" The first row is {quoted(', '.join(table.header))}." if table else ""
-        raise InputError(
-            f"there is no header row such as sentence_id,word,pos,chunk.{seen} Say which columns "
-            "are which.",
-            line=table.line if table else None,
-            option="--columns word=Wort or, with no header, --columns sentence=1,word=2,chunk=3",
-        )
-    numbers = [str(place + 1) for place in range(len(table.header))]
-    return replace(table, header=numbers, rows=chain([(table.line, table.header)], table.rows))
+def _has_sentence_numbers(file: InputFile) -> bool:
+    """Whether a first column numbers the sentences, which no empty lines separate."""
+    layout = Layout.of(file)
+    first = layout.sample[0]
+    is_numbered = layout.tabs and all(map(str.isdigit, first)) and 1 < len(set(first)) < len(first)
+    return is_numbered and layout.width > 2 and all(map(str.strip, file.head[:-1]))
 
 
-def _numbering(header: Sequence[str], sample: Sequence[Sequence[str]]) -> dict[str, int]:
-    """Whether a column such as ``id`` counts each "sentence" or "token", and its place."""
-    for place, cells in enumerate(sample):
-        if _NUMBER_NAME.fullmatch(plain_name(header[place])) and len(set(cells)) < len(cells):
-            runs = [cell for cell, _ in groupby(filter(None, cells))]
-            return {"sentence" if len(set(runs)) == len(runs) else "token": place}
-    return {}
+def _written_rows(export: Export) -> Iterator[Sequence[object]]:
+    export.refuse(_UNWRITABLE.search, "it would be read as a break between cells or rows")
+    columns = [export.corpus.words, *(layer.labels for _, layer in export.titled_layers)]
+    sentences = enumerate(export.sentences(columns), start=1)
+    rows = ((number, *cells) for number, tokens in sentences for cells in tokens)
+    return chain([_header(export)], rows)
 
 
-def _broken_before(rows: Iterator[Row], place: int, first_number: str) -> Iterator[Row]:
-    for line, cells in rows:
-        if cells and cells[place] == first_number:
-            yield line, ()
-        yield line, cells
+def _header(export: Export) -> list[str]:
+    """Plain titles, unless a reader could not tell the layers from them."""
+    titled = export.titled_layers
+    layers = {place: layer for place, (_, layer) in enumerate(titled, start=2)}
+    columns = (export.corpus.words, *(layer.labels for layer in layers.values()))
+    sample = [["1"], *(column.strings(0, token_rows.SAMPLE_ROWS) for column in columns)]
+
+    header = [f"{SENTENCE}_id", WORD, *(plain for plain, _ in titled)]
+    if export.is_plain:
+        return header
+    for place, layer in layers.items():
+        plan = token_rows.column_sample(header, sample).plan(DEFAULT_OPTIONS)
+        is_mistaken = (plan.roles.get(SENTENCE), plan.roles[WORD]) != (0, 1)
+        if is_mistaken or layer.name in export.misread(plan, layers):
+            header[place] = layer.choice("").title
+    return header
 
 
-def _sentence_rows(
-    rows: Iterator[Row], header: Sequence[str], places: Mapping[str, int], layers: Mapping[str, int]
-) -> Iterator[Row]:
-    """The rows, with a break wherever the sentence cell changes, or else at each empty row."""
-    keys = [at for at, name in enumerate(header) if plain_name(name) in _DOCUMENT_NAMES]
-    keys = [*keys, places["sentence"]] if "sentence" in places else []
-    current, seen = [""] * len(keys), set()
-    # Each distinct text is checked once. A cell that Excel changed may look like one that passed.
-    checked: dict[int, set[str]] = {at: set() for role, at in places.items() if role != "sentence"}
-    roles = {at: role for role, at in places.items()}
-    for line, cells in rows:
-        if not cells or cells[places["word"]] == DOCUMENT_MARK:
-            if cells or not keys:
-                yield line, ()
-            continue
-        for at, passed in checked.items():
-            if cells[at] not in passed or type(cells[at]) is not str:
-                _check_cell(line, cells[at], roles[at], is_filled=roles[at] in layers)
-                passed.add(cells[at])
-        # pandas writes 1 as 1.0 in a column that has empty cells.
-        key = [
-            above if cells[at] in MISSING else cells[at].removesuffix(".0") or above
-            for at, above in zip(keys, current, strict=True)
-        ]
-        if key != current:
-            if (name := "\0".join(key)) in seen:
-                raise InputError(
-                    f"sentence {quoted(key[-1])} comes again after another one. Keep each "
-                    "sentence's rows together, under a number of its own.",
-                    line=line,
-                )
-            seen.add(name)
-            current = key
-            yield line, ()
-        yield line, cells
-
-
-def _is_several_labels(cell: str) -> bool:
-    return bool(_LIST.fullmatch(cell)) or sum(map(is_sure_label, re.split("[ ,]", cell))) > 1
-
-
-def _check_cell(line: int, cell: str, role: str, is_filled: bool) -> None:
-    if bool(cell) != is_filled:
-        state = "filled here, and empty in the rows above" if cell else "empty"
-        raise InputError(f"the {role} cell is {state}.", line=line)
-    if "\n" in cell:
-        cause = f"the {role} cell has a line break in it, or a quote that is not closed."
-        raise InputError(cause, line=line)
-    if role != "word" and _is_several_labels(cell):
-        cause = f"the {role} cell has several labels, {quoted(cell)}. A table needs a token a row."
-        raise InputError(cause, line=line)
-    if isinstance(cell, DateCell):
-        cause = f"Excel turned the {role} into a date ({cell}). Format the column as text."
-        raise InputError(cause, line=line)
-    if isinstance(cell, FailedFormula):
-        cause = f"Excel took the {role} for a formula ({cell}). Format the column as text."
-        raise InputError(cause, line=line)
+_table_format = partial(
+    Format,
+    read=token_rows.read,
+    surest=Sureness.HEADER,
+    losses=losses,
+    column_names=token_rows.column_names,
+    has_sentence_column=True,
+)
+CSV = _table_format("csv", "CSV table", (".csv",), recognise_csv, write=write_csv)
+TSV = _table_format(
+    "tsv",
+    "Tab-separated table",
+    (".tsv", ".tab"),
+    recognise_tsv,
+    write=write_tsv,
+    suffix_sureness=Sureness.LOOSE_EXTENSION,
+)
+XLSX = _table_format(
+    "xlsx",
+    "Excel workbook",
+    (".xlsx",),
+    recognise_xlsx,
+    write=write_xlsx,
+    surest=Sureness.SIGNATURE,
+    is_text=False,
+)

@@ -11,7 +11,7 @@ from typing import Any
 
 from chunkstudio.base.errors import Cancelled, ChunkStudioError, InputError
 from chunkstudio.base.progress import Progress
-from chunkstudio.formats.grid import Row, quoted
+from chunkstudio.formats.grid import NumberedCells, quoted
 from chunkstudio.formats.text_files import BLANKS, check_size
 
 _MAX_ROWS = 1_048_576  # Excel's own limit.
@@ -30,7 +30,7 @@ def is_workbook(content: bytes) -> bool:
     return content.startswith(b"PK\x03\x04")
 
 
-def read_sheets(content: bytes, progress: Progress) -> list[Iterator[Row]]:
+def read_sheets(content: bytes, progress: Progress) -> list[Iterator[NumberedCells]]:
     """The rows of each sheet, read as they are asked for."""
     import openpyxl
 
@@ -70,7 +70,7 @@ def workbook_bytes(rows: Iterable[Sequence[object]]) -> bytes:
     return content.getvalue()
 
 
-def _rows(sheet: Any, progress: Progress) -> Iterator[Row]:
+def _rows(sheet: Any, progress: Progress) -> Iterator[NumberedCells]:
     with _naming_damage():
         declared = sheet.max_row or _MAX_ROWS
         sheet.reset_dimensions()  # Programs declare them wrongly, and rows would be cut to fit.

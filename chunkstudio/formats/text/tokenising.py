@@ -30,15 +30,11 @@ def sentence_extents(text: str) -> Iterator[list[Extent]]:
                 yield extents
 
 
-def treebank_sentences(text: str) -> Iterator[list[str]]:
-    """The tokens of each sentence, with straight double quotes spelled as the Treebank does."""
-
-    def token(start: int, stop: int) -> str:
-        if text[start:stop] != '"':
-            return text[start:stop]
-        return "``" if start == 0 or text[start - 1] in " \t([{<" else "''"
-
-    return ([token(*extent) for extent in extents] for extents in sentence_extents(text))
+def treebank_token(text: str, start: int, stop: int) -> str:
+    """The token at this place, with a straight double quote spelled as the Treebank does."""
+    if (token := text[start:stop]) != '"':
+        return token
+    return "``" if start == 0 or text[start - 1] in " \t([{<" else "''"
 
 
 def _located(tokens: list[str], text: str, shift: int) -> Iterator[Extent]:

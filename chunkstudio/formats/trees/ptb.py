@@ -3,13 +3,25 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from chunkstudio.base.errors import InputError
 from chunkstudio.base.limits import MAX_SENTENCE_TOKENS, MAX_TREE_DEPTH
 from chunkstudio.base.progress import Progress
-from chunkstudio.formats.grid import Grid, Row, collect, quoted, sentence_rows, sentence_too_long
-from chunkstudio.formats.options import ReadOptions
-from chunkstudio.formats.text_files import Document
+from chunkstudio.corpus.layer import CHUNK, POS
+from chunkstudio.formats.format import Claim, Format, Head, Sureness
+from chunkstudio.formats.grid import (
+    Grid,
+    NumberedCells,
+    collect,
+    quoted,
+    sentence_rows,
+    sentence_too_long,
+)
+from chunkstudio.formats.layer_columns import ColumnPlan, Evidence
+from chunkstudio.formats.options import WORD, ReadOptions
+from chunkstudio.formats.text import slash
+from chunkstudio.formats.text_files import InputFile
 from chunkstudio.formats.trees.chunks import Node, chunk_tree
 
 # A tagged word, an opening bracket with its label, a closing bracket, or stray text.
@@ -17,28 +29,37 @@ from chunkstudio.formats.trees.chunks import Node, chunk_tree
 _PIECE = re.compile(
     r"\(\s*([^\s()]+)\s+([^\s()]+|(?<=RB- )[()])\s*\)|(\()\s*([^\s()]*)|(\))|[^\s()]+", re.ASCII
 )
+# Opening brackets with their labels, down to a first tagged word or to a good depth.
+_TREE = re.compile(r"(\(\s*+[^\s()]*+\s*+){2,20}+(\(|[^\s()]+\s*\)|(?<=LRB- \()\))")
 # Copyright banners, comments, and the tags that some treebanks put around their trees.
 _NOTE = re.compile(r"\*x\*|[#;%<]")
 # Traces, and the marks of turns, sentence units and editing that speech treebanks add.
 _NOT_SPEECH = frozenset({"-NONE-", "CODE", "SU", "-DFL-", "ID"})
 
 
-def is_note(line: str) -> bool:
-    return _NOTE.match(line) is not None
+def recognise(head: Head) -> Claim | None:
+    lines = islice((line for line in head.lines if not _NOTE.match(line)), 50)
+    text = " ".join(line.strip()[:2_000] for line in lines)
+    # Tagged text may open with brackets too, as in (/( (/( a/DT.
+    if _TREE.match(text) is None or slash.is_tagged(head.file):
+        return None
+    return Claim(Sureness.SYNTAX, "it starts with a tree in brackets")
 
 
-def read(document: Document, _: ReadOptions, progress: Progress) -> Grid:
-    def rows() -> Iterator[Row]:
-        for line, tree in _trees(document, progress):
+def read(file: InputFile, _: ReadOptions, progress: Progress) -> Grid:
+    def rows() -> Iterator[NumberedCells]:
+        for line, tree in _trees(file, progress):
             yield from sentence_rows(line, *chunk_tree(tree))
 
-    grid = collect(rows(), {"word": 0, "pos": 1, "chunk": 2})
+    plan = ColumnPlan.of(WORD, POS, CHUNK)
+    layers = [replace(layer, name=layer.alias, evidence=Evidence.CHOICE) for layer in plan.layers]
+    grid = collect(rows(), replace(plan, layers=layers))
     return replace(grid, options={"scheme": "iob2"}, extras=("the trees",))
 
 
-def _trees(document: Document, progress: Progress) -> Iterator[tuple[int, Node]]:
+def _trees(file: InputFile, progress: Progress) -> Iterator[tuple[int, Node]]:
     """Each tree with its first line. Marks are left out, and so are phrases of nothing else."""
-    text = document.text
+    text = file.text
     open_nodes: list[Node] = []
     line, counted, words, note_end = 1, 0, 0, 0
     for piece in _PIECE.finditer(text):
@@ -50,7 +71,7 @@ def _trees(document: Document, progress: Progress) -> Iterator[tuple[int, Node]]
             if closing:
                 raise _fault("there is a ) too many", line, text[counted : piece.start()])
             line, counted, words = line + text.count("\n", counted, piece.start()), piece.start(), 0
-            if is_note(piece[0]):
+            if _NOTE.match(piece[0]):
                 note_end = text.find("\n", piece.start()) % (len(text) + 1)
                 continue
         if opening:
@@ -105,3 +126,13 @@ def _phrase(label: str) -> Node:
     """``NP-SBJ-1``, ``NP=2`` and ``NP|ADVP`` are all NP."""
     category, *functions = re.split(r"[-=|^]", label)
     return Node(category, functions=functions)
+
+
+FORMAT = Format(
+    "ptb",
+    "Penn Treebank trees",
+    (".mrg", ".ptb", ".tree", ".trees"),
+    recognise,
+    read,
+    surest=Sureness.SYNTAX,
+)

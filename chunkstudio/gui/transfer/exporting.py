@@ -71,7 +71,7 @@ class ExportDialog(TaskDialog):
         self.go_ahead.setEnabled(False)
 
         def foresee(progress: Progress) -> tuple[list[str], str]:
-            return export_losses(*choices, progress), preview_export(*choices, progress)
+            return export_losses(*choices), preview_export(*choices, progress)
 
         self.studio.jobs.start(
             _PREVIEW_JOB, "", foresee, self._show, on_failed=self._refuse, visible=False

@@ -90,7 +90,14 @@ class ReadForm(QWidget):
     def describe(self, preview: Preview) -> None:
         """Show the fields that the file's format has, and what was found for each."""
         corpus, kind = preview.corpus, preview.file_format
-        found = ReadOptions.of(corpus.source) if corpus and corpus.source else ReadOptions()
+        found = (
+            ReadOptions(
+                columns=corpus.source.options.get("columns", ""),
+                scheme=corpus.source.options.get("scheme"),
+            )
+            if corpus and corpus.source
+            else ReadOptions()
+        )
         has_chunks = corpus is not None and corpus.chunks is not None
         _show_found(self._format, kind)
         _show_found(self._scheme, found.scheme if has_chunks else None)
@@ -102,7 +109,7 @@ class ReadForm(QWidget):
         for role, box in self._columns.items():
             applies = bool(self._names) and (role != "sentence" or kind in _TABLES)
             self._form.setRowVisible(box, applies)
-            _show_found(box, found.chosen_columns().get(role))
+            _show_found(box, found.chosen_roles().get(role))
 
     def _offer_columns(self, names: Sequence[str]) -> None:
         if list(names) == self._names:

@@ -1,0 +1,169 @@
+"""How the lines of a file of columns are cut into cells, and which of them are tokens."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from chunkstudio.base.errors import InputError
+from chunkstudio.base.progress import Progress
+from chunkstudio.corpus.schemes import is_label
+from chunkstudio.formats.columns.comments import DocumentMarks, declared_layers
+from chunkstudio.formats.grid import NumberedCells, quoted
+from chunkstudio.formats.layer_columns import ColumnPlan, ColumnSample
+from chunkstudio.formats.options import SENTENCE, ColumnChoice, ReadOptions
+from chunkstudio.formats.roles import (
+    guess_roles,
+    holds_spans,
+    is_header,
+    is_sure_label,
+    is_typed,
+    looks_like_tags,
+    named_roles,
+    share,
+    word_place,
+)
+from chunkstudio.formats.text_files import BLANKS, InputFile, split_blanks
+
+DOCUMENT_MARK = "-DOCSTART-"
+
+MAX_COLUMNS = 1_000
+_METADATA = re.compile(r"#+ ?[\w.:-]+( id)? = ")
+_HASHTAG = re.compile(r"#(?!end$)\w")
+_SAMPLE_ROWS = 2_000
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How a file's lines are cut into cells, as most of its first lines show."""
+
+    tabs: bool
+    width: int
+    # The first rows of that width, column by column.
+    sample: Sequence[Sequence[str]]
+    # The share of the first rows that have that width.
+    regularity: float
+    label_places: tuple[int, ...]
+    header: Sequence[str]
+    declared: Sequence[ColumnChoice]
+
+    @classmethod
+    def of(cls, file: InputFile) -> "Layout":
+        return file.derived(cls._judged)
+
+    @classmethod
+    def _judged(cls, file: InputFile) -> "Layout":
+        lines = [line for line in file.head[:_SAMPLE_ROWS] if line.strip(BLANKS)]
+        plain = [line for line in lines if not line.lstrip().startswith(("#", DOCUMENT_MARK))]
+        lines = plain or [line for line in lines if not _METADATA.match(line)] or ["#"]
+        tabs = share(lines, _is_cut_by_tabs) >= 0.5
+        rows = [_cut(line, tabs) for line in lines]
+        widths = Counter(map(len, rows))
+        width = max(widths, key=lambda each: (widths[each], each))
+        rows = [row for row in rows if len(row) == width]
+        header = rows.pop(0) if len(rows) > 1 and is_header(rows[0]) else []
+        sample = list(zip(*rows, strict=True))
+        word = word_place(sample)
+        labels = tuple(at for at in range(width) if at != word and holds_spans(sample[at]))
+        regularity = widths[width] / len(lines)
+        return cls(tabs, width, sample, regularity, labels, header, declared_layers(file))
+
+    @property
+    def names(self) -> Sequence[str]:
+        return self.header or [str(place + 1) for place in range(self.width)]
+
+    def plan(self, options: ReadOptions) -> ColumnPlan:
+        guessed = named_roles(self.header, self.sample) if self.header else guess_roles(self.sample)
+        sample = ColumnSample(self.names, self.sample, guessed, bool(self.header), self.declared)
+        plan = sample.plan(options)
+        return replace(plan, roles={x: at for x, at in plan.roles.items() if x != SENTENCE})
+
+    def is_labelled(self, places: Mapping[str, int]) -> bool:
+        has_tags = "pos" in places and looks_like_tags(self.sample[places["pos"]])
+        return has_tags or "chunk" in places or "pos" not in places or bool(self.header)
+
+    def cells(self, line: str) -> list[str]:
+        cells = _cut(line, self.tabs)
+        if self.tabs and len(cells) != self.width and self.label_places:
+            # A line typed with spaces into a file of tabs. Its labels show that it is whole.
+            spaced = _cut(line, tabs=False)
+            is_whole = len(spaced) == self.width and is_sure_label(spaced[self.label_places[0]])
+            if is_whole and (len(cells) == 1 or " " not in cells[0]):
+                return spaced
+        return cells
+
+    def rows(
+        self, file: InputFile, progress: Progress, notes: set[str], marks: DocumentMarks
+    ) -> Iterator[NumberedCells]:
+        """The file's rows, document marks included. Adds to `notes` what else it has."""
+        width, header = self.width, self.header
+        separator, other = "\t " if self.tabs else " \t"
+        cells: list[str] = []
+        for number, line in file.lines(progress):
+            above, cells = cells, line.split(separator, width)
+            if len(cells) != width or other in line or "" in cells or line[0] == "#":
+                cells = self.cells(line)
+                if cells and cells[0][0] == "#" and self._is_comment(line, cells, above):
+                    notes.add("comments")
+                    marks.comment(number, line.strip())
+                    cells = []
+                    continue
+                if cells and cells[0].startswith(DOCUMENT_MARK):
+                    cells = [DOCUMENT_MARK, *cells[1:], *["O"] * width][:width]
+                if cells and len(cells) != width:
+                    raise self._misfit(number, line, len(cells))
+            if cells == header and header:
+                notes.add("the header line")
+                continue
+            yield number, cells
+
+    def _is_comment(self, line: str, cells: Sequence[str], above: Sequence[str]) -> bool:
+        is_full = len(cells) == self.width
+        if _METADATA.match(line.lstrip()) and not (self.tabs and is_full):
+            return True
+        if is_full and all(is_label(cells[place]) for place in self.label_places[:1]):
+            return False
+        # A faulty row of a word such as # or #harvest must be refused, not skipped.
+        if len(cells) > self.width + 1 or cells[0].startswith("# "):
+            return True
+        in_sentence = above and above[0] != DOCUMENT_MARK
+        if (is_full and self.tabs) or (in_sentence and _HASHTAG.match(cells[0])):
+            return False
+        tagged = all(cell.isupper() or cell in ("#", "0", "o") for cell in cells[1:])
+        return len(cells) == 1 or not (tagged or (is_typed(cells[-1]) and cells[-1][0].isupper()))
+
+    def _misfit(self, number: int, line: str, found: int) -> InputError:
+        hint = ""
+        if found > self.width and not self.tabs:
+            hint = " A word may hold a space only if tabs separate the columns."
+        elif self.tabs and "\t" not in line:
+            hint = " They separate theirs by tabs."
+        return InputError(
+            f"{quoted(line)} has {found} column{'s' * (found != 1)}, "
+            f"where other lines have {self.width}.{hint}",
+            line=number,
+        )
+
+
+def without_document_marks(
+    rows: Iterator[NumberedCells], marks: DocumentMarks
+) -> Iterator[NumberedCells]:
+    for line, cells in rows:
+        if cells and cells[0] == DOCUMENT_MARK:
+            marks.mark(line)
+            yield line, ()
+        else:
+            yield line, cells
+
+
+def _cut(line: str, tabs: bool) -> list[str]:
+    if not tabs:
+        return split_blanks(line, MAX_COLUMNS)
+    return [cell for piece in line.split("\t", MAX_COLUMNS) if (cell := piece.strip(BLANKS))]
+
+
+def _is_cut_by_tabs(line: str) -> bool:
+    """Not so for ``word<TAB>NN B-NP``, where tabs and spaces are used alike."""
+    cells = _cut(line, tabs=True)
+    last = cells[-1].split(" ")
+    return len(cells) > 1 and not (len(last) > 1 and is_sure_label(last[-1]))

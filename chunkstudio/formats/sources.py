@@ -1,0 +1,99 @@
+"""What a corpus's `Source` records of its layers, and which layers those are after edits."""
+
+import json
+from collections.abc import Iterable, Sequence
+
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import ALIAS_KINDS, CHUNK, Kind
+from chunkstudio.corpus.source import Source
+from chunkstudio.formats.layer_columns import LayerColumn
+from chunkstudio.formats.options import NO_COLUMN, ColumnChoice, ReadOptions, choices_text
+
+# Keys of `Source.options`. The first release recorded neither.
+LAYERS, NOTICE = "layers", "notice"
+
+
+def layers_record(columns: Iterable[LayerColumn]) -> str:
+    return json.dumps(
+        [
+            {
+                "name": column.name,
+                "kind": column.kind.value,
+                "alias": column.alias,
+                "place": column.place,
+                "column": column.column,
+                "scheme": column.scheme,
+            }
+            for column in columns
+        ]
+    )
+
+
+def is_first_release(source: Source) -> bool:
+    return LAYERS not in source.options
+
+
+def source_layers(source: Source | None) -> list[LayerColumn]:
+    """The layers that the file was read with. The first release had two, at places unknown."""
+    if source is None:
+        return []
+    if is_first_release(source):
+        scheme = source.options.get("scheme", "iob2")
+        return [
+            LayerColumn(-1, "", kind, role, role, scheme=scheme if role == CHUNK else "")
+            for role, kind in ALIAS_KINDS.items()
+        ]
+    return [
+        LayerColumn(
+            x["place"], x["column"], Kind(x["kind"]), x["name"], x["alias"], scheme=x["scheme"]
+        )
+        for x in json.loads(source.options[LAYERS])
+    ]
+
+
+def reading_notice(corpus: Corpus) -> str:
+    """What the user should know of how the file was read, such as a column that is no layer."""
+    return corpus.source.options.get(NOTICE, "") if corpus.source else ""
+
+
+def rereading_options(source: Source) -> ReadOptions:
+    """The options that give a source's words and layers again, and no others."""
+    options = ReadOptions(
+        source.format,
+        source.options.get("encoding", "utf-8"),
+        source.options.get("columns", ""),
+        source.options.get("scheme"),
+        no_further_layers=True,
+    )
+    if is_first_release(source):
+        return options
+    choices = [
+        *(each for each in options.choices() if each.role == "word"),
+        *(ColumnChoice(NO_COLUMN, role) for role in ALIAS_KINDS),
+        *(
+            ColumnChoice(str(each.place + 1), each.alias, each.name, each.kind)
+            if source.format == "conll"
+            else each.choice
+            for each in source_layers(source)
+        ),
+    ]
+    columns = choices_text(choices)
+    return ReadOptions(source.format, options.encoding, columns, options.scheme, False, True)
+
+
+def paired(corpus: Corpus, columns: Sequence[LayerColumn]) -> dict[str, LayerColumn]:
+    """The column that each of the corpus's layers came from, by the layer's name.
+
+    A layer is known by its name, or else its alias. Of those that are left, one takes the column
+    of a layer of its kind that has gone, since it is that layer renamed or what replaced it.
+    """
+    pairs: dict[str, LayerColumn] = {}
+    for trait in ("name", "role", "kind"):
+        for layer in corpus.all_layers:
+            role = layer.alias or layer.name
+            for column in columns:
+                alike = {"name": column.name == layer.name, "role": column.alias == role}
+                is_free = layer.name not in pairs and column not in pairs.values()
+                if is_free and column.kind is layer.kind and alike.get(trait, not column.alias):
+                    pairs[layer.name] = column
+    return pairs

@@ -1,0 +1,198 @@
+"""Reads a table with a token a row, and finds where its sentences and documents start."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, groupby, islice, pairwise
+
+from chunkstudio.base.errors import InputError
+from chunkstudio.base.progress import SILENT, Progress
+from chunkstudio.formats.columns.comments import DocumentMarks
+from chunkstudio.formats.columns.layout import DOCUMENT_MARK
+from chunkstudio.formats.documents import DOCUMENT_NAMES
+from chunkstudio.formats.grid import Grid, NumberedCells, collect, quoted
+from chunkstudio.formats.layer_columns import ColumnPlan, ColumnSample
+from chunkstudio.formats.options import (
+    ROLES,
+    SENTENCE,
+    WORD,
+    ReadOptions,
+    columns_text,
+    declared_choices,
+)
+from chunkstudio.formats.roles import is_header, is_sure_label, named_roles, plain_name
+from chunkstudio.formats.tables.records import (
+    MISSING,
+    Sheet,
+    check_distinct,
+    find_sheet,
+)
+from chunkstudio.formats.tables.workbooks import DateCell, FailedFormula
+from chunkstudio.formats.text_files import InputFile
+
+SAMPLE_ROWS = 2_000
+# These may number the sentences, or the tokens of each.
+_NUMBER_NAME = re.compile(r"(line|text|doc|document|token|word)?(id|idx|index|no|number)")
+_LIST = re.compile(r"\[['\"\d].*\]")
+
+
+def read(file: InputFile, options: ReadOptions, progress: Progress) -> Grid:
+    sheet = _find(file, options, progress)
+    header, first_rows = sheet.header, list(islice(sheet.rows, SAMPLE_ROWS))
+    cells = list(zip(*(row for _, row in first_rows if row), strict=True))
+    sample = column_sample(header, cells)
+    has_gaps = any(not row and below for (_, row), (_, below) in pairwise(first_rows))
+    numbers = {} if SENTENCE in sample.guessed or has_gaps else _numbering(header, cells)
+    token_numbers = numbers.pop("token", None)
+    plan = replace(sample, guessed={**sample.guessed, **numbers}).plan(options)
+    check_distinct(header, filter(None, (header[at] for at in plan.roles.values())))
+    # A layer that was left blank throughout is one that has yet to be filled in.
+    filled = replace(plan, layers=[x for x in plan.layers if cells and any(cells[x.place])])
+    marks = DocumentMarks()
+    rows = _sentence_rows(chain(first_rows, sheet.rows), header, plan, filled, marks)
+    if token_numbers is not None and SENTENCE not in plan.roles:
+        rows = _broken_before(rows, token_numbers, cells[token_numbers][0])
+    grid = collect(rows, filled).checked(_was_computed, "is what Excel made of a label.")
+    used = {role: header[at] or str(at + 1) for role, at in plan.roles.items()}
+    titles = {at: f"the column {quoted(name)}" for at, name in enumerate(header) if name}
+    return replace(
+        grid.with_documents_at(marks.documents()),
+        options={"columns": columns_text(used, ROLES), "separator": sheet.separator},
+        column_titles={x.place: f"column {x.place + 1}" for x in plan.layers} | titles,
+    )
+
+
+def column_sample(header: Sequence[str], cells: Sequence[Sequence[str]]) -> ColumnSample:
+    """A header such as ``case:tags`` declares its layer."""
+    declared = (
+        declared_choices(f"{name}={at + 1}") for at, name in enumerate(header) if ":" in name
+    )
+    return ColumnSample(header, cells, named_roles(header, cells), declared=list(chain(*declared)))
+
+
+def column_names(file: InputFile) -> list[str]:
+    sheet = find_sheet(file, is_header) or find_sheet(file, _has_several_cells)
+    return [name for name in sheet.header if name] if sheet else []
+
+
+def _has_several_cells(cells: Sequence[str]) -> bool:
+    return sum(map(bool, cells)) > 1
+
+
+def _names_words_alone(cells: Sequence[str]) -> bool:
+    return "word" in named_roles(cells[:1]) and not any(cells[1:])
+
+
+def _find(file: InputFile, options: ReadOptions, progress: Progress = SILENT) -> Sheet:
+    chosen = {each.column.lower() for each in options.choices() if each.has_column}
+    names = {column for column in chosen if not column.isdigit()}
+
+    def has_names(cells: Sequence[str]) -> bool:
+        return bool(names) and names <= {cell.lower() for cell in cells}
+
+    for test in (has_names, is_header, _names_words_alone):
+        if (names or test is not has_names) and (sheet := find_sheet(file, test, progress)):
+            return sheet
+    sheet = find_sheet(file, _has_several_cells, progress)
+    if sheet is None or not chosen or names:
+        seen = f" The first row is {quoted(', '.join(sheet.header))}." if sheet else ""
+        raise InputError(
+            f"there is no header row such as sentence_id,word,pos,chunk.{seen} Say which columns "
+            "are which.",
+            line=sheet.line if sheet else None,
+            option="--columns word=Wort or, with no header, --columns sentence=1,word=2,chunk=3",
+        )
+    numbers = [str(place + 1) for place in range(len(sheet.header))]
+    return replace(sheet, header=numbers, rows=chain([(sheet.line, sheet.header)], sheet.rows))
+
+
+def _numbering(header: Sequence[str], sample: Sequence[Sequence[str]]) -> dict[str, int]:
+    """Whether a column such as ``id`` counts each "sentence" or "token", and its place."""
+    for place, cells in enumerate(sample):
+        if _NUMBER_NAME.fullmatch(plain_name(header[place])) and len(set(cells)) < len(cells):
+            runs = [cell for cell, _ in groupby(filter(None, cells))]
+            return {"sentence" if len(set(runs)) == len(runs) else "token": place}
+    return {}
+
+
+def _broken_before(
+    rows: Iterator[NumberedCells], place: int, first_number: str
+) -> Iterator[NumberedCells]:
+    for line, cells in rows:
+        if cells and cells[place] == first_number:
+            yield line, ()
+        yield line, cells
+
+
+def _sentence_rows(
+    rows: Iterator[NumberedCells],
+    header: Sequence[str],
+    plan: ColumnPlan,
+    filled: ColumnPlan,
+    marks: DocumentMarks,
+) -> Iterator[NumberedCells]:
+    """The rows, with a break wherever the sentence cell changes, or else at each empty row."""
+    documents = [at for at, name in enumerate(header) if plain_name(name) in DOCUMENT_NAMES]
+    keys = [*documents, plan.roles[SENTENCE]] if SENTENCE in plan.roles else []
+    current, seen, document = [""] * len(keys), set(), ""
+    word = plan.roles[WORD]
+    roles = {word: WORD} | {x.place: x.alias or x.name for x in plan.layers if x.is_required}
+    filled_places = {word, *(layer.place for layer in filled.layers)}
+    # Each distinct text is checked once. A cell that Excel changed may look like one that passed.
+    checked: dict[int, set[str]] = {place: set() for place in roles}
+    for line, cells in rows:
+        if not cells or cells[word] == DOCUMENT_MARK:
+            if cells and not documents:
+                marks.mark(line)
+            if cells or not keys:
+                yield line, ()
+            continue
+        for at, passed in checked.items():
+            if cells[at] not in passed or type(cells[at]) is not str:
+                _check_cell(line, cells[at], roles[at], is_filled=at in filled_places)
+                passed.add(cells[at])
+        if documents and (name := _id_in(cells[documents[0]]) or document) != document:
+            marks.mark(line, document := name)
+        key = [_id_in(cells[at]) or above for at, above in zip(keys, current, strict=True)]
+        if key != current:
+            if (name := "\0".join(key)) in seen:
+                raise InputError(
+                    f"sentence {quoted(key[-1])} comes again after another one. Keep each "
+                    "sentence's rows together, under a number of its own.",
+                    line=line,
+                )
+            seen.add(name)
+            current = key
+            yield line, ()
+        yield line, cells
+
+
+def _id_in(cell: str) -> str:
+    """pandas writes 1 as 1.0 in a column that has empty cells."""
+    return "" if cell in MISSING else cell.removesuffix(".0")
+
+
+def _was_computed(cell: str) -> bool:
+    return isinstance(cell, DateCell | FailedFormula)
+
+
+def _is_several_labels(cell: str) -> bool:
+    return bool(_LIST.fullmatch(cell)) or sum(map(is_sure_label, re.split("[ ,]", cell))) > 1
+
+
+def _check_cell(line: int, cell: str, role: str, is_filled: bool) -> None:
+    if bool(cell) != is_filled:
+        state = "filled here, and empty in the rows above" if cell else "empty"
+        raise InputError(f"the {role} cell is {state}.", line=line)
+    if "\n" in cell:
+        cause = f"the {role} cell has a line break in it, or a quote that is not closed."
+        raise InputError(cause, line=line)
+    if role != "word" and _is_several_labels(cell):
+        cause = f"the {role} cell has several labels, {quoted(cell)}. A table needs a token a row."
+        raise InputError(cause, line=line)
+    if isinstance(cell, DateCell):
+        cause = f"Excel turned the {role} into a date ({cell}). Format the column as text."
+        raise InputError(cause, line=line)
+    if isinstance(cell, FailedFormula):
+        cause = f"Excel took the {role} for a formula ({cell}). Format the column as text."
+        raise InputError(cause, line=line)
