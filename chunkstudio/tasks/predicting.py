@@ -8,7 +8,7 @@ import numpy as np
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.corpus import Corpus, offsets_from_lengths
-from chunkstudio.corpus.layer import POS, Kind, layer_title
+from chunkstudio.corpus.layer import CHUNK, POS, Kind, layer_title
 from chunkstudio.formats.columns.predictions import write_predictions
 from chunkstudio.formats.registry import format_with_suffix
 from chunkstudio.formats.text_files import plain_suffix
@@ -16,6 +16,8 @@ from chunkstudio.formats.writing import source_losses
 from chunkstudio.models.trained import TrainedModel
 from chunkstudio.scoring.chunks import Scores, score_labels
 from chunkstudio.tasks.choosing import labelled_layer
+
+_POS_NAMES = ("upos", "xpos")
 
 
 @dataclass(frozen=True)
@@ -42,11 +44,11 @@ class Predictor:
         """The corpus with each model's labels as predicted in its layer, added or replaced."""
         if self.tagger is None:
             self._check_tagged(corpus)
-            return self.model.label(corpus, progress)
-        tagged = self.tagger.label(corpus, progress.quiet())
+            labelled, name = self.model.label(corpus, progress), self.model.layer
+            is_pos = self.model.kind is Kind.TAGS and name.lower() in _POS_NAMES
+            return _as_pos(labelled, name) if is_pos else labelled
+        tagged = _as_pos(self.tagger.label(corpus, progress.quiet()), self.tagger.layer)
         tags = tagged.layer(self.tagger.layer)
-        if tagged.find_layer(POS) is None:
-            tagged = tagged.with_layer(replace(tags, alias=POS))
         # The model goes by the tagger's tags, though another layer may be the corpus's `pos`.
         labelled = self.model.label(tagged.with_column(POS, tags.column), progress)
         return tagged.with_layer(labelled.layer(self.model.layer))
@@ -79,6 +81,9 @@ class Predictor:
         with_gold = labelled.with_layer(gold.layer(name))
         write_predictions(with_gold, name, labelled.column(name), path, encoding)
         losses = source_losses(corpus)
+        beside = with_gold.find_layer(POS if self.model.kind is Kind.SPANS else CHUNK)
+        kept = (with_gold.layer(name), beside)
+        losses += [f"the layer {each.name}" for each in with_gold.all_layers if each not in kept]
         if left_out := len(corpus) - len(gold):
             losses.append(f"the sentences with no gold {title} labels ({left_out:,})")
         return losses
@@ -91,6 +96,13 @@ class Predictor:
                 "them, or tag the text first",
                 option="`train --ignore-pos` or `predict --tagger MODEL_FILE`",
             )
+
+
+def _as_pos(corpus: Corpus, layer: str) -> Corpus:
+    """The corpus with this layer as its ``pos``, unless it has one."""
+    if corpus.find_layer(POS) is not None:
+        return corpus
+    return corpus.with_layer(replace(corpus.layer(layer), alias=POS))
 
 
 def score_layer(gold: Corpus, predicted: Corpus, layer: str) -> Scores:

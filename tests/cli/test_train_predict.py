@@ -48,6 +48,25 @@ def test_a_chunker_trained_without_pos_takes_raw_text(folder, command):
     assert rows(command("predict", "plain", "raw.txt", "-").out)[0] == ["The", "B-NP"]
 
 
+def test_every_command_takes_the_entities_of_four_columns(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(line):
+        return command(*line.split())
+
+    columns = rows("Ann NNP B-NP B-PER\nsaw VBD B-VP O\nRome NNPS B-NP B-LOC")
+    (tmp_path / "four.conll").write_text(("\n".join(map(" ".join, columns)) + "\n\n") * 5)
+    assert "the ner labels" in run("train four.conll --model baseline --layer NER --out m").err
+    beside = run("predict m four.conll -")
+    assert rows(beside.out)[:3] == [[word, tag, ner, ner] for word, tag, _, ner in columns]
+    assert "loses the layer chunk" in beside.err
+    noisy = rows(run("noise four.conll - --layer Ner --rate 100").out)
+    assert [row[:3] for row in noisy] == [row[:3] for row in columns] * 5
+    assert noisy != columns * 5
+    listed = run("review four.conll --layer ner --all --out -").out
+    assert ("B-LOC" in listed, "B-NP" in listed) == (True, False)
+
+
 def test_robust_says_what_it_found(folder, command):
     outcome = command("train", "dialogue.conll", "--model", "robust", "--out", "robust")
     assert load_model("robust").model.findings() in outcome.err

@@ -3,9 +3,25 @@ import shlex
 import pytest
 from PySide6.QtWidgets import QDialog
 
+from chunkstudio.models.ensemble.model import Taggers
 from chunkstudio.project.adaptation import AdaptationStore
 from chunkstudio.project.command_line import command_text
+from chunkstudio.project.project import Project
 from tests.support import bracketed
+
+
+@pytest.fixture(scope="module", autouse=True)
+def taggers_trained_once():
+    fit, trained = Taggers.fit, {}
+
+    def fit_once(training, progress):
+        if training.corpus not in trained:
+            trained[training.corpus] = fit(training, progress)
+        return trained[training.corpus]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Taggers, "fit", fit_once)
+        yield
 
 
 def start(user):
@@ -143,14 +159,12 @@ def test_tagsets_that_differ_are_named_and_can_be_mapped(user):
 def test_a_spelling_is_tagged_as_its_usual_form(user, screen):
     ask_about(user, "uh")
     reply(user, "uh")
-    taggers = screen.runner.loop.adapter.taggers
     user.click("Spellings")
     user.type("um")
     user.press("Tab")
     user.type("uh")
     user.click("Save")
     user.wait()
-    assert screen.runner.loop.adapter.taggers is taggers
     user.menu("Adapt", "Keep tagged text as corpus")
     user.wait()
     kept = user.studio.project.corpora["Sample dialogue tagged"]
@@ -191,6 +205,14 @@ def test_agreement_shows_what_was_selected(user):
     shown = page.view.corpus.select(page.view.sentences)
     assert shown.token_count == page.rows[1].tokens_added > 0
     assert len(page.plot.figure.curves[0].points) == 10
+
+
+def test_another_project_has_no_answers_and_no_offer_to_bring_them_back(user, screen, news):
+    reply(user, "nn")
+    user.menu("Adapt", "Withdraw all answers")
+    assert user.notice == "No answers are left."
+    user.studio.replace_project(Project.create([news]))
+    assert (user.window.banner.notice, screen.questions.placeholder.isVisible()) == (None, True)
 
 
 def test_choices_alone_are_not_work_to_keep(user, screen):

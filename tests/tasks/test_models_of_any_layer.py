@@ -72,6 +72,7 @@ def test_a_tagger_of_any_layer_feeds_a_model_of_spans(corpus):
         predicted = cs.predict(model, text, tagger=tagger)
         assert (predicted.layers, predicted.labels("ner")[:2]) == (layers, ENTITIES[:2])
     assert predicted.labels("pos") == mistagged.labels("pos")
+    assert cs.predict(model, cs.predict(tagger, bare(corpus))).labels("ner")[:2] == ENTITIES[:2]
 
 
 def test_a_model_of_spans_needs_pos_tags_unless_it_ignores_them(corpus):
@@ -90,7 +91,7 @@ def test_predictions_stand_beside_the_gold_labels_that_there_are(corpus, tmp_pat
     rows = [line.split() for line in (tmp_path / "out.conll").read_text().splitlines() if line]
     assert [row[0] for row in rows] == ["Ann", "sleeps", ".", "we", "saw", "Rome"]
     assert (rows[0][-2:], rows[5][-2:]) == (["B-PER", "B-ORG"], ["B-LOC", "O"])
-    assert losses == ["the sentences with no gold ner labels (1)"]
+    assert losses == ["the layer chunk", "the sentences with no gold ner labels (1)"]
     assert not predictor.has_gold(corpus.with_labels("ner", [None] * 3))
 
 
