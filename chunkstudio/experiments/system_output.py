@@ -17,13 +17,11 @@ from chunkstudio.formats.reading import read_corpus
 
 def read_with_gold(path: Path | str, layer: str | None, encoding: str = "utf-8") -> Analysis:
     """Read conlleval's input. Its columns have no names, so `layer` only names what they hold."""
-    corpus, predicted = read_predictions(path, encoding, count_document_marks=False)
+    corpus, predicted = read_predictions(path, encoding, count_document_marks=False, layer=layer)
     gold = _gold_of(corpus)
-    name = layer or gold.name
-    if ALIAS_KINDS.get(name.lower(), gold.kind) is not gold.kind:
-        raise InputError(f"the last two columns hold {gold.kind}, which {name} does not.", path)
-    named = corpus.without_layer(gold.name).with_column(name, gold.column, gold.kind)
-    return Analysis(named, name, predicted)
+    if layer and ALIAS_KINDS.get(layer.lower(), gold.kind) is not gold.kind:
+        raise InputError(f"the last two columns hold {gold.kind}, which {layer} does not.", path)
+    return Analysis(corpus, gold.name, predicted)
 
 
 def read_against(
@@ -54,8 +52,7 @@ def read_against(
 
 def _gold_of(corpus: Corpus) -> Layer:
     """The layer that `read_predictions` made of the gold column."""
-    assert corpus.main_layer is not None
-    return corpus.main_layer
+    return corpus.all_layers[-1]
 
 
 def _last_two_columns(

@@ -13,7 +13,7 @@ from chunkstudio.gui.widgets.layout import GAP, STRETCH, column, holder, row
 from chunkstudio.scoring.errors import ERROR_KINDS
 from chunkstudio.tasks.examining import Findings
 
-_FILTER_WIDTH = 170
+_FILTER_WIDTH = 195
 
 
 class ErrorPage(QWidget):
