@@ -82,8 +82,8 @@ class Analysis:
     @cached_property
     def errors(self) -> list[ChunkError]:
         """Their sentences and tokens are numbered through the whole test corpus."""
-        sides = (self._as_spans(side.column(self.layer)) for side in (self.test, self.output))
-        return find_errors(next(sides), next(sides), self.test.offsets)
+        gold, predicted = (self.as_spans(x.column(self.layer)) for x in (self.test, self.output))
+        return find_errors(gold, predicted, self.test.offsets)
 
     def interval(self, progress: Progress = SILENT) -> Interval:
         return f1_interval(*self._spans(), self.scored.offsets, progress)
@@ -103,7 +103,7 @@ class Analysis:
         seed: int = 1,
     ) -> "Comparison":
         """Whether another system differs on the same test corpus, and where."""
-        sides = *self._spans(), self._as_spans(other.predicted)
+        sides = *self._spans(), self.as_spans(other.predicted)
         return Comparison(
             paired_bootstrap(*sides, self.scored.offsets, progress, resamples=resamples, seed=seed),
             errors_not_shared(self.errors, other.errors),
@@ -123,12 +123,12 @@ class Analysis:
             write(words, self.output.column(self.layer).strings(start, stop)),
         ]
 
+    def as_spans(self, labels: Column) -> Column:
+        return labels if self.kind is Kind.SPANS else labels.map(partial(join_label, "B"))
+
     def _spans(self) -> tuple[Column, Column]:
         """The gold and the predicted labels of the scored sentences, as spans."""
-        return self._as_spans(self.scored.column(self.layer)), self._as_spans(self.predicted)
-
-    def _as_spans(self, labels: Column) -> Column:
-        return labels if self.kind is Kind.SPANS else labels.map(partial(join_label, "B"))
+        return self.as_spans(self.scored.column(self.layer)), self.as_spans(self.predicted)
 
 
 @dataclass(frozen=True)

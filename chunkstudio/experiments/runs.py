@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import CHUNK, Kind
@@ -110,3 +110,11 @@ class Run:
         """Whether what this run saw of a corpus has since been edited, or is gone."""
         used = {self.train_fingerprint, self.added_fingerprint, self.test_fingerprint} - {""}
         return any(corpus_with(each, self.layer, corpora) is None for each in used)
+
+
+class Failure(NamedTuple):
+    run: Run
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.run.title}: {self.cause}"

@@ -8,7 +8,6 @@ from concurrent.futures import Future
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache, partial
-from typing import NamedTuple
 
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import SILENT, Progress
@@ -17,7 +16,7 @@ from chunkstudio.experiments.analysis import Analysis
 from chunkstudio.experiments.conditions import Condition, Split
 from chunkstudio.experiments.corpora import Corpora
 from chunkstudio.experiments.results import Result
-from chunkstudio.experiments.runs import NO_NOISE, Run
+from chunkstudio.experiments.runs import NO_NOISE, Failure, Run
 from chunkstudio.experiments.study import Study
 from chunkstudio.experiments.workers import Batch, Workers, WorkersLostError, local_workers
 from chunkstudio.models.batch import Prediction, combined, learners
@@ -28,14 +27,6 @@ _POLL_SECONDS = 0.1
 
 # One model under one condition. Votes and equal conditions are what make runs share these.
 _Fit = tuple[Condition, ModelSpec]
-
-
-class Failure(NamedTuple):
-    run: Run
-    cause: str
-
-    def __str__(self) -> str:
-        return f"{self.run.title}: {self.cause}"
 
 
 _Ending = tuple[Result, Column] | Failure

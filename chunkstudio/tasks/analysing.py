@@ -105,13 +105,13 @@ def draw_sentence(predictions: Path, gold: Gold, number: int, figure: Path, styl
         raise ChunkStudioError(f"Sentence {number} has no gold {layer_title(layer)} labels.")
 
     def shown(corpus: Corpus) -> Sentence:
-        sentence, labels = test[number - 1], corpus.column(layer).strings(*test.bounds(number - 1))
-        if analysis.kind is Kind.TAGS:
-            return Sentence(sentence.words, labels)
-        return sentence._replace(chunks=labels)
+        words, pos, _ = test[number - 1]
+        spans = analysis.as_spans(corpus.column(layer)).strings(*test.bounds(number - 1))
+        return Sentence(words, pos if analysis.kind is Kind.SPANS else None, spans)
 
     tiers = [("gold", shown(test)), ("predicted", shown(analysis.output))]
-    return export_sentences(tiers, figure, style)
+    label_set = analysis.output.layer(layer).label_set
+    return export_sentences(tiers, figure, style, label_sets=[label_set] * len(tiers))
 
 
 def pick_best_settings(results: Path, out: Path, encoding: str = "utf-8") -> str:

@@ -14,9 +14,9 @@ from chunkstudio.experiments.corpora import corpus_with
 from chunkstudio.experiments.label_sets import label_warning
 from chunkstudio.experiments.predictions import pack_labels
 from chunkstudio.experiments.results import Result, write_rows
-from chunkstudio.experiments.runs import Run
+from chunkstudio.experiments.runs import Failure, Run
 from chunkstudio.experiments.study import Study
-from chunkstudio.experiments.sweep import Failure, run_sweep
+from chunkstudio.experiments.sweep import run_sweep
 from chunkstudio.project.project import Project
 from chunkstudio.project.studies import StoredStudy, StudyStore
 from chunkstudio.project.study_choices import StudyChoices
@@ -39,7 +39,6 @@ class Outlook(NamedTuple):
     done: int
     # Whether the runs that are left are the rest of the current study.
     resumes: bool
-    warning: str
 
 
 class Experiments:
@@ -55,12 +54,14 @@ class Experiments:
 
     def outlook(self, choices: StudyChoices) -> Outlook:
         """Raises if the choices make no study."""
-        study = chosen_study(choices, self.project.corpora)
-        keys = [run.key for run in study.runs()]
+        keys = [run.key for run in chosen_study(choices, self.project.corpora).runs()]
         done = sum(key in self.store.results for key in keys)
         is_current = self.current is not None and keys == [run.key for run in self.current.runs]
         resumes = is_current and done < len(keys)
-        return Outlook(len(keys), done, resumes, label_warning(study.corpora))
+        return Outlook(len(keys), done, resumes)
+
+    def label_warning(self, choices: StudyChoices) -> str:
+        return label_warning(chosen_study(choices, self.project.corpora).corpora)
 
     def start(self, choices: StudyChoices, scheduler: str = "") -> Work | None:
         """Make the study current, and give the work that is left, if any, for another thread.

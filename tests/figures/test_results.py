@@ -120,3 +120,17 @@ def test_the_best_setting_is_picked_on_held_out_scores_and_else_called_optimisti
     peeking = best_settings_table([replace(row, held_out_f1=None) for row in rows])
     assert peeking.rows[0][-2:] == ["k=1", Score(91)]
     assert "optimistic" in peeking.caption
+
+
+def test_each_layer_has_its_own_curves_and_its_own_best():
+    scores = {("ner", "mbl"): 60, ("ner", "tnt"): 50, ("chunk", "mbl"): 80, ("chunk", "tnt"): 90}
+    rows = [
+        Result(parser=model, layer=layer, noise="white", rate=rate, f1=f1)
+        for (layer, model), f1 in scores.items()
+        for rate in (0, 50)
+    ]
+    table = results_table(rows)
+    assert table.header[1:] == ["mbl, ner", "tnt, ner", "mbl, chunk", "tnt, chunk"]
+    assert [cell.value for cell in table.rows[0][1:] if cell.best] == [60, 90]
+    overlaid = results_figure(rows, published=published_rows()).curves
+    assert [curve.name for curve in overlaid if curve.published] == ["mbl, chunk", "tnt, chunk"]

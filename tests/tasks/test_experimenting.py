@@ -7,7 +7,7 @@ import pytest
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import SILENT
 from chunkstudio.corpus.layer import CHUNK
-from chunkstudio.experiments.sweep import Failure
+from chunkstudio.experiments.runs import Failure
 from chunkstudio.formats.columns.predictions import write_predictions
 from chunkstudio.project.editing.relabelling import relabel
 from chunkstudio.project.project import Project
@@ -57,7 +57,7 @@ def test_a_study_is_stored_with_its_layer_and_is_not_run_again(experiments):
     again = Experiments(experiments.project)
     assert again.choices_of(again.current) == replace(CHOICES, layer="ner")
     assert again.results() == experiments.results()
-    assert again.outlook(replace(CHOICES, layer="ner", seeds=2))[:3] == (4, 2, False)
+    assert again.outlook(replace(CHOICES, layer="ner", seeds=2)) == (4, 2, False)
     assert again.outlook(CHOICES)[:2] == (2, 0)
     assert again.start(replace(CHOICES, layer="ner")) is None
 

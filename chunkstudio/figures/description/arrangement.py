@@ -52,6 +52,7 @@ class Arrangement:
         self.panels = list(dict.fromkeys(place.panel for place in places))
         self.curves = list(dict.fromkeys(place.curve for place in places))
         self.places = set(places)
+        self.layers = {place: run.layer for place, run in zip(places, runs, strict=True)}
 
     def place(self, run: Run) -> Place:
         model = run.model if self.axis.varies in ("", "rate", "share") else run.parser

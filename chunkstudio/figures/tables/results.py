@@ -27,14 +27,15 @@ def results_table(
     body = []
     for places in table_places(arranged):
         scores = [Score.summarising(measured(gathered.get(p, ()), measure)) for p in places]
-        body.append([*_keys(arranged, places[0]), *marking_best(scores)])
+        body.append([*_keys(arranged, places[0]), *_marked(scores, places, arranged)])
     seeds = sorted({len(found) for found in gathered.values()})
     sentences = [f"{label}{_scope(rows, arranged)}."]
     if seeds and seeds[-1] > 1:
         count = f"{seeds[-1]}" if len(seeds) == 1 else f"up to {seeds[-1]}"
         sentences.append(f"Mean and standard deviation over {count} seeds.")
     if len(arranged.curves) > 1:
-        sentences.append("The best of each row is in bold.")
+        within = ", for each layer," if len(set(arranged.layers.values())) > 1 else ""
+        sentences.append(f"The best of each row{within} is in bold.")
     header = [*key_header, *arranged.curves]
     return Table(header, body, " ".join(sentences), len(key_header), recipe_of(rows))
 
@@ -78,6 +79,15 @@ def best_settings_table(rows: Sequence[Result]) -> Table:
         else "picked on the test set itself, so its score is optimistic"
     )
     return Table(header, body, f"The best setting, {picked}.", len(keys), recipe_of(rows))
+
+
+def _marked(scores: Sequence[Cell], places: Sequence[Place], arranged: Arrangement) -> list[Cell]:
+    """Scores of different layers are no rivals, so each layer has a best of its own."""
+    cells = dict(zip(places, scores, strict=True))
+    for layer in set(arranged.layers.values()):
+        own = [place for place in places if arranged.layers.get(place) == layer]
+        cells.update(zip(own, marking_best([cells[place] for place in own]), strict=True))
+    return list(cells.values())
 
 
 def _key_header(arranged: Arrangement) -> list[str]:

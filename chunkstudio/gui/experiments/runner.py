@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from chunkstudio.base.errors import ChunkStudioError
-from chunkstudio.experiments.sweep import Failure
+from chunkstudio.experiments.runs import Failure
 from chunkstudio.gui.studio import Studio
 from chunkstudio.project.studies import StoredStudy
 from chunkstudio.project.study_choices import StudyChoices

@@ -92,8 +92,11 @@ class ExperimentsWorkspace(Workspace):
         running = self.runner.is_running
         text, problem, warning, resumes = "", "", "", False
         try:
-            runs, done, resumes, warning = self.runner.experiments.outlook(self.form.choices())
-            text = counted(runs, "run") + (f", {done:,} already done" if done else "")
+            experiments, choices = self.runner.experiments, self.form.choices()
+            warning = experiments.label_warning(choices)
+            if not running:  # Counting thousands of runs at each redraw would stall the window.
+                runs, done, resumes = experiments.outlook(choices)
+                text = counted(runs, "run") + (f", {done:,} already done" if done else "")
         except ChunkStudioError as error:
             problem = str(error)
         if running:
