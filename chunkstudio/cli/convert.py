@@ -1,14 +1,15 @@
 """``chunkstudio convert``: a corpus from one format into another."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from chunkstudio.cli.options import Reading, Writing, check_output
-from chunkstudio.cli.terminal import progress_bar
+from chunkstudio.cli.options import Reading, Writing, tell_losses
+from chunkstudio.cli.terminal import progress_bar, remark
 from chunkstudio.corpus.schemes import SCHEMES
-from chunkstudio.formats.writing import export_losses
+from chunkstudio.tasks.corpora import convert_file
 
 
 def convert(
@@ -20,12 +21,15 @@ def convert(
         str | None,
         Option(metavar="NAME", help=f"Scheme to write: {', '.join(SCHEMES)}. Default: IN's."),
     ] = None,
+    layer: Annotated[
+        str | None,
+        Option(metavar="NAME", help="Write this as the only layer of its kind. Default: all."),
+    ] = None,
 ) -> None:
     """Convert a corpus to another format, scheme or encoding."""
-    writing.check(target, [None if source.is_file() else source])
+    options = replace(writing.options, scheme=scheme, layer=layer)
     with progress_bar("Converting") as progress:
-        corpus = reading.read(source, progress.part(0, 0.5))
-        # A file may be converted in place, unless it is the only copy of what would be lost.
-        if export_losses(corpus, writing.format_for(corpus, target), scheme):
-            check_output(target, [source])
-        writing.write(corpus, target, scheme, progress.part(0.5, 1))
+        exported = convert_file(source, target, reading.options, options, progress)
+    if exported.notice:
+        remark(f"{source}: {exported.notice}")
+    tell_losses(exported.file_format, exported.losses)

@@ -8,20 +8,32 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from chunkstudio.base.files import check_writable
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.cli.terminal import remark
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.formats.reading import ReadOptions, corpus_files, read_corpus
-from chunkstudio.formats.registry import FORMATS, format_with_suffix
-from chunkstudio.formats.text_files import check_suffix, encode, plain_suffix
-from chunkstudio.formats.writing import (
-    check_corpus_name,
-    export_losses,
-    output_format,
-    write_corpus,
-    writer_of,
+from chunkstudio.formats.options import ReadOptions, WriteOptions
+from chunkstudio.formats.registry import FORMATS
+from chunkstudio.formats.sources import reading_notice
+from chunkstudio.tasks.corpora import (
+    check_export,
+    check_output,
+    check_table,
+    export_corpus,
+    open_corpus,
 )
+
+__all__ = [
+    "Encoding",
+    "Jobs",
+    "Layer",
+    "Reading",
+    "Scheduler",
+    "Writing",
+    "check_output",
+    "check_table",
+    "tell_losses",
+    "with_groups",
+]
 
 _WRITABLE = ", ".join(name for name, each in FORMATS.items() if each.write)
 
@@ -50,7 +62,7 @@ class Reading:
         str,
         Option(
             metavar="ROLE=COLUMN,...",
-            help="The input's columns, by number or name, as in word=1,pos=none,chunk=4.",
+            help="The input's columns, by number or name, as in word=1,pos=none,ner=4.",
         ),
     ] = ""
     from_scheme: Annotated[
@@ -70,7 +82,10 @@ class Reading:
         )
 
     def read(self, path: Path, progress: Progress = SILENT) -> Corpus:
-        return read_corpus(path, self.options, progress)
+        corpus = open_corpus(path, self.options, progress)
+        if notice := reading_notice(corpus):
+            remark(f"{path}: {notice}")
+        return corpus
 
     def read_labelled(self, path: Path) -> Corpus:
         """Where a command also reads plain text, what was said of that is not about this file."""
@@ -90,34 +105,16 @@ class Writing:
         Option(metavar="NAME", help="Default: the input's in its own format, and otherwise UTF-8."),
     ] = None
 
+    @property
+    def options(self) -> WriteOptions:
+        return WriteOptions(self.to, encoding=self.to_encoding)
+
     def check(self, target: Path, inputs: Iterable[Path | None]) -> None:
-        """Fail before the work, if these options or the target would make it vain."""
-        if named := self.to or format_with_suffix(plain_suffix(target)):
-            writer_of(named)
-        else:
-            check_corpus_name(target)
-        encode("", self.to_encoding or "utf-8")
-        check_output(target, inputs)
+        check_export(target, self.options, inputs)
 
-    def format_for(self, corpus: Corpus, target: Path) -> str:
-        return self.to or output_format(corpus, target)
-
-    def write(
-        self, corpus: Corpus, target: Path, scheme: str | None = None, progress: Progress = SILENT
-    ) -> None:
-        file_format = self.format_for(corpus, target)
-        tell_losses(file_format, export_losses(corpus, file_format, scheme))
-        write_corpus(corpus, target, file_format, scheme, progress, self.to_encoding)
-
-
-def check_output(path: Path, inputs: Iterable[Path | None]) -> None:
-    """A folder that is read stands for each of its files."""
-    check_writable(path, [file for each in inputs if each for file in corpus_files(each)])
-
-
-def check_table(path: Path, inputs: Iterable[Path | None]) -> None:
-    check_suffix(path, "A table's name ends in .csv, .tsv or .xlsx.", (".json", ".jsonl"))
-    check_output(path, inputs)
+    def write(self, corpus: Corpus, target: Path) -> None:
+        exported = export_corpus(corpus, target, self.options)
+        tell_losses(exported.file_format, exported.losses)
 
 
 def tell_losses(file_format: str, losses: list[str]) -> None:

@@ -42,10 +42,6 @@ class LayerColumn:
         """Whether a fault in it refuses the file. Any other column is then just no layer."""
         return bool(self.alias) or self.evidence is Evidence.CHOICE
 
-    @property
-    def choice(self) -> ColumnChoice:
-        return ColumnChoice(self.column, self.alias, self.name, self.kind)
-
 
 @dataclass(frozen=True)
 class ColumnPlan:
@@ -92,7 +88,15 @@ class ColumnSample:
             for role in ALIAS_KINDS
             if role in roles
         ]
-        layers += (self._chosen_layer(place, choice) for place, choice in named.items())
+        settled = {*roles, *(each.role for each in choices)}
+        for place, choice in named.items():
+            layer = self._chosen_layer(place, choice)
+            # The user's layer is what pos or chunk means, if nothing else is and they do not mind.
+            role = next(role for role, kind in ALIAS_KINDS.items() if kind is layer.kind)
+            if role not in settled and choice not in self.declared:
+                layer, roles[role] = replace(layer, alias=role), place
+                settled.add(role)
+            layers.append(layer)
         if not options.no_further_layers:
             dropped = [self.guessed.get(each.role) for each in choices if not each.has_column]
             taken = {*roles.values(), *(place for place, _ in placed), *dropped}

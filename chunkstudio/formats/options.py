@@ -1,4 +1,4 @@
-"""What a user may say about a file, where its reading should not be left to the file."""
+"""What a user may say about a file, where its reading or writing should not be left to it."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -98,6 +98,21 @@ class ReadOptions:
 
 
 DEFAULT_OPTIONS = ReadOptions()
+
+
+@dataclass(frozen=True)
+class WriteOptions:
+    """Whatever is left at its default comes from the file's name, or from the corpus's own file."""
+
+    file_format: str | None = None
+    scheme: str | None = None
+    encoding: str | None = None
+    # The layers to write, if not all.
+    layers: Sequence[str] | None = None
+    # One to write as the only layer of its kind, where older programs look for labels.
+    layer: str | None = None
+    # Whether JSON Lines has null for an unlabelled sentence. By default, unless it is named.
+    nulls: bool | None = None
 
 
 def parse_choices(text: str) -> list[ColumnChoice]:

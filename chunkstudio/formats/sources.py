@@ -1,13 +1,22 @@
 """What a corpus's `Source` records of its layers, and which layers those are after edits."""
 
 import json
+import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import ALIAS_KINDS, CHUNK, Kind
 from chunkstudio.corpus.source import Source
 from chunkstudio.formats.layer_columns import LayerColumn
-from chunkstudio.formats.options import NO_COLUMN, ColumnChoice, ReadOptions, choices_text
+from chunkstudio.formats.options import (
+    NO_COLUMN,
+    ROLES,
+    WORD,
+    ColumnChoice,
+    ReadOptions,
+    choices_text,
+)
 
 # Keys of `Source.options`. The first release recorded neither.
 LAYERS, NOTICE = "layers", "notice"
@@ -51,6 +60,12 @@ def source_layers(source: Source | None) -> list[LayerColumn]:
     ]
 
 
+def source_roles(source: Source) -> dict[str, str]:
+    """The column that had each role, in a format that has columns."""
+    pairs = re.findall(rf"({'|'.join(ROLES)})=(.*?)(?=,\w+=|$)", source.options.get("columns", ""))
+    return {role: column for role, column in pairs if column != NO_COLUMN}
+
+
 def reading_notice(corpus: Corpus) -> str:
     """What the user should know of how the file was read, such as a column that is no layer."""
     return corpus.source.options.get(NOTICE, "") if corpus.source else ""
@@ -68,17 +83,14 @@ def rereading_options(source: Source) -> ReadOptions:
     if is_first_release(source):
         return options
     choices = [
-        *(each for each in options.choices() if each.role == "word"),
+        ColumnChoice(source_roles(source)[WORD], WORD),
         *(ColumnChoice(NO_COLUMN, role) for role in ALIAS_KINDS),
         *(
-            ColumnChoice(str(each.place + 1), each.alias, each.name, each.kind)
-            if source.format == "conll"
-            else each.choice
+            ColumnChoice(_safe_column(each), each.alias, each.name, each.kind)
             for each in source_layers(source)
         ),
     ]
-    columns = choices_text(choices)
-    return ReadOptions(source.format, options.encoding, columns, options.scheme, False, True)
+    return replace(options, columns=choices_text(choices))
 
 
 def paired(corpus: Corpus, columns: Sequence[LayerColumn]) -> dict[str, LayerColumn]:
@@ -97,3 +109,9 @@ def paired(corpus: Corpus, columns: Sequence[LayerColumn]) -> dict[str, LayerCol
                 if is_free and column.kind is layer.kind and alike.get(trait, not column.alias):
                     pairs[layer.name] = column
     return pairs
+
+
+def _safe_column(layer: LayerColumn) -> str:
+    """A header may be anything, a comma or the word none included."""
+    is_safe = layer.column.lower() != NO_COLUMN and "," not in layer.column
+    return layer.column if is_safe else str(layer.place + 1)

@@ -1,7 +1,7 @@
 """A corpus to a file in any format: which layers and sentences go in, and what that loses."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -22,34 +22,18 @@ from chunkstudio.formats.losses import (
     spelling_losses,
     unlabelled_loss,
 )
+from chunkstudio.formats.options import WriteOptions
 from chunkstudio.formats.registry import format_named, format_with_suffix
+from chunkstudio.formats.sources import paired, source_layers
 from chunkstudio.formats.text_files import InputFile, check_suffix, encode, plain_suffix, write_file
 
 __all__ = [
     "Output",
-    "WriteOptions",
     "check_corpus_name",
-    "export_losses",
-    "output_format",
     "source_losses",
     "write_corpus",
     "writer_of",
 ]
-
-
-@dataclass(frozen=True)
-class WriteOptions:
-    """Whatever is left at its default comes from the file's name, or from the corpus's own file."""
-
-    file_format: str | None = None
-    scheme: str | None = None
-    encoding: str | None = None
-    # The layers to write, if not all.
-    layers: Sequence[str] | None = None
-    # One to write as the only layer of its kind, where older programs look for labels.
-    layer: str | None = None
-    # Whether JSON Lines has null for an unlabelled sentence. By default, unless it is named.
-    nulls: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -58,11 +42,11 @@ class Output:
 
     corpus: Corpus
     path: Path | str = STANDARD_OUTPUT
-    options: WriteOptions = WriteOptions()
+    options: WriteOptions = field(default_factory=WriteOptions)
 
     @cached_property
     def format(self) -> Format:
-        return format_named(self.options.file_format or output_format(self._chosen, self.path))
+        return format_named(self.options.file_format or _output_format(self._chosen, self.path))
 
     @cached_property
     def held(self) -> Corpus:
@@ -84,6 +68,12 @@ class Output:
         if self.format.says_unlabelled or (self.format.has_nulls and nulls):
             return []
         return [layer for layer in self.held.all_layers if not layer.labelled.all()]
+
+    @property
+    def changes_columns(self) -> bool:
+        """Whether the layers that are written are not just those that the corpus's file had."""
+        columns = source_layers(self.corpus.source)
+        return not len(columns) == len(paired(self.held, columns)) == len(self.held.layers)
 
     def export(self, progress: Progress = SILENT) -> Export:
         corpus, scheme = self.held, self.options.scheme and check_scheme(self.options.scheme)
@@ -164,10 +154,6 @@ def write_corpus(
     Output(corpus, path, WriteOptions(file_format, scheme, encoding)).write(progress)
 
 
-def export_losses(corpus: Corpus, file_format: str, scheme: str | None = None) -> list[str]:
-    return Output(corpus, options=WriteOptions(file_format, scheme)).losses()
-
-
 def writer_of(file_format: str) -> Callable[[Export], str | bytes]:
     if (write := format_named(file_format).write) is None:
         raise ChunkStudioError(f"The format {file_format} can be read but not written.")
@@ -181,7 +167,7 @@ def render(export: Export) -> str | bytes:
     return write(export)
 
 
-def output_format(corpus: Corpus, path: Path | str = STANDARD_OUTPUT) -> str:
+def _output_format(corpus: Corpus, path: Path | str = STANDARD_OUTPUT) -> str:
     """The format that the extension names, or else the corpus's own if that can hold it."""
     if named := format_with_suffix(plain_suffix(path)):
         return named

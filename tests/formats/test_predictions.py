@@ -2,14 +2,16 @@ import pytest
 from hypothesis import given
 
 from chunkstudio.base.errors import InputError
+from chunkstudio.corpus.column import Column
 from chunkstudio.formats.columns.predictions import (
+    prediction_losses,
     read_predictions,
     read_system_output,
     write_predictions,
 )
 from chunkstudio.scoring.chunks import score_labels
 from chunkstudio.scoring.report import conlleval_report
-from tests.support import corpora, data_path
+from tests.support import bracketed, corpora, data_path
 
 
 @pytest.fixture
@@ -78,3 +80,23 @@ def test_predicted_tags_are_a_pos_layer(predictions):
 def test_other_files_are_refused(predictions, text, cause):
     with pytest.raises(InputError, match=cause):
         predictions(text)
+
+
+@pytest.mark.parametrize(("layer", "labels"), [("ner", ["B-LOC", "O"]), ("case", ["UP", "LOW"])])
+def test_any_layer_is_written_and_read_back(tmp_path, layer, labels):
+    corpus = bracketed("[NP Oslo/NNP] [VP froze/VBD]", "[NP It/PRP]")
+    corpus = corpus.with_labels(layer, [labels, None])
+    predicted = Column.from_strings([*labels[::-1], labels[0]])
+    write_predictions(corpus, layer, predicted, tmp_path / "out.txt")
+    for gold, read in (
+        read_predictions(tmp_path / "out.txt", layer=layer),
+        read_system_output(tmp_path / "out.txt", layer=layer),
+    ):
+        assert (gold.labels(layer), read.strings()) == ([labels], labels[::-1])
+    assert "unlabelled in" in prediction_losses(corpus, layer)[0]
+
+
+def test_chunks_and_entities_are_not_gold_and_predicted_entities(tmp_path):
+    (tmp_path / "out.txt").write_text("Oslo NNP B-NP B-LOC\n")
+    corpus, predicted = read_system_output(tmp_path / "out.txt", layer="ner")
+    assert (corpus.layers, predicted.strings()) == (["pos", "chunk"], ["B-LOC"])

@@ -1,12 +1,11 @@
 import difflib
 import gzip
 from dataclasses import replace
-from functools import reduce
 
 import numpy as np
 import openpyxl
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from chunkstudio.base.errors import ChunkStudioError
@@ -14,15 +13,10 @@ from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus, offsets_from_lengths
 from chunkstudio.corpus.source import NEW_TOKEN
 from chunkstudio.corpus.spans import repaired
-from chunkstudio.formats.reading import ReadOptions, read_corpus
-from chunkstudio.formats.registry import FORMATS
-from chunkstudio.formats.writing import export_losses, write_corpus
-from tests.support import LABELS, bracketed, corpora, data_path
-
-WRITABLE = [name for name, each in FORMATS.items() if each.write]
-AWKWARD_WORDS = st.sampled_from(
-    [*"#\"',;|_/=-O[({1", "=1+1", "'=a", "-LRB-", "NA", "007", "1/2", '"a"', "word", "a\u2028b"]
-) | st.text(st.characters(exclude_categories=["C", "Z"]), min_size=1, max_size=4)
+from chunkstudio.formats.reading import read_corpus
+from chunkstudio.formats.writing import write_corpus
+from tests.formats.helpers import export_losses
+from tests.support import LABELS, bracketed, data_path
 
 MESSY = (
     "-DOCSTART- -X- O O\r\n\r\n# id = 1\r\nThe   DT  B-NP O\r\ncafé  NN  I-NP B-LOC \r\n"
@@ -66,25 +60,6 @@ def with_new_word(corpus, token):
     tokens = np.insert(np.arange(corpus.token_count), token, token)
     longer = corpus.take_tokens(tokens, offsets_from_lengths(lengths))
     return replace(longer, origins=np.insert(corpus.origins, token, NEW_TOKEN))
-
-
-@pytest.mark.parametrize("file_format", WRITABLE)
-@settings(max_examples=40)
-@given(corpus=corpora(words=AWKWARD_WORDS))
-def test_writing_then_reading_is_the_identity(tmp_path, file_format, corpus):
-    write_corpus(corpus, tmp_path / "out", file_format)
-    read = read_corpus(tmp_path / "out", ReadOptions(file_format, scheme="iob2", tokenised=True))
-    lost = {"slash": ["chunk"], "text": ["chunk", "pos"]}.get(file_format, [])
-    assert list(read) == list(reduce(Corpus.without_layer, lost, corpus))
-    assert len(export_losses(corpus, file_format)) == len(lost)
-
-
-@pytest.mark.parametrize("file_format", ["conll", "conllu", "csv", "tsv", "xlsx", "jsonl"])
-@pytest.mark.parametrize("dropped", [[], ["pos"], ["chunk"], ["pos", "chunk"]])
-def test_what_is_written_reads_back_with_no_options(tmp_path, news, file_format, dropped):
-    corpus = reduce(Corpus.without_layer, dropped, news.select(range(20)))
-    write_corpus(corpus, tmp_path / "out", file_format)
-    assert read_corpus(tmp_path / "out") == corpus
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])

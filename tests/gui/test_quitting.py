@@ -4,22 +4,22 @@ import pytest
 from PySide6.QtWidgets import QMessageBox
 
 from chunkstudio.formats.reading import read_corpus
-from chunkstudio.gui.transfer import exporting
+from chunkstudio.tasks import corpora
 
 
 @pytest.fixture
 def export(user, tmp_path, monkeypatch):
     """An export of the current corpus, which goes on once it is `set`."""
-    held, write = threading.Event(), exporting.write_corpus
+    held, write = threading.Event(), corpora.export_corpus
     held.corpus, held.path = user.studio.current, tmp_path / "folder" / "out.conll"
     held.path.parent.mkdir()
 
-    def slowly(corpus, path, name, scheme, progress, encoding):
+    def slowly(corpus, path, options, progress):
         while not held.wait(0.005):
             progress.check()
-        write(corpus, path, name, scheme, progress, encoding)
+        write(corpus, path, options, progress)
 
-    monkeypatch.setattr(exporting, "write_corpus", slowly)
+    monkeypatch.setattr(corpora, "export_corpus", slowly)
     user.press("Ctrl+Shift+E")
     user.wait()
     with user.choosing_file(held.path):

@@ -57,7 +57,9 @@ def _declared(export: Export, text: str, word: int, contents: Sequence[_Content]
         return text
     layers = {at: each for at, each in enumerate(contents) if isinstance(each, WrittenLayer)}
     plan = Layout.of(InputFile.starting(text)).plan(DEFAULT_OPTIONS)
-    if plan.roles[WORD] == word and not export.misread(plan, layers):
+    # A column that was never a layer could take the name or the role of one that is.
+    has_no_rivals = plan.roles[WORD] == word and all(each.place in layers for each in plan.layers)
+    if has_no_rivals and not export.misread(plan, layers):
         return text
     choices = [layer.choice(str(place + 1)) for place, layer in layers.items()]
     return with_declaration(text, [ColumnChoice(str(word + 1), WORD), *choices])

@@ -74,7 +74,7 @@ def read(file: InputFile, options: ReadOptions, progress: Progress) -> Grid:
     return replace(
         grid.with_documents_at(seen.marks.documents()),
         labels=_filled_layers(grid, options),
-        options={"columns": options.columns} if options.columns else {},
+        options={"columns": f"{WORD}={_names(keys)[plan.roles[WORD]]}"},
         column_titles=dict(sorted(seen.titles.items())),
         extras=tuple(sorted(seen.extras)),
     )

@@ -94,7 +94,8 @@ def _declared(export: Export, text: str, targets: Mapping[WrittenLayer, _Target]
     if all(layer.is_plain and layer.name in USUAL_KINDS for layer in unnamed):
         return text
     plan, names = conllu_reader.default_plan(InputFile(text.encode(errors="replace")))
-    if set(unnamed.values()) <= set(names):
+    # An entry that was never a layer could take the name of one that is.
+    if set(names[FIRST_KEY + 1 :]) <= set(unnamed.values()) <= set(names):
         written = {names.index(column): layer for layer, column in unnamed.items()}
         if not export.misread(plan, written):
             return text

@@ -1,5 +1,6 @@
 """Files whose last two columns are the gold and the predicted label: conlleval's input."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from chunkstudio.base.errors import InputError
@@ -16,6 +17,12 @@ from chunkstudio.formats.export import Export
 from chunkstudio.formats.grid import Grid, collect
 from chunkstudio.formats.layer_columns import ColumnPlan, Evidence, LayerColumn
 from chunkstudio.formats.layer_names import span_name
+from chunkstudio.formats.losses import (
+    annotation_losses,
+    layer_losses,
+    source_losses,
+    unlabelled_loss,
+)
 from chunkstudio.formats.options import DEFAULT_OPTIONS, WORD, ReadOptions
 from chunkstudio.formats.reading import read_corpus
 from chunkstudio.formats.roles import guess_roles, holds_spans, looks_like_tags
@@ -93,6 +100,20 @@ def write_predictions(
         columns = [each.take(gold.labelled.repeat(corpus.lengths)) for each in columns]
     text = columns_as_text(Export(corpus.labelled(layer), "conll"), columns)
     write_file(path, encode(text, encoding or "utf-8"))
+
+
+def prediction_losses(corpus: Corpus, layer: str) -> list[str]:
+    """What the file that `write_predictions` writes lacks, each worded to follow "This loses"."""
+    gold = corpus.layer(layer)
+    other = corpus.find_layer(POS if gold.kind is Kind.SPANS else CHUNK)
+    written = replace(corpus, all_layers=(gold, other) if other else (gold,))
+    skipped = int((~gold.labelled).sum())
+    return [
+        *([unlabelled_loss([gold], skipped)] if skipped else []),
+        *layer_losses(corpus, written),
+        *annotation_losses(corpus),
+        *source_losses(corpus),
+    ]
 
 
 def _plan(layout: Layout, kind: Kind) -> ColumnPlan:

@@ -10,7 +10,7 @@ from chunkstudio.formats.format import Claim, Format, Head, Sureness
 from chunkstudio.formats.grid import quoted
 from chunkstudio.formats.layer_names import USUAL_KINDS
 from chunkstudio.formats.options import DECLARATION_KEY, DEFAULT_OPTIONS, WORD, choices_text
-from chunkstudio.formats.sources import is_first_release, paired, source_layers
+from chunkstudio.formats.sources import is_first_release, paired, source_layers, source_roles
 from chunkstudio.formats.standoff import jsonl_reader
 from chunkstudio.formats.text_files import InputFile
 
@@ -47,13 +47,15 @@ def losses(export: Export) -> list[str]:
     if "columns" not in source.options:
         had_no_documents = is_first_release(source)
         return ["the records' text and character offsets, which become tokens"] * had_no_documents
-    roles = dict(pair.partition("=")[::2] for pair in source.options["columns"].split(","))
+    roles = source_roles(source)
     origins = paired(export.corpus, source_layers(source))
     keys = {roles[WORD]: _WORD_KEY}
     for key, layer in _keyed_layers(export).items():
-        if origin := origins.get(layer.name):
-            keys[origin.column or roles.get(origin.alias, "none")] = key
-    written = {key.lower() for key in _keyed_layers(export)} | {_WORD_KEY, "none"}
+        if (origin := origins.get(layer.name)) and (
+            old := origin.column or roles.get(origin.alias)
+        ):
+            keys[old] = key
+    written = {key.lower() for key in _keyed_layers(export)} | {_WORD_KEY}
     renamed = {old: new for old, new in keys.items() if old not in written}
     return [f"the name {quoted(old)}, which becomes {quoted(new)}" for old, new in renamed.items()]
 

@@ -3,11 +3,12 @@
 from functools import partial
 
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.formats.datasets.public import DATASETS, load_dataset
+from chunkstudio.formats.datasets.public import DATASETS
 from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import heading, hint, label
 from chunkstudio.gui.widgets.dialog import TaskDialog
 from chunkstudio.gui.widgets.layout import MARGIN, column, holder
+from chunkstudio.tasks import corpora
 
 _TERMS_WIDTH = 480
 
@@ -49,16 +50,16 @@ class TermsDialog(TaskDialog):
 def _load(studio: Studio, key: str) -> None:
     job, title = f"dataset {key}", f"Getting {DATASETS[key].title}"
     if not studio.jobs.is_running(job):
-        studio.jobs.start(job, title, partial(load_dataset, key), partial(_add, studio, key))
+        studio.jobs.start(job, title, partial(corpora.get_dataset, key), partial(_add, studio, key))
 
 
-def _add(studio: Studio, key: str, corpora: list[Corpus]) -> None:
+def _add(studio: Studio, key: str, loaded: list[Corpus]) -> None:
     """A corpus that the project already has, unedited, is not added again."""
     names = [
         corpus.name
         if studio.project.corpora.get(corpus.name) == corpus
         else studio.add_corpus(corpus)
-        for corpus in corpora
+        for corpus in loaded
     ]
     studio.set_current(names[0])
     studio.show_workspace("Corpus")

@@ -1,14 +1,15 @@
 """The dialog that exports a corpus, and says first what the chosen format would lose."""
 
+from functools import partial
 from pathlib import Path
 
+from PySide6.QtWidgets import QCheckBox
+
 from chunkstudio.base.errors import ChunkStudioError
-from chunkstudio.base.progress import Progress
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.formats.preview import preview_export
-from chunkstudio.formats.registry import FORMATS, format_with_suffix
-from chunkstudio.formats.text_files import plain_suffix
-from chunkstudio.formats.writing import export_losses, output_format, write_corpus
+from chunkstudio.corpus.layer import Layer
+from chunkstudio.formats.options import WriteOptions
+from chunkstudio.formats.registry import FORMATS
 from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.transfer.read_form import SCHEME_TITLES
 from chunkstudio.gui.widgets.controls import (
@@ -20,9 +21,21 @@ from chunkstudio.gui.widgets.controls import (
 )
 from chunkstudio.gui.widgets.dialog import TaskDialog
 from chunkstudio.gui.widgets.file_dialogs import ANY_FILE, ask_save_path
-from chunkstudio.gui.widgets.layout import MARGIN, column, form
+from chunkstudio.gui.widgets.layout import MARGIN, STRETCH, column, form, holder, row, scrolling
+from chunkstudio.gui.wording import counted
+from chunkstudio.tasks import corpora
+from chunkstudio.tasks.exporting import (
+    Forecast,
+    forecast_export,
+    format_named_by,
+    own_encoding,
+    own_schemes,
+    suggested_name,
+    usual_format,
+)
 
 _PREVIEW_JOB = "export preview"
+_FORM_WIDTH = 320
 
 
 def export_corpus(studio: Studio, corpus: Corpus) -> None:
@@ -33,107 +46,125 @@ class ExportDialog(TaskDialog):
     def __init__(self, studio: Studio, corpus: Corpus) -> None:
         super().__init__(studio, f"Export {corpus.name}", "Export…", self._export)
         self._corpus = corpus
-        self._own = corpus.source.options if corpus.source else {}
+        # A name that asked for another format, which is written once that is seen to lose nothing.
+        self._waiting: Path | None = None
         self._format = titled_choice({f.name: f.title for f in FORMATS.values() if f.write})
-        self._format.setCurrentIndex(self._format.findData(output_format(corpus)))
-        own_scheme = SCHEME_TITLES[self._own.get("scheme", "iob2")]
-        self._scheme = titled_choice(SCHEME_TITLES, f"As it is ({own_scheme})")
-        self._scheme.setEnabled(corpus.chunks is not None)
-        self._utf8 = check_box(f"Write UTF-8, not the file's {self._own.get('encoding')}")
+        self._format.setCurrentIndex(self._format.findData(usual_format(corpus)))
+        schemes = ", ".join(SCHEME_TITLES[each] for each in own_schemes(corpus))
+        self._scheme = titled_choice(SCHEME_TITLES, f"As it is ({schemes or 'no spans'})")
+        self._scheme.setEnabled(bool(schemes))
+        self._utf8 = check_box("")
+        tip = "Some programs refuse a file with null in it. Without it, they are left out."
+        self._nulls = check_box("Keep unlabelled sentences, as null", checked=True, tip=tip)
+        self._layers = {layer.name: _layer_box(layer) for layer in corpus.all_layers}
         self.held_back = Remark("error")
+        self.left_out = Remark("error")
         self.losses = Remark("warning")
         self.assurance = Remark("hint")
         self.lines = file_view("The first lines")
-        fields = form(("Format", self._format), ("Scheme", self._scheme))
-        self.setLayout(
-            column(
-                *(fields, self._utf8, self.held_back, self.losses, self.assurance),
-                *(heading("The first lines"), self.lines, self.button_row()),
-                margin=MARGIN,
-                grow=self.lines,
-            )
-        )
-        self.resize(620, 480)
+        self._lay_out()
         for box in (self._format, self._scheme):
             box.currentIndexChanged.connect(self._refresh)
+        for tick in (self._nulls, *self._layers.values()):
+            tick.toggled.connect(self._refresh)
         self.finished.connect(lambda: studio.jobs.cancel(_PREVIEW_JOB))
         self._refresh()
 
-    @property
-    def _is_own_format(self) -> bool:
-        source = self._corpus.source
-        return source is not None and source.format == self._format.currentData()
+    def _lay_out(self) -> None:
+        fields = form(("Format", self._format), ("Scheme", self._scheme))
+        layers = [heading("Layers"), *self._layers.values()] if self._layers else []
+        remarks = (self.held_back, self.left_out, self.losses, self.assurance)
+        choices = column(heading("Write as"), fields, self._utf8, self._nulls, *layers, STRETCH)
+        settings = scrolling(holder(choices))
+        settings.setFixedWidth(_FORM_WIDTH)
+        shown = column(heading("The first lines"), self.lines, *remarks, grow=self.lines)
+        body = row(settings, shown, gap=2 * MARGIN, grow=shown)
+        self.setLayout(column(body, self.button_row(), margin=MARGIN, grow=body))
+        self.resize(900, 500)
+
+    def _options(self) -> WriteOptions:
+        return WriteOptions(
+            self._format.currentData(),
+            self._scheme.currentData(),
+            "utf-8" if self._utf8.isChecked() else None,
+            [name for name, box in self._layers.items() if box.isChecked()],
+            nulls=self._nulls.isChecked(),
+        )
 
     def _refresh(self) -> None:
-        choices = (self._corpus, self._format.currentData(), self._scheme.currentData())
-        self._utf8.setVisible(self._is_own_format and self._own.get("encoding", "utf-8") != "utf-8")
+        kind = FORMATS[self._format.currentData()]
+        encoding = own_encoding(self._corpus, kind.name)
+        self._utf8.setText(f"Write UTF-8, not the file's {encoding}")
+        self._utf8.setVisible(encoding != "utf-8")
+        options = self._options()
+        chosen = (self._corpus.layer(name).labelled for name in options.layers or ())
+        self._nulls.setVisible(kind.has_nulls and not all(each.all() for each in chosen))
+        self._waiting = None
         self.held_back.say()
         self.go_ahead.setEnabled(False)
-
-        def foresee(progress: Progress) -> tuple[list[str], str]:
-            return export_losses(*choices), preview_export(*choices, progress)
-
+        foresee = partial(forecast_export, self._corpus, options)
         self.studio.jobs.start(
             _PREVIEW_JOB, "", foresee, self._show, on_failed=self._refuse, visible=False
         )
 
-    def _show(self, foreseen: tuple[list[str], str]) -> None:
-        losses, lines = foreseen
-        source = self._corpus.source
-        is_spliced = self._is_own_format and source is not None and bool(source.content)
+    def _show(self, forecast: Forecast) -> None:
         kept = " Lines that you did not edit stay as they are in the original file."
-        assurance = "Nothing is lost." + kept * (is_spliced and not self._scheme.currentData())
+        losses = forecast.losses
+        self.left_out.say(self._left_out_text(forecast) if forecast.half_done else "")
         self.losses.say("\n•  ".join(["This loses:", *losses]) if losses else "")
-        self.assurance.say("" if losses else assurance)
-        self.lines.setPlainText(lines)
+        self.assurance.say("" if losses else "Nothing is lost." + kept * forecast.keeps_lines)
+        self.lines.setPlainText(forecast.first_lines)
         self.go_ahead.setEnabled(True)
+        if self._waiting and not losses:
+            self._write(self._waiting)
+        elif self._waiting:
+            self._hold_back(self._waiting)
+
+    def _left_out_text(self, forecast: Forecast) -> str:
+        return (
+            f"Only {forecast.sentences:,} of {counted(len(self._corpus), 'sentence')} will be "
+            f"written. To write them all, untick {' and '.join(forecast.half_done)}, or choose a "
+            "format that can mark a sentence as unlabelled, such as CoNLL-U."
+        )
 
     def _refuse(self, error: Exception) -> None:
         if not isinstance(error, ChunkStudioError):
             raise error
         self.losses.say(error.plain_message)
+        self.left_out.say()
         self.assurance.say()
         self.lines.clear()
+        if self._waiting:
+            self._hold_back(self._waiting)
+
+    def _hold_back(self, path: Path) -> None:
+        title = FORMATS[self._format.currentData()].title
+        self.held_back.say(f"Not written yet: the name {path.name} asks for {title}.")
 
     def _export(self) -> None:
-        corpus, kind = self._corpus, FORMATS[self._format.currentData()]
+        kind = FORMATS[self._format.currentData()]
         patterns = " ".join(f"*{suffix}" for suffix in kind.suffixes)
         filters = f"{kind.title} ({patterns});;{ANY_FILE}"
-        path = ask_save_path(self, "Export the corpus", self._suggested_name(), filters)
-        if path is None:
+        name = suggested_name(self._corpus, kind.name)
+        if (path := ask_save_path(self, "Export the corpus", name, filters)) is None:
             return
-        # The extension that was typed asks for another format, whose losses must be seen first.
-        named = self._format.findData(self._format_named_by(path))
-        scheme = self._scheme.currentData()
-        if named not in (-1, self._format.currentIndex()):
-            self._format.setCurrentIndex(named)
-            kind = FORMATS[self._format.currentData()]
-            if export_losses(corpus, kind.name, scheme):
-                self.held_back.say(f"Not written yet: the name {path.name} asks for {kind.title}.")
-                return
-        encoding = "utf-8" if self._utf8.isChecked() else None
-        studio = self.studio
+        if (named := format_named_by(path, self._corpus, kind.name)) == kind.name:
+            self._write(path)
+        else:
+            self._format.setCurrentIndex(self._format.findData(named))
+            self._waiting = path
 
-        def write(progress: Progress) -> str:
-            write_corpus(corpus, path, kind.name, scheme, progress, encoding)
-            return f"Exported {corpus.name} to {path}."
-
+    def _write(self, path: Path) -> None:
+        studio, done = self.studio, f"Exported {self._corpus.name} to {path}."
+        write = partial(corpora.export_corpus, self._corpus, path, self._options())
         self.accept()
-        studio.export(path, write, studio.inform)
+        studio.export(path, write, lambda _: studio.inform(done))
 
-    def _format_named_by(self, path: Path | str) -> str:
-        """A file's own extension stands for the format it was in, as .tsv may for CoNLL."""
-        source, suffix = self._corpus.source, plain_suffix(path)
-        chosen: str = self._format.currentData()
-        if self._is_own_format and source is not None and suffix == plain_suffix(source.path):
-            return chosen
-        return format_with_suffix(suffix) or chosen
 
-    def _suggested_name(self) -> str:
-        name = self._corpus.name.removesuffix(".gz")
-        has_extension = name.endswith(".txt") or format_with_suffix(plain_suffix(name))
-        fits = self._format_named_by(name) == self._format.currentData()
-        if has_extension and fits and self._is_own_format:
-            return name
-        stem = Path(name).stem if has_extension else name
-        return stem + FORMATS[self._format.currentData()].suffixes[0]
+def _layer_box(layer: Layer) -> QCheckBox:
+    labelled, sentences = int(layer.labelled.sum()), len(layer.statuses)
+    progress = f" ({labelled:,} of {sentences:,} labelled)" * (labelled < sentences)
+    box = check_box(layer.name + progress, checked=labelled > 0)
+    box.setAccessibleName(layer.name)
+    box.setEnabled(labelled > 0)
+    return box

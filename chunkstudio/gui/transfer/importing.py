@@ -9,8 +9,7 @@ from PySide6.QtWidgets import QTextEdit
 from chunkstudio.base.errors import ChunkStudioError, InputError
 from chunkstudio.base.progress import Progress
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.formats.preview import Preview, preview_corpus
-from chunkstudio.formats.reading import read_corpus
+from chunkstudio.formats.sources import reading_notice
 from chunkstudio.gui.sentences.tiers import Tier
 from chunkstudio.gui.sentences.view import SentenceView
 from chunkstudio.gui.studio import Studio
@@ -18,18 +17,21 @@ from chunkstudio.gui.theme import colours
 from chunkstudio.gui.transfer.read_form import ReadForm
 from chunkstudio.gui.widgets.controls import Remark, file_view, heading, hint
 from chunkstudio.gui.widgets.dialog import TaskDialog
-from chunkstudio.gui.widgets.layout import MARGIN, STRETCH, column, holder, row
-from chunkstudio.gui.wording import size_of
+from chunkstudio.gui.widgets.layout import MARGIN, STRETCH, column, holder, row, scrolling
+from chunkstudio.gui.wording import counted, size_of
+from chunkstudio.tasks import corpora
+from chunkstudio.tasks.importing import Preview, preview_corpus
 
 _PREVIEW_JOB = "import preview"
-_FORM_WIDTH = 300
+_FORM_WIDTH = 360
+_NAMED_LAYERS = 8
 
 
 def open_corpus(studio: Studio, path: Path) -> None:
     """Read a file or folder in the background, and add it to the project."""
 
     def read(progress: Progress) -> Corpus:
-        return read_corpus(path, progress=progress)
+        return corpora.open_corpus(path, progress=progress)
 
     def explain(error: Exception) -> None:
         if isinstance(error, ChunkStudioError) and path.exists():
@@ -59,18 +61,19 @@ class ImportDialog(TaskDialog):
         self.sentences = SentenceView(studio, "Nothing to show until the file can be read.")
         self.summary = hint()
         self.fault = Remark("error")
-        settings = holder(column(heading("Read as"), self.form, STRETCH))
+        self.notice = Remark("warning")
+        settings = scrolling(holder(column(heading("Read as"), self.form, STRETCH)))
         settings.setFixedWidth(_FORM_WIDTH)
         self.lines.setFixedHeight(9 * self.lines.fontMetrics().lineSpacing())
         reading = holder(column(self.sentences, margin=1), "card")
         shown = column(
             *(heading("In the file"), self.lines, heading("As it is read"), self.fault),
-            *(reading, self.summary),
+            *(self.notice, reading, self.summary),
             grow=reading,
         )
         body = row(settings, shown, gap=2 * MARGIN, grow=shown)
         self.setLayout(column(body, self.button_row(), margin=MARGIN, grow=body))
-        self.resize(980, 600)
+        self.resize(1040, 600)
         self.form.changed.connect(self._read)
         self.finished.connect(lambda: studio.jobs.cancel(_PREVIEW_JOB))
         self._read()
@@ -89,7 +92,8 @@ class ImportDialog(TaskDialog):
         self.form.describe(preview)
         self._show_lines(preview)
         self.fault.say(f"Cannot read it: {error.plain_message}" if error else "")
-        self.sentences.show_tiers([Tier(corpus)] if corpus else [])
+        self.notice.say(reading_notice(corpus) if corpus else "")
+        self.sentences.show_tiers([Tier(corpus, stacked=corpus.layers)] if corpus else [])
         self.summary.setText(_summary(corpus) if corpus else "")
         self.go_ahead.setEnabled(corpus is not None)
 
@@ -117,10 +121,15 @@ class ImportDialog(TaskDialog):
 def _add(studio: Studio, corpus: Corpus) -> None:
     name = studio.add_corpus(corpus)
     studio.show_workspace("Corpus")
-    studio.inform(f"Opened {name}: {_summary(corpus)}")
+    opened, notice = f"Opened {name}: {_summary(corpus)}", reading_notice(corpus)
+    (studio.complain if notice else studio.inform)(f"{opened} {notice}".strip())
 
 
 def _summary(corpus: Corpus) -> str:
-    layers = {"POS tags": corpus.pos, "chunks": corpus.chunks}
-    held = " and ".join(title for title, layer in layers.items() if layer is not None)
-    return f"{size_of(corpus)}, with {held or 'no labels'}."
+    size, names = size_of(corpus), corpus.layers
+    if len(corpus.documents) > 1:
+        size = f"{counted(len(corpus.documents), 'document')}, {size}"
+    if not names or len(names) > _NAMED_LAYERS:
+        return f"{size}, with {counted(len(names), 'layer') if names else 'no labels'}."
+    listed = " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+    return f"{size}, with the layer{'s' * (len(names) > 1)} {listed}."

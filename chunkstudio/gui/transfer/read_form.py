@@ -1,15 +1,14 @@
 """The fields with which a user corrects how a file is read."""
 
-from collections.abc import Sequence
-
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from chunkstudio.formats.options import NO_COLUMN, ReadOptions, columns_text
-from chunkstudio.formats.preview import Preview
+from chunkstudio.formats.options import ReadOptions
 from chunkstudio.formats.registry import FORMATS
-from chunkstudio.gui.widgets.controls import check_box, heading, titled_choice
-from chunkstudio.gui.widgets.layout import form
+from chunkstudio.gui.transfer.column_form import AUTOMATIC, ColumnForm
+from chunkstudio.gui.widgets.controls import Remark, check_box, heading, hint, titled_choice
+from chunkstudio.gui.widgets.layout import column, form, holder
+from chunkstudio.tasks.importing import Preview
 
 SCHEME_TITLES = {
     "iob2": "IOB2",
@@ -18,9 +17,6 @@ SCHEME_TITLES = {
     "bilou": "BILOU",
     "io": "IO (types alone)",
 }
-_AUTOMATIC = "Automatic"
-_ROLE_TITLES = {"sentence": "Sentence", "word": "Words", "pos": "POS tags", "chunk": "Chunks"}
-_TABLES = ("csv", "tsv", "xlsx")
 _ENCODINGS = {
     "utf-8": "UTF-8",
     "windows-1252": "Western (Latin-1)",
@@ -54,77 +50,57 @@ class ReadForm(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._format = titled_choice({f.name: f.title for f in FORMATS.values()}, _AUTOMATIC)
+        self._format = titled_choice({f.name: f.title for f in FORMATS.values()}, AUTOMATIC)
+        self._reason = Remark("hint")
         self._encoding = titled_choice(_ENCODINGS, tip="A byte-order mark in the file wins.")
-        self._scheme = titled_choice(SCHEME_TITLES, _AUTOMATIC, "How the file spells chunks.")
+        self._scheme = titled_choice(
+            SCHEME_TITLES, AUTOMATIC, "How the file spells its main spans."
+        )
         self._tokenised = check_box("Already tokenised", tip="Cut at spaces, a sentence a line.")
-        self._columns = {role: titled_choice({}, _AUTOMATIC) for role in _ROLE_TITLES}
-        self._columns_heading = heading("Columns")
-        self._names: Sequence[str] = ()
+        self._columns = ColumnForm()
+        advice = hint("Type in a box to rename its layer. A column that is no layer is left alone.")
+        self._columns_part = holder(column(heading("Columns"), self._columns, advice))
         self._form = form(
             ("Format", self._format),
+            ("", self._reason),
             ("Encoding", self._encoding),
             ("Scheme", self._scheme),
             ("", self._tokenised),
-            *((title, self._columns[role]) for role, title in _ROLE_TITLES.items()),
         )
-        self._form.insertRow(4, self._columns_heading)
-        self.setLayout(self._form)
+        self.setLayout(column(self._form, self._columns_part))
         self.describe(Preview())
         # Columns that were chosen in one format mean nothing in the next.
-        self._format.activated.connect(lambda: self._offer_columns(()))
-        for box in (self._format, self._encoding, self._scheme, *self._columns.values()):
+        self._format.activated.connect(self._columns.clear)
+        for box in (self._format, self._encoding, self._scheme):
             box.activated.connect(self.changed)
         self._tokenised.clicked.connect(self.changed)
+        self._columns.changed.connect(self.changed)
 
     def options(self) -> ReadOptions:
-        chosen = {role: box.currentData() for role, box in self._columns.items()}
         return ReadOptions(
             self._format.currentData(),
             self._encoding.currentData(),
-            columns_text(chosen, [role for role, column in chosen.items() if column]),
+            self._columns.option,
             self._scheme.currentData(),
             self._tokenised.isChecked(),
         )
 
     def describe(self, preview: Preview) -> None:
         """Show the fields that the file's format has, and what was found for each."""
-        corpus, kind = preview.corpus, preview.file_format
-        found = (
-            ReadOptions(
-                columns=corpus.source.options.get("columns", ""),
-                scheme=corpus.source.options.get("scheme"),
-            )
-            if corpus and corpus.source
-            else ReadOptions()
-        )
-        has_chunks = corpus is not None and corpus.chunks is not None
-        _show_found(self._format, kind)
-        _show_found(self._scheme, found.scheme if has_chunks else None)
-        self._offer_columns(preview.column_names)
-        self._form.setRowVisible(self._encoding, kind != "xlsx")
-        self._form.setRowVisible(self._scheme, kind not in ("text", "ptb"))
-        self._form.setRowVisible(self._tokenised, kind in ("text", "jsonl") and not self._names)
-        self._form.setRowVisible(self._columns_heading, bool(self._names))
-        for role, box in self._columns.items():
-            applies = bool(self._names) and (role != "sentence" or kind in _TABLES)
-            self._form.setRowVisible(box, applies)
-            _show_found(box, found.chosen_roles().get(role))
-
-    def _offer_columns(self, names: Sequence[str]) -> None:
-        if list(names) == self._names:
-            return
-        self._names = list(names)
-        for role, box in self._columns.items():
-            box.clear()
-            box.addItem(_AUTOMATIC)
-            for name in names:
-                box.addItem(f"Column {name}" if name.isdigit() else name, name)
-            if role != "word":
-                box.addItem("None", NO_COLUMN)
+        kind, has_columns = preview.format, bool(preview.columns)
+        name = kind.name if kind else None
+        _show_found(self._format, name)
+        _show_found(self._scheme, preview.scheme)
+        self._reason.setText(f"Since {preview.reason}.")
+        self._columns.describe(preview.columns, kind is not None and kind.has_sentence_column)
+        self._columns_part.setVisible(has_columns)
+        self._form.setRowVisible(self._reason, bool(preview.reason))
+        self._form.setRowVisible(self._encoding, kind is None or kind.is_text)
+        self._form.setRowVisible(self._scheme, name not in ("text", "ptb"))
+        self._form.setRowVisible(self._tokenised, name in ("text", "jsonl") and not has_columns)
 
 
 def _show_found(box: QComboBox, key: str | None) -> None:
     if box.currentIndex() == 0:
         at = box.findData(key) if key else -1
-        box.setItemText(0, f"Auto: {box.itemText(at)}" if at > 0 else _AUTOMATIC)
+        box.setItemText(0, f"Auto: {box.itemText(at)}" if at > 0 else AUTOMATIC)

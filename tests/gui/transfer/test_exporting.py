@@ -2,6 +2,9 @@ import json
 
 import pytest
 
+import chunkstudio as cs
+from tests.support import bracketed
+
 SOURCE = b"# id = 1\r\nOslo  NNP B-NP B-LOC\r\nfroze VBD B-VP O"
 
 
@@ -33,7 +36,7 @@ def test_losses_show_before_anything_is_written(user, dialog, tmp_path):
     user.choose("Scheme", "BILOU")
     user.wait()
     assert dialog.losses.isVisible()
-    assert "column 4" in dialog.losses.text()
+    assert "comments of the original file" in dialog.losses.text()
     assert "U-NP" in dialog.lines.toPlainText()
     export_to(user, tmp_path / "out")
     assert json.loads((tmp_path / "out.jsonl").read_text())["chunk_tags"] == ["U-NP", "U-VP"]
@@ -65,3 +68,37 @@ def test_a_file_named_like_another_format_keeps_its_own(user, tmp_path, name, co
 def test_an_unwritable_path_is_named(user, dialog, tmp_path):
     export_to(user, tmp_path / "absent" / "out.conll")
     assert "there is no folder" in user.notice
+
+
+def test_a_typed_extension_that_loses_nothing_is_written_at_once(user, tmp_path):
+    user.studio.add_corpus(corpus := bracketed("[NP Owls/NNS] [VP hunt/VBP]"))
+    user.press("Ctrl+Shift+E")
+    user.wait()
+    export_to(user, tmp_path / "out.csv")
+    assert cs.read(tmp_path / "out.csv") == corpus
+
+
+def test_a_half_done_layer_need_not_cost_sentences(user, tmp_path):
+    corpus = bracketed("[NP Oslo/NNP]", "[NP It/PRP]", "[VP froze/VBD]")
+    user.studio.add_corpus(corpus.with_labels("ner", [["B-LOC"], None, None]))
+    user.press("Ctrl+Shift+E")
+    user.wait()
+    dialog = user.front
+    assert user.find("ner").text() == "ner (1 of 3 labelled)"
+    assert dialog.left_out.text().startswith("Only 1 of 3 sentences will be written.")
+    assert dialog.lines.toPlainText().split() == ["Oslo", "NNP", "B-NP", "B-LOC"]
+
+    user.choose("Format", "JSON Lines")
+    user.wait()
+    assert not dialog.left_out.isVisible()
+    user.click("Keep unlabelled sentences, as null")
+    user.wait()
+    assert dialog.left_out.isVisible()
+
+    user.click("ner")
+    user.wait()
+    assert not dialog.left_out.isVisible()
+    assert "the ner labels" in dialog.losses.text()
+    export_to(user, tmp_path / "out.jsonl")
+    written = cs.read(tmp_path / "out.jsonl")
+    assert (written, written.layers) == (corpus, ["pos", "chunk"])

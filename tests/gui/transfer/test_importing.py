@@ -19,7 +19,9 @@ def test_opening_a_file_adds_it_and_says_what_it_holds(user, tmp_path):
     (tmp_path / "a.conll").write_text(ENTITIES, encoding="utf-8")
     user.open_file(tmp_path / "a.conll")
     assert user.studio.current[0].chunks == ["B-NP", "B-VP"]
-    assert user.notice == "Opened a.conll: 1 sentence, 2 tokens, with POS tags and chunks."
+    assert (
+        user.notice == "Opened a.conll: 1 sentence, 2 tokens, with the layers pos, chunk and ner."
+    )
 
 
 @pytest.mark.parametrize(
@@ -62,18 +64,33 @@ def test_a_failed_opening_leads_to_the_dialog_that_corrects_it(user, tmp_path):
     assert not dialog.go_ahead.isEnabled()
 
     choose(user, "Encoding", "Western (Latin-1)")
-    assert user.find("Chunks").currentText() == "Auto: Column 3"
-    choose(user, "Chunks", "Column 4")
-    choose(user, "POS tags", "None")
+    assert user.find("Column 3").currentText() == "Auto: Spans"
+    assert user.find("Layer of Column 4").placeholderText() == "ner"
+    user.fill("Layer of Column 4", "places")
+    choose(user, "Column 3", "No layer")
+    choose(user, "Column 2", "No layer")
+    assert not user.find("Layer of Column 2").isEnabled()
     user.click("Import")
+    assert user.studio.current.layers == ["places"]
     assert user.studio.current[0] == (["Tromsø", "<b>froze</b>"], None, ["B-LOC", "O"])
+
+
+def test_a_column_with_a_fault_is_shown_and_can_be_insisted_on(user, tmp_path):
+    (tmp_path / "a.conll").write_text("a DT B-NP B-LOC\nb NN I-NP 0\nc NN O O\n")
+    dialog = import_with_options(user, tmp_path / "a.conll")
+    assert dialog.notice.text().startswith("Column 4 is not read as a layer. At line 2")
+    choose(user, "Column 4", "Spans")
+    assert "line 2: '0' is a zero" in dialog.fault.text()
+    choose(user, "Column 4", "Tags")
+    user.click("Import")
+    assert user.studio.current.labels("tag") == [["B-LOC", "0", "O"]]
 
 
 def test_a_table_with_a_header_of_its_own(user, tmp_path):
     (tmp_path / "a.csv").write_text("Satz;Wort;Art\n1;Es;PPER\n2;Ja;ITJ\n")
     import_with_options(user, tmp_path / "a.csv")
-    for field, column in (("Words", "Wort"), ("Sentence", "Satz"), ("POS tags", "Art")):
-        choose(user, field, column)
+    for column, use in (("Wort", "Words"), ("Satz", "Sentence"), ("Art", "Tags")):
+        choose(user, column, use)
     user.press("Return")
     assert list(user.studio.current) == [(["Es"], ["PPER"], None), (["Ja"], ["ITJ"], None)]
 

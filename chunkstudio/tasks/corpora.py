@@ -1,0 +1,99 @@
+"""Opening, exporting and converting corpora, and getting those that are bundled or public."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.base.files import check_writable
+from chunkstudio.base.progress import SILENT, Progress
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.formats.datasets.public import DATASETS, load_dataset
+from chunkstudio.formats.datasets.samples import sample_corpora
+from chunkstudio.formats.folders import corpus_files
+from chunkstudio.formats.options import DEFAULT_OPTIONS, ReadOptions, WriteOptions
+from chunkstudio.formats.reading import read_corpus
+from chunkstudio.formats.registry import format_with_suffix
+from chunkstudio.formats.sources import reading_notice
+from chunkstudio.formats.text_files import check_suffix, encode, plain_suffix
+from chunkstudio.formats.writing import Output, check_corpus_name, writer_of
+
+# Wherever a task takes a corpus from a program, it also takes the path of one.
+CorpusOrPath = Corpus | Path | str
+
+SAMPLE = "sample"
+
+
+class Exported(NamedTuple):
+    file_format: str
+    # Each is worded to follow "This loses".
+    losses: list[str]
+    # What the user should know of how a converted file was read.
+    notice: str = ""
+
+
+def open_corpus(
+    given: CorpusOrPath, options: ReadOptions = DEFAULT_OPTIONS, progress: Progress = SILENT
+) -> Corpus:
+    """The corpus in a file or a folder, or the corpus itself."""
+    return given if isinstance(given, Corpus) else read_corpus(given, options, progress)
+
+
+def export_corpus(
+    corpus: Corpus, target: Path | str, options: WriteOptions, progress: Progress = SILENT
+) -> Exported:
+    output = Output(corpus, target, options)
+    losses = output.losses(progress.quiet())
+    output.write(progress)
+    return Exported(output.format.name, losses)
+
+
+def convert_file(
+    source: Path,
+    target: Path,
+    reading: ReadOptions,
+    writing: WriteOptions,
+    progress: Progress = SILENT,
+) -> Exported:
+    """A file may be converted in place, unless it is the only copy of what would be lost."""
+    check_export(target, writing, [None if source.is_file() else source])
+    corpus = read_corpus(source, reading, progress.part(0, 0.5))
+    output = Output(corpus, target, writing)
+    losses = output.losses(progress.quiet())
+    if losses and not _only_tokenises(output):
+        check_output(target, [source])
+    output.write(progress.part(0.5, 1))
+    return Exported(output.format.name, losses, reading_notice(corpus))
+
+
+def check_export(target: Path, options: WriteOptions, inputs: Iterable[Path | None]) -> None:
+    """Fail before the work, if these options or the target would make it vain."""
+    if named := options.file_format or format_with_suffix(plain_suffix(target)):
+        writer_of(named)
+    else:
+        check_corpus_name(target)
+    encode("", options.encoding or "utf-8")
+    check_output(target, inputs)
+
+
+def check_output(path: Path, inputs: Iterable[Path | None]) -> None:
+    """A folder that is read stands for each of its files."""
+    check_writable(path, [file for each in inputs if each for file in corpus_files(each)])
+
+
+def check_table(path: Path, inputs: Iterable[Path | None]) -> None:
+    check_suffix(path, "A table's name ends in .csv, .tsv or .xlsx.", (".json", ".jsonl"))
+    check_output(path, inputs)
+
+
+def get_dataset(name: str, progress: Progress = SILENT) -> list[Corpus]:
+    """The bundled sample, or a public dataset, which is downloaded unless it is at hand."""
+    if name.lower() not in (names := (SAMPLE, *DATASETS)):
+        raise ChunkStudioError(f"Unknown dataset {name!r}. Choose from {', '.join(names)}.")
+    return sample_corpora() if name.lower() == SAMPLE else load_dataset(name.lower(), progress)
+
+
+def _only_tokenises(output: Output) -> bool:
+    """Raw text loses its spacing when it is written as text, which is why anyone does that."""
+    source = output.corpus.source
+    return source is not None and source.format == output.format.name == "text"
