@@ -22,6 +22,7 @@ from tests.gui.driver import User
 COPIES = 10
 PLACES = 30
 MANY_EDITS = 2000
+LONG_SENTENCE = 5000
 QUERIES = (("the", False), ("pos:DT * label:I-NP of", False), (".*ing pos:NN.*", True))
 
 
@@ -57,6 +58,26 @@ def measure_keys(user):
     for name, times in seconds.items():
         report(f"{name}, median", 1000 * statistics.median(times), "ms")
         report(f"{name}, slowest of {PLACES}", 1000 * max(times), "ms", at_most=50)
+
+
+def measure_long_sentence(user, corpus):
+    """The first tokens of the corpus as one sentence, alone and above two more layers."""
+    part = corpus.take_tokens(np.arange(LONG_SENTENCE), np.array([0, LONG_SENTENCE], np.int32))
+    chunks = part.labels("chunk")
+    name = user.studio.add_corpus(part.with_labels("one", chunks).with_labels("two", chunks))
+    for title, stacked in (("", ()), (", two layers stacked", ("one", "two"))):
+        user.studio.bookmarks.change(name, stacked=stacked)
+        user.workspace.listing.follow_layers()
+        stream, seconds = random.Random(1), defaultdict(list)
+        for _ in range(PLACES):
+            start = stream.randrange(LONG_SENTENCE - 2)
+            user.workspace.view.select(0, start, start + 2)
+            for action, key in (("label", "9"), ("join two words", "J")):
+                seconds[action].append(shown(user, key))
+                seconds["undo"].append(shown(user, "Ctrl+Z"))
+        for action, times in seconds.items():
+            measure = f"A sentence of {LONG_SENTENCE:,} tokens{title}: {action}, median"
+            report(measure, 1000 * statistics.median(times), "ms", at_most=50)
 
 
 def measure_search(user):
@@ -95,6 +116,8 @@ def measure(user, folder):
     edited = corpus.with_column("chunk", corpus.chunks.with_strings([0], ["B-LST"]))
     rewriting = timed(write_corpus, edited, copies)[1]
     report("For comparison, keep one edit by rewriting the file", 1000 * rewriting, "ms")
+    user.workspace.search.field.clear()
+    measure_long_sentence(user, corpus)
     user.go_to("Start")
     measure_reopening(user.studio.project, name, folder / "copies.chunkstudio")
 

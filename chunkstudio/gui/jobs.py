@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from chunkstudio.base.errors import Cancelled
+from chunkstudio.base.errors import Cancelled, ChunkStudioError
 from chunkstudio.base.progress import Progress
 from chunkstudio.base.system import give_way, return_freed_memory
 
@@ -52,12 +52,15 @@ class Jobs(QObject):
 
     changed = Signal()
     failed = Signal(object)
+    # A job that had failed with this message was started again.
+    retried = Signal(str)
     _posted = Signal(object, object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._running: dict[str, Job] = {}
         self._threads: list[threading.Thread] = []
+        self._failures: dict[str, str] = {}
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -139,6 +142,8 @@ class Jobs(QObject):
             if job.visible:
                 return_freed_memory()
 
+        if failure := self._failures.pop(job.key, ""):
+            self.retried.emit(failure)
         if replaced := self._running.get(job.key):
             replaced.progress.cancel()
         self._running[job.key] = job
@@ -156,6 +161,8 @@ class Jobs(QObject):
     ) -> None:
         job.progress.cancel()
         del self._running[job.key]
+        if isinstance(value, ChunkStudioError):
+            self._failures[job.key] = value.plain_message
         self.changed.emit()
         if job.on_ended is not None:
             job.on_ended()

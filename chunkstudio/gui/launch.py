@@ -42,7 +42,8 @@ def start_window(paths: Sequence[Path] = ()) -> MainWindow:
     notices: list[Notice] = []
     window = MainWindow(starting_project(notices.append))
     for notice in notices:
-        window.banner.show_notice(notice)
+        if notice.is_error or window.banner.notice is None:
+            window.banner.show_notice(notice)
     sys.excepthook = lambda _, error, __: report_error(window.studio, error)
     window.show()
     QTimer.singleShot(0, window, partial(window.files.open_paths, paths))

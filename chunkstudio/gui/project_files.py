@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.formats.datasets.samples import sample_corpora
+from chunkstudio.gui.shell.workspaces import WORKSPACES
 from chunkstudio.gui.studio import Notice, Studio
 from chunkstudio.gui.widgets.dialog import question_box
 from chunkstudio.gui.widgets.file_dialogs import ask_open_path, ask_save_path
@@ -16,6 +17,7 @@ from chunkstudio.project.project import PROJECT_SUFFIX, Project
 from chunkstudio.project.recovery import recent_projects, recover_unsaved, remember_project
 
 __all__ = [
+    "last_workspace",
     "may_leave",
     "new_project",
     "open_project",
@@ -24,6 +26,7 @@ __all__ = [
     "save_project",
     "save_project_as",
     "starting_project",
+    "tell_of_kept_copy",
 ]
 
 _FILTERS = f"ChunkStudio projects (*{PROJECT_SUFFIX})"
@@ -64,13 +67,26 @@ def open_project(studio: Studio, path: Path | None = None) -> None:
         return
     if studio.project.path is not None:
         remember_project(path)
-    studio.show_workspace("Corpus")
+    _resume(studio)
 
 
 def open_unsaved(studio: Studio, path: Path) -> None:
     """Unsaved work that is open now takes this one's place on the start page."""
     if _switch(studio, Project.open(path), keeping_unsaved=True):
-        studio.show_workspace("Corpus")
+        _resume(studio)
+
+
+def last_workspace(studio: Studio) -> str | None:
+    title = studio.bookmarks.workspace
+    return title if title in WORKSPACES else None
+
+
+def tell_of_kept_copy(studio: Studio) -> None:
+    """Once, if opening the project has changed its format."""
+    kept, studio.project.kept_copy = studio.project.kept_copy, None
+    if kept is not None:
+        news = "This project was brought up to date, and earlier releases can no longer open it."
+        studio.noticed.emit(Notice(f"{news} The file as it was is kept as {kept}."))
 
 
 def save_project(studio: Studio) -> bool:
@@ -103,6 +119,7 @@ def save_project_as(studio: Studio) -> bool:
             raise ChunkStudioError(f"{path} exists. Choose it by its full name to replace it.")
     last_edit = studio.project.undo_text
     studio.project.save_as(path)
+    studio.bookmarks.save()
     remember_project(path)
     studio.file_changed.emit()
     news = f"Saved as {path}. From now on, every change is saved as you make it."
@@ -141,10 +158,16 @@ def _switch(studio: Studio, project: Project, *, keeping_unsaved: bool = False) 
         if not leaving:
             project.close()
     if leaving:
+        studio.bookmarks.save()
         if not keeping_unsaved:
             studio.project.discard()
         studio.replace_project(project)
     return leaving
+
+
+def _resume(studio: Studio) -> None:
+    studio.show_workspace(last_workspace(studio) or "Corpus")
+    tell_of_kept_copy(studio)
 
 
 def _save_as_offer(studio: Studio) -> tuple[str, Callable[[], object]]:

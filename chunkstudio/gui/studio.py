@@ -7,25 +7,33 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import Progress
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import Layer
 from chunkstudio.gui.jobs import Jobs, Result
 from chunkstudio.gui.preferences import Display
 from chunkstudio.project.project import Change, Project
+from chunkstudio.tasks.resuming import Bookmark, Bookmarks
+
+_BOOKMARKS_SAVED_MS = 30_000
 
 
 @dataclass(frozen=True)
 class Notice:
-    """A message above the workspace, with at most one button that follows it up."""
+    """A message over the workspace, with at most one button that follows it up."""
 
     text: str
     is_error: bool = False
     button: str = ""
     follow_up: Callable[[], object] | None = None
+    # It answers what the user has just done, and goes when they do something else.
+    is_passing: bool = False
+    # The name of a corpus. The notice goes if that does.
+    about: str = ""
 
 
 class Studio(QObject):
@@ -42,7 +50,7 @@ class Studio(QObject):
     corpus_edited = Signal(str, int)
     # Another corpus was chosen in the sidebar.
     current_changed = Signal()
-    # The corpus of this name has another layer in hand.
+    # Another layer of the corpus of this name was chosen. An edit may bring one too.
     layer_changed = Signal(str)
     display_changed = Signal()
     noticed = Signal(object)
@@ -57,9 +65,17 @@ class Studio(QObject):
         self.jobs = Jobs(self)
         self.display = Display.load()
         self.project = project
-        self.current_name = project.last_edited()
-        self._layers: dict[str, str] = {}
+        self.bookmarks = Bookmarks(project)
         project.subscribe(self._relay)
+        self.jobs.retried.connect(self.resolved)
+        # Closing saves the bookmarks too, so this is only for a crash.
+        timer = QTimer(self, interval=_BOOKMARKS_SAVED_MS)
+        timer.timeout.connect(lambda: self.bookmarks.save())
+        timer.start()
+
+    @property
+    def current_name(self) -> str | None:
+        return self.bookmarks.corpus
 
     @property
     def current(self) -> Corpus | None:
@@ -67,19 +83,36 @@ class Studio(QObject):
 
     def set_current(self, name: str | None) -> None:
         if name != self.current_name:
-            self.current_name = name
+            self.bookmarks.corpus = name
             self.current_changed.emit()
 
+    @property
+    def current_layer(self) -> Layer | None:
+        corpus, name = self.current, self.layer_of(self.current_name)
+        return None if corpus is None or name is None else corpus.layer(name)
+
+    @property
+    def bookmark(self) -> Bookmark:
+        return self.bookmarks.of(self.current_name)
+
+    def required_corpus(self) -> Corpus:
+        if (corpus := self.current) is None:
+            raise ChunkStudioError("Open a corpus first.")
+        return corpus
+
+    def required_layer(self) -> Layer:
+        name = self.required_corpus().name
+        if (layer := self.current_layer) is None:
+            raise ChunkStudioError(f"{name} has no layer yet. Label some words, or add a layer.")
+        return layer
+
     def layer_of(self, name: str | None) -> str | None:
-        """A corpus's layer in hand: the one last chosen, or its main one. Raw text has none."""
-        if (corpus := self.project.corpora.get(name or "")) is None:
-            return None
-        layer = corpus.find_layer(self._layers.get(corpus.name, "")) or corpus.main_layer
-        return None if layer is None else layer.name
+        """The name of a corpus's layer in hand. Raw text has none."""
+        return self.bookmarks.layer_of(name)
 
     def set_layer(self, name: str, layer: str) -> None:
         before = self.layer_of(name)
-        self._layers[name] = layer
+        self.bookmarks.take_in_hand(name, layer)
         if self.layer_of(name) != before:
             self.layer_changed.emit(name)
 
@@ -92,16 +125,19 @@ class Studio(QObject):
     def keep_corpus(self, corpus: Corpus) -> None:
         """Add a result to the project, and leave the screen that made it as it is."""
         name = self.project.add_corpus(corpus)
-        self.inform(f"Kept as {name}.", "Show it", partial(self.show_sentence, name))
+        self.inform(f"Kept as {name}.", "Show it", partial(self.show_sentence, name), about=name)
+
+    def close_project(self) -> None:
+        self.bookmarks.save()
+        self.project.close()
 
     def replace_project(self, project: Project) -> None:
         """Stop the open project's jobs, close it and show another."""
         self.jobs.cancel_all(spare_exports=True)
-        self.project.close()
+        self.close_project()
         self.project = project
         project.subscribe(self._relay)
-        self.current_name = project.last_edited()
-        self._layers.clear()
+        self.bookmarks = Bookmarks(project)
         self.corpora_changed.emit()
         self.current_changed.emit()
         self.project_replaced.emit()
@@ -122,9 +158,18 @@ class Studio(QObject):
         self.sentence_requested.emit(sentence)
 
     def inform(
-        self, text: str, button: str = "", follow_up: Callable[[], object] | None = None
+        self,
+        text: str,
+        button: str = "",
+        follow_up: Callable[[], object] | None = None,
+        *,
+        about: str = "",
     ) -> None:
-        self.noticed.emit(Notice(text, False, button, follow_up))
+        self.noticed.emit(Notice(text, False, button, follow_up, follow_up is None, about))
+
+    def refuse(self, error: ChunkStudioError) -> None:
+        """Say why what the user has just asked for was not done."""
+        self.noticed.emit(Notice(error.plain_message, is_error=True, is_passing=True))
 
     def complain(
         self, text: str, button: str = "", follow_up: Callable[[], object] | None = None
@@ -160,15 +205,12 @@ class Studio(QObject):
     def _relay(self, change: Change) -> None:
         if change.kind == "corpora":
             previous = self.current_name
-            if previous not in self.project.corpora:
-                renamed = change.name in self.project.corpora
-                self.current_name = (
-                    change.name if renamed else next(iter(self.project.corpora), None)
-                )
+            self.bookmarks.follow()
             self.corpora_changed.emit()
             if self.current_name != previous:
                 self.current_changed.emit()
         elif change.kind == "edit":
+            self.bookmarks.follow()
             self.corpus_edited.emit(change.name, -1 if change.sentence is None else change.sentence)
         elif change.kind == "file":
             self.file_changed.emit()

@@ -1,6 +1,8 @@
 """Counts as the window words them."""
 
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import CHUNK, Kind, Layer, Status
+from chunkstudio.tasks.labelling import status_counts
 
 
 def counted(count: int, noun: str) -> str:
@@ -9,3 +11,14 @@ def counted(count: int, noun: str) -> str:
 
 def size_of(corpus: Corpus) -> str:
     return f"{counted(len(corpus), 'sentence')}, {counted(corpus.token_count, 'token')}"
+
+
+def checked_of(layer: Layer) -> str:
+    return f"{status_counts(layer)[Status.CHECKED]:,} of {len(layer.statuses):,} checked"
+
+
+def noun_of(layer: Layer | None) -> str:
+    """What one of the layer's labels marks. Only the layer called chunk has chunks."""
+    if layer is not None and layer.kind is Kind.TAGS:
+        return "tag"
+    return "chunk" if layer is not None and layer.name == CHUNK else "span"

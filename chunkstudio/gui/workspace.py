@@ -29,6 +29,11 @@ class Workspace(QWidget):
         self.menu.addActions(actions)
         return actions
 
+    def add_submenu(self, title: str, commands: Iterable[Command]) -> QMenu:
+        submenu = self.menu.addMenu(title)
+        submenu.addActions([make_action(command, self) for command in commands])
+        return submenu
+
     def command_line(self) -> Sequence[str | Corpus]:
         """The arguments of ``chunkstudio`` that repeat what is on screen.
 

@@ -8,7 +8,7 @@ from chunkstudio.base.arrays import Ints
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.corpus.layer import CHUNK, Kind
+from chunkstudio.corpus.layer import CHUNK, Kind, Layer
 from chunkstudio.corpus.spans import find_spans
 from chunkstudio.scoring.chunks import Scores, percentage, score_labels
 
@@ -20,11 +20,12 @@ class Agreement:
     same_labels: float
     kappa: float
     spans: Scores | None
+    sentences: int
 
 
 @dataclass(frozen=True, eq=False)
 class Differences:
-    """Stretches of tokens, in order, that cut no chunk of either version.
+    """Stretches of tokens, in order, that cut no span of either version.
 
     Either side's labels for a stretch can therefore replace the other's on their own.
     """
@@ -61,16 +62,45 @@ def check_same_text(first: Corpus, second: Corpus) -> None:
     raise ChunkStudioError(f"{first.name} and {second.name} are not the same text: {cause}.")
 
 
-def measure_agreement(first: Corpus, second: Corpus, layer: str = CHUNK) -> Agreement:
-    check_same_text(first, second)
-    one, other = first.column(layer), second.column(layer)
+def is_same_text(first: Corpus, second: Corpus) -> bool:
+    return np.array_equal(first.offsets, second.offsets) and first.words == second.words
+
+
+def counterpart(layer: Layer, corpus: Corpus) -> Layer | None:
+    """The corpus's layer to set beside this one: of the same name or alias, or else kind."""
+    candidates = (*map(corpus.find_layer, (layer.name, layer.alias)), *corpus.all_layers)
+    return next((x for x in candidates if x and x.kind is layer.kind), None)
+
+
+def measure_agreement(
+    first: Corpus, second: Corpus, layer: str = CHUNK, second_layer: str = ""
+) -> Agreement:
+    """Over the sentences that both have labelled. `second_layer` is by default `layer`."""
+    second_layer = second_layer or layer
+    _check_comparable(first, second, layer, second_layer)
+    both = first.layer(layer).labelled & second.layer(second_layer).labelled
+    if not both.any():
+        raise ChunkStudioError("No sentence is labelled in both.")
+    if not both.all():
+        first, second = (each.select(np.flatnonzero(both)) for each in (first, second))
+    one, other = first.column(layer), second.column(second_layer)
+    has_spans = first.layer(layer).kind is Kind.SPANS
     return Agreement(
         same_labels=percentage(int(one.matches(other).sum()), len(one)),
         kappa=cohens_kappa(one, other),
-        spans=score_labels(one, other, first.offsets)
-        if first.layer(layer).kind is Kind.SPANS
-        else None,
+        spans=score_labels(one, other, first.offsets) if has_spans else None,
+        sentences=len(first),
     )
+
+
+def _check_comparable(first: Corpus, second: Corpus, layer: str, second_layer: str) -> None:
+    check_same_text(first, second)
+    one, other = first.layer(layer), second.layer(second_layer)
+    if one.kind is not other.kind:
+        raise ChunkStudioError(
+            f"The layer {one.name} holds {one.kind} and {other.name} {other.kind}, "
+            "so they cannot be compared."
+        )
 
 
 def cohens_kappa(one: Column, other: Column) -> float:
@@ -82,10 +112,12 @@ def cohens_kappa(one: Column, other: Column) -> float:
     return 1.0 if observed == 1 else (observed - by_chance) / (1 - by_chance)
 
 
-def find_differences(first: Corpus, second: Corpus, layer: str = CHUNK) -> Differences:
-    check_same_text(first, second)
-    one, other = first.column(layer), second.column(layer)
-    # Two versions differ little, so chunks are read only in the sentences where they do.
+def find_differences(
+    first: Corpus, second: Corpus, layer: str = CHUNK, second_layer: str = ""
+) -> Differences:
+    _check_comparable(first, second, layer, second_layer or layer)
+    one, other = first.column(layer), second.column(second_layer or layer)
+    # Two versions differ little, so spans are read only in the sentences where they do.
     sentences = first.sentences_with(~one.matches(other))
     numbers = np.arange(len(one), dtype=np.int32)
     numbered = Corpus(first.words, first.offsets, first.info, origins=numbers)
@@ -93,7 +125,7 @@ def find_differences(first: Corpus, second: Corpus, layer: str = CHUNK) -> Diffe
     assert passage.origins is not None
     tokens = passage.origins
     one, other = one.take(tokens), other.take(tokens)
-    # A stretch may end before any token that continues a chunk in neither version.
+    # A stretch may end before any token that continues a span in neither version.
     depth = np.zeros(len(tokens) + 1, dtype=np.int32)
     for labels in (one, other) if first.layer(layer).kind is Kind.SPANS else ():
         spans = find_spans(labels, passage.offsets)

@@ -1,17 +1,115 @@
-"""Training a model for a corpus that is still being labelled, and asking it for labels."""
+"""Giving a corpus that is still being labelled a model's labels to start from."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from chunkstudio.base.arrays import Mask
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.corpus.layer import NO_TAG, POS, Kind
+from chunkstudio.corpus.layer import NO_TAG, POS, Kind, Layer, Status
 from chunkstudio.models.registry import ModelSpec
+from chunkstudio.models.storage import load_model
 from chunkstudio.models.trained import TrainedModel, train_model
+from chunkstudio.project.editing.prelabelling import prelabel
+from chunkstudio.project.edits import Edit
+
+DEFAULT_MODEL = "crf"
+
+
+@dataclass(frozen=True)
+class ModelToTrain:
+    name: str
+    source: Corpus
+    layer: str
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    """A model's labels for the revision `before` of a corpus, in a layer of `labelled`."""
+
+    before: Corpus
+    labelled: Corpus
+    layer: str
+    model: str
+
+    def as_copy(self) -> Corpus:
+        return self.labelled.renamed(f"{self.before.name}, by {self.model}")
+
+    def edit(self, corpus: Corpus, up_to: Status) -> Edit:
+        """Relabel the sentences that are trusted no more than `up_to`, and never a checked one."""
+        if (layer := corpus.find_layer(self.layer)) is not None:
+            # `prelabel` spares what is checked, so whatever must be spared is shown to it as that.
+            spared = np.where(layer.statuses > up_to, np.uint8(Status.CHECKED), layer.statuses)
+            corpus = corpus.with_layer(replace(layer, statuses=spared))
+        predicted = self.labelled.layer(self.layer)
+        return prelabel(corpus, self.before, predicted, self.model, overwrite=True)
+
+
+def predict_for(
+    corpus: Corpus, model: ModelToTrain | Path, progress: Progress = SILENT
+) -> Prediction:
+    """Label the corpus with a model that is trained now, or read from a file."""
+    if isinstance(model, Path):
+        trained = load_model(model)
+    else:
+        spec, training = ModelSpec(model.name), progress.part(0, 0.8)
+        trained = train_for(corpus, spec, model.source, model.layer, training)
+    labelled = model_labels(trained, corpus, progress.part(0.8, 1))
+    return Prediction(corpus, labelled, labelled.layer(trained.layer).name, trained.spec.name)
+
+
+def sentences_up_to(corpus: Corpus, layer: str | None, status: Status) -> int:
+    """How many sentences `Prediction.edit` would take."""
+    found = corpus.find_layer(layer or "")
+    return len(corpus) if found is None else int((found.statuses <= status).sum())
+
+
+def labels_changed(before: Corpus, after: Corpus, layer: str) -> int:
+    old, new = before.find_layer(layer), after.find_layer(layer)
+    if new is None:
+        return 0
+    same = old.column.matches(new.column) if old else new.column.where(new.kind.blank.__eq__)
+    return int((~same).sum())
+
+
+def suggested_source(
+    corpus: Corpus, in_hand: str | None, corpora: Iterable[Corpus]
+) -> tuple[Corpus, str] | None:
+    """A corpus to learn from, and its layer.
+
+    Work under way in the layer in hand comes first. Raw text, and text that has only POS tags,
+    want what another corpus has. Among those, one called ``train`` wins, and then the newest.
+    """
+    layer = corpus.find_layer(in_hand or "")
+    others = [each for each in corpora if each.name != corpus.name][::-1]
+    others.sort(key=lambda each: "train" not in each.name.lower())
+    is_finished = layer is None or layer.labelled.all()
+    if is_finished and not corpus.layers_of(Kind.SPANS):
+        for other in others:
+            main = other.main_layer
+            if main and not corpus.find_layer(main.name) and _is_trusted(main).any():
+                return other, main.name
+    if layer is None:
+        return None
+    for source in (corpus, *others):
+        own = source.find_layer(layer.name)
+        if own is not None and own.kind is layer.kind and _is_trusted(own).any():
+            return source, own.name
+    return corpus, layer.name
 
 
 def train_for(
     target: Corpus, spec: ModelSpec, source: Corpus, layer: str, progress: Progress = SILENT
 ) -> TrainedModel:
     """A model that can label `target`, from the sentences that are labelled in `source`."""
+    trusted = _is_trusted(source.layer(layer))
+    if source is target and trusted.any():
+        # A model that learnt from the last one's guesses would repeat them.
+        source = source.select(np.flatnonzero(trusted))
     if source.layer(layer).kind is Kind.SPANS and not _is_tagged(target):
         source = source.without_layer(POS)
     return train_model(spec, source, layer, progress=progress)
@@ -23,6 +121,10 @@ def model_labels(trained: TrainedModel, corpus: Corpus, progress: Progress = SIL
             f"This model goes by POS tags, and {corpus.name} lacks them. Pre-label those first."
         )
     return trained.label(corpus, progress)
+
+
+def _is_trusted(layer: Layer) -> Mask:
+    return np.asarray(layer.statuses >= Status.GIVEN)
 
 
 def _is_tagged(corpus: Corpus) -> bool:

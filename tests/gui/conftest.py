@@ -24,7 +24,7 @@ def launch(qtbot):
 
     def hook(kind, error, trace):
         if isinstance(error, ChunkStudioError):
-            windows[-1].studio.complain(error.plain_message)
+            windows[-1].studio.refuse(error)
         else:
             failing_hook(kind, error, trace)
 

@@ -178,7 +178,18 @@ class User:
 
     def menu(self, *path):
         """Click through the menu bar: `menu("File", "Open")`."""
-        parent = self.window.menuBar()
+        self._click_through(self.window.menuBar(), path)
+
+    def button_menu(self, button, *path):
+        """Choose from the menu that a button opens."""
+        menu = self.find(button, QAbstractButton).menu()
+        # The button's own click would not return until its menu had closed.
+        menu.popup(QPoint())
+        self._click_through(menu, path)
+        self.front.activateWindow()
+        self.wait_until(QApplication.focusWidget)
+
+    def _click_through(self, parent, path):
         for text in path:
             (action,) = [each for each in parent.actions() if plain(each.text()) == plain(text)]
             assert action.isEnabled()

@@ -37,7 +37,7 @@ def test_search_steps_through_matches_and_filters(user, workspace):
     assert "Match 2 of" in workspace.search.status.text()
     user.press("Shift+N", "Shift+F3")
     assert workspace.view.selection.sentence == holding[-1]
-    user.choose("Show", "With a match")
+    user.button_menu("Filter", "With a match")
     assert workspace.view.sentences.tolist() == holding
     user.press("Ctrl+G")
     user.type(str(holding[0] + 2))
@@ -55,7 +55,7 @@ def test_a_bad_pattern_is_explained_in_place(user, workspace):
 def test_all_matches_can_be_tagged(user, workspace):
     search(user, "to&label:PP")
     user.click("Label all matches…")
-    user.choose("Layer", "the POS tag")
+    user.choose("Layer", "pos")
     user.fill("Label", "IN")
     user.click("Label all")
     tokens = [token for sentence in user.studio.current for token in zip(*sentence, strict=True)]
@@ -128,12 +128,15 @@ def test_differences_are_settled_from_either_side(user, workspace):
 def test_pre_labelling_fills_raw_text_from_another_corpus(user, workspace):
     user.studio.add_corpus(Corpus.from_sentences([(["the", "company"],), (["the"],)], "raw"))
     user.click_word(workspace.view, 1, 0)
-    user.press("L", "X", "Return")
+    user.press("L", "V", "Return")
     user.click("Pre-label")
+    assert user.find("Learn from").name == "raw"
+    user.choose("Learn from", "Sample train")
     user.choose("Model", "baseline")
     user.click("Pre-label")
     user.wait()
-    assert user.studio.current.chunks.strings() == ["B-NP", "I-NP", "B-x"]
+    assert user.studio.current.chunks.strings() == ["B-NP", "I-NP", "B-VP"]
+    assert user.studio.current.status("chunk") == ["predicted", "checked"]
 
 
 def test_a_model_file_labels_a_copy_to_compare(user, workspace, tmp_path):
@@ -172,7 +175,7 @@ def test_an_undone_difference_is_the_one_to_decide_next(user, workspace):
 
 
 def test_a_new_search_drops_the_sentence_that_the_last_one_selected(user, workspace):
-    user.choose("Show", "With a match")
+    user.button_menu("Filter", "With a match")
     search(user, "council")
     search(user, "zzz")
     assert workspace.view.row_count() == 0
@@ -210,6 +213,7 @@ def test_one_tagged_word_does_not_spoil_pre_labelling(user, workspace):
         user.studio.add_corpus(raw.without_layer("chunk"))
         user.press(*keys)
         user.click("Pre-label")
+        user.choose("Layer", "chunk")
         user.press("Return")
         user.wait()
         results.append(user.studio.current.chunks)

@@ -160,10 +160,10 @@ def test_undo_goes_to_what_it_changed(user, view):
 
 @pytest.mark.parametrize("shown", ["All sentences", "With a match"])
 def test_any_keys_keep_the_view_current_and_can_be_undone(user, view, shown):
-    keys = "Left Right Up Down Shift+Right Del Return Esc 1 2 L T P C W J N [ ] { } X"
+    keys = "Left Right Up Down Shift+Right Del Return Esc 1 2 L T P C W J N [ ] { } X K F M Ctrl+L"
     keys += " Ctrl+Z Ctrl+Y Ctrl+Right Ctrl+Return Ctrl+Backspace"
     user.fill("Search", "New")
-    user.choose("Show", shown)
+    user.button_menu("Filter", shown)
     view.setFocus()
     for key in random.Random(shown).choices(keys.split(), k=150):
         user.press(key)

@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, QRect, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
@@ -92,6 +92,19 @@ def test_hiding_pos_tags_makes_sentences_shorter_and_is_remembered(user, view, l
     assert view.row_height(0) < height
     user.window.close()
     assert not launch().studio.display.show_pos
+
+
+def test_repainting_only_what_changed_leaves_the_picture_that_a_whole_paint_gives(user):
+    view = user.go_to("Corpus").view
+    user.click_word(view, 1, 0)
+    for key in ("2", "F", "K", "J", "Down", "Ctrl+Return", "Ctrl+Z", "P", "1", "Ctrl+Z", "PgDown"):
+        user.press(key)
+        area = QRect(view.viewport().mapTo(user.window, QPoint()), view.viewport().size())
+        on_screen = user.window.screen().grabWindow(user.window.winId(), *area.getRect()).toImage()
+        view._recent.clear()
+        view.show_tiers(view.tiers, view.sentences, keep_place=True)
+        whole = view.viewport().grab().toImage().convertToFormat(on_screen.format())
+        assert on_screen == whole, key
 
 
 def test_inserted_words_get_columns_of_their_own():

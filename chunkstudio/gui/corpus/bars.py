@@ -6,6 +6,8 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QBrush, QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from chunkstudio.corpus.label_set import LabelSet
+from chunkstudio.corpus.spans import split_label
 from chunkstudio.corpus.statistics import Tally, percentages
 from chunkstudio.gui.theme import colours
 
@@ -14,9 +16,9 @@ _MIDDLE = Qt.AlignmentFlag.AlignVCenter
 _RIGHT = _MIDDLE | Qt.AlignmentFlag.AlignRight
 
 
-def paint_bar(painter: QPainter, box: QRectF, series: int) -> None:
+def paint_bar(painter: QPainter, box: QRectF, series: int, own_colour: str = "") -> None:
     """The second corpus's bars are hatched as well as of another colour."""
-    colour = QColor(colours().warning if series else colours().accent_fill)
+    colour = QColor(own_colour or (colours().warning if series else colours().accent_fill))
     painter.setPen(colour)
     painter.setBrush(QBrush(colour, Qt.BrushStyle.BDiagPattern) if series else QBrush(colour))
     painter.drawRect(box)
@@ -42,6 +44,8 @@ class Bars(QWidget):
         super().__init__()
         self.setAccessibleName(name)
         self.setMinimumWidth(220)
+        # Colours the bars of a corpus that is shown alone.
+        self.label_set: LabelSet | None = None
         self.show_tallies([])
 
     def show_tallies(self, tallies: Sequence[Tally]) -> None:
@@ -71,6 +75,12 @@ class Bars(QWidget):
             )
             self._paint_rows(painter, range(first, min(last + 1, len(self.names))))
 
+    def _colour(self, name: str) -> str:
+        if self.label_set is None or len(self.tallies) > 1:
+            return ""
+        label = self.label_set.named(name) or self.label_set.named(split_label(name)[1])
+        return colours().muted if label is None else label.colour
+
     def _paint_rows(self, painter: QPainter, rows: range) -> None:
         metrics, theme = self.fontMetrics(), colours()
         name_width = min(max(map(metrics.horizontalAdvance, self.names)) + 2, _WIDEST_NAME)
@@ -88,7 +98,7 @@ class Bars(QWidget):
                 share = shares.get(name, 0)
                 if share:
                     bar = QRectF(name_width + 8, line.top() + 2, share * scale, self._line - 5)
-                    paint_bar(painter, bar, series)
+                    paint_bar(painter, bar, series, self._colour(name))
                 painter.setPen(QColor(theme.text))
                 painter.drawText(line.adjusted(0, 0, -count_width, 0), _RIGHT, f"{share:.1f}%")
                 painter.setPen(QColor(theme.muted))

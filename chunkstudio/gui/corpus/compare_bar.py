@@ -18,23 +18,33 @@ from chunkstudio.gui.corpus.stepping import (
     step_buttons,
 )
 from chunkstudio.gui.sentences.tiers import Tier
-from chunkstudio.gui.widgets.controls import check_box, label, layer_choice
+from chunkstudio.gui.widgets.controls import check_box, label
 from chunkstudio.gui.widgets.corpus_picker import CorpusPicker
+from chunkstudio.gui.widgets.layer_picker import LayerPicker
 from chunkstudio.gui.widgets.layout import GAP, STRETCH, column, row
+from chunkstudio.gui.wording import counted
 from chunkstudio.project.editing.labelling import copy_labels
 from chunkstudio.scoring.agreement import (
     Agreement,
     Differences,
+    counterpart,
     find_differences,
+    is_same_text,
     measure_agreement,
 )
 
 _JOB = "agreement"
-_ADVICE = "Choose as B another version of the same text, such as a second annotator's or a model's."
+_ADVICE = (
+    "Choose as B another version of the same text, such as a second annotator's or a model's, "
+    "or this corpus and another of its layers."
+)
 
 
 class CompareBar(QWidget):
-    """Fills the editor's view with the current corpus, A, above another, B."""
+    """Fills the editor's view with the current corpus, A, above another, B.
+
+    A shows its layer in hand. B may be the same corpus, in another layer.
+    """
 
     def __init__(self, editor: Editor) -> None:
         super().__init__()
@@ -42,8 +52,8 @@ class CompareBar(QWidget):
         self.differences: Differences | None = None
         self._first = CorpusPicker(self._studio)
         self.other = CorpusPicker(self._studio, hints=(), nothing="Choose a corpus")
-        self._layer = layer_choice()
-        for box, name in ((self._first, "A"), (self.other, "B"), (self._layer, "Layer")):
+        self._layer = LayerPicker(self._studio, self.other)
+        for box, name in ((self._first, "A"), (self.other, "B"), (self._layer, "B's layer")):
             box.setAccessibleName(name)
         self._only_differing = check_box("Only sentences that differ", checked=True)
         self.scores = label()
@@ -64,7 +74,7 @@ class CompareBar(QWidget):
                 gap=4,
             )
         )
-        self.other.activated.connect(self._choose_layer)
+        self.other.activated.connect(self.choose_layer)
         self._layer.activated.connect(self._start_over)
         self._only_differing.toggled.connect(self._start_over)
         self._view.selection_changed.connect(self._show_place)
@@ -75,7 +85,7 @@ class CompareBar(QWidget):
         self._studio.jobs.cancel(_JOB)
         if first is not None and second is not None:
             try:
-                self._show(first, second, self._layer.currentData(), keep_place)
+                self._show(first, second, keep_place)
             except ChunkStudioError as error:
                 self._view.placeholder = str(error)
         if self.differences is None:
@@ -85,7 +95,26 @@ class CompareBar(QWidget):
 
     def compare_with(self, name: str) -> None:
         self.other.pick(name)
-        self._choose_layer()
+        self.choose_layer()
+
+    def suggest(self) -> None:
+        """If no B is chosen, take the newest other version of the text, if there is one."""
+        first = self._studio.current
+        if first is not None and self.other.name is None:
+            corpora = reversed(list(self._studio.project.corpora.values()))
+            versions = (x for x in corpora if x is not first and is_same_text(first, x))
+            if (other := next(versions, None)) is not None:
+                self.compare_with(other.name)
+
+    def choose_layer(self) -> None:
+        """Give B the layer that answers to A's, and start from the first difference."""
+        first, layer, second = self._studio.current, self._studio.current_layer, self.other.corpus
+        if first is not None and layer is not None and second is not None:
+            twin = counterpart(
+                layer, second.without_layer(layer.name) if second is first else second
+            )
+            self._layer.pick(None if twin is None else twin.name)
+        self._start_over()
 
     def step(self, direction: int) -> None:
         if (differences := self.differences) is not None:
@@ -107,51 +136,51 @@ class CompareBar(QWidget):
         source, target = versions if first else versions[::-1]
         if self.differences is None or place is None or source is None or target is None:
             raise ChunkStudioError("Select a difference in the Compare tab. N goes to the next.")
-        edit = copy_labels(target, source, self._layer.currentData(), self.differences[place])
+        layers = self._studio.required_layer().name, self._layer.required()
+        source_layer, layer = layers if first else layers[::-1]
+        edit = copy_labels(target, source, layer, self.differences[place], source_layer)
         self._editor.apply(target.name, edit)
         self._view.setFocus()
         self.step(1)
 
     @property
     def _second(self) -> Corpus | None:
-        return None if self.other.name == self._studio.current_name else self.other.corpus
+        name = self._studio.current_name
+        is_same = (self.other.name, self._layer.name) == (name, self._studio.layer_of(name))
+        return None if is_same else self.other.corpus
 
-    def _show(self, first: Corpus, second: Corpus, layer: str, keep_place: bool) -> None:
-        self.differences = find_differences(first, second, layer)
+    def _show(self, first: Corpus, second: Corpus, keep_place: bool) -> None:
+        layer, other = self._studio.required_layer().name, self._layer.required()
+        self.differences = find_differences(first, second, layer, other)
         sentences: Integers | None = None
         if self._only_differing.isChecked():
-            sentences = first.sentences_with(~first.column(layer).matches(second.column(layer)))
+            sentences = first.sentences_with(~first.column(layer).matches(second.column(other)))
             sentences = keeping_selected(self._view, first, sentences) if keep_place else sentences
         self._view.placeholder = "The two versions agree throughout."
-        self._view.show_tiers(
-            [Tier(first, "A"), Tier(second, "B")], sentences, keep_place=keep_place
-        )
+        tiers = [Tier(first, "A", layer=layer), Tier(second, "B", layer=other)]
+        self._view.show_tiers(tiers, sentences, keep_place=keep_place)
         self._studio.jobs.start(
             _JOB,
             "Comparing",
-            lambda _: measure_agreement(first, second, layer),
+            lambda _: measure_agreement(first, second, layer, other),
             self._show_scores,
+            on_failed=lambda error: self.scores.setText(str(error)),
             visible=False,
         )
 
-    def _choose_layer(self) -> None:
-        pair = [each for each in (self._studio.current, self._second) if each is not None]
-        if any(corpus.chunks is None for corpus in pair):
-            self._layer.setCurrentIndex(self._layer.findData("pos"))
-        self._start_over()
-
     def _start_over(self) -> None:
         self.refresh(keep_place=False)
-        self._editor.set_layer(self._layer.currentData())
         self.step(1)
 
     def _show_scores(self, agreement: Agreement) -> None:
         parts = [f"Cohen's κ {agreement.kappa:.3f}", f"Same label {agreement.same_labels:.2f}%"]
-        if (chunks := agreement.spans) is not None:
-            parts.insert(0, f"Span F {chunks.f1:.2f}")
+        if (corpus := self._studio.current) is not None and agreement.sentences < len(corpus):
+            parts.append(f"over the {counted(agreement.sentences, 'sentence')} labelled in both")
+        if (spans := agreement.spans) is not None:
+            parts.insert(0, f"Span F {spans.f1:.2f}")
             self.scores.setToolTip(
-                f"With A as gold, B has precision {chunks.precision:.2f} and recall "
-                f"{chunks.recall:.2f}. κ is over the labels of tokens."
+                f"With A as gold, B has precision {spans.precision:.2f} and recall "
+                f"{spans.recall:.2f}. κ is over the labels of tokens."
             )
         else:
             self.scores.setToolTip("")

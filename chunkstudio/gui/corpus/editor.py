@@ -13,7 +13,7 @@ from chunkstudio.corpus.layer import POS, Kind, Layer
 from chunkstudio.corpus.search import occurrences
 from chunkstudio.corpus.spans import Span, sentence_spans
 from chunkstudio.gui.actions import Command, make_action
-from chunkstudio.gui.corpus.everywhere import EverywhereDialog
+from chunkstudio.gui.corpus.label_all_dialog import LabelAllDialog
 from chunkstudio.gui.corpus.popups import LabelPicker, WordField
 from chunkstudio.gui.sentences.view import SentenceView
 from chunkstudio.project.editing import labelling, retyping
@@ -22,8 +22,12 @@ from chunkstudio.tasks.labelling import first_labels, offered_labels
 
 DIGIT_HELP = (("1 to 9", "Give the selection the label that has this key"),)
 
+_NO_SELECTION = "Select a word first, with a click or an arrow key."
+_NO_SPAN = "The selected words are in no span."
+_NO_NEXT_WORD = "There is no word after this one to join it to."
 
-class _Target(NamedTuple):
+
+class Target(NamedTuple):
     """The selection, in tokens of the corpus. `first` is its sentence's first token."""
 
     corpus: Corpus
@@ -55,7 +59,8 @@ class Editor(QObject):
         self._before_pos = ""
         view.edges_draggable = True
         view.dragged_over.connect(self._pick_in_hand)
-        view.double_clicked.connect(self._pick_in_hand)
+        view.double_clicked.connect(self._pick_under_pointer)
+        view.selection_changed.connect(self._withdraw_refusals)
         view.span_resized.connect(lambda _, old, new: self._resize(old, new.start, new.stop))
         view.shown.connect(self.digits_changed)
         for key in KEYS:
@@ -86,11 +91,18 @@ class Editor(QObject):
     @property
     def layer(self) -> Layer | None:
         """What the keys and the mouse label. Raw text has none until its first label."""
-        shown, corpus = self.view.layer, self.view.corpus
-        if corpus is None:
-            return None
-        corpus = self.studio.project.corpora.get(corpus.name, corpus)
-        return corpus.find_layer(self._chosen or (shown.name if shown else ""))
+        shown, corpus = self.view.layer, self._corpus
+        name = self._chosen or (shown.name if shown else "")
+        return None if corpus is None else corpus.find_layer(name)
+
+    @property
+    def pos(self) -> Layer | None:
+        return None if self._corpus is None else self._corpus.find_layer(POS)
+
+    @property
+    def _corpus(self) -> Corpus | None:
+        shown = self.view.corpus
+        return None if shown is None else self.studio.project.corpora.get(shown.name, shown)
 
     def set_layer(self, layer: str | None) -> None:
         """Edit another layer than the first tier's or, with None, that one again."""
@@ -98,8 +110,8 @@ class Editor(QObject):
         self.digits_changed.emit()
 
     def switch_to_pos(self) -> None:
-        corpus, layer = self.view.corpus, self.layer
-        if corpus is None or layer is None or (pos := corpus.find_layer(POS)) is None:
+        corpus, layer, pos = self._corpus, self.layer, self.pos
+        if corpus is None or layer is None or pos is None:
             raise ChunkStudioError("There are no POS tags yet. Press T to give a word one.")
         if layer.name == pos.name:
             layer = corpus.find_layer(self._before_pos) or corpus.main_layer or pos
@@ -122,14 +134,14 @@ class Editor(QObject):
         self._label(layer.name, label.name)
 
     def clear(self) -> None:
-        self._target()
+        self.target()
         if (layer := self.layer) is not None:
             self._label(layer.name, None)
 
     @property
     def begins_spans(self) -> bool:
         """Whether L makes a new layer of spans, since the corpus has POS tags at most."""
-        corpus, layer = self.view.corpus, self.layer
+        corpus, layer = self._corpus, self.layer
         return corpus is None or layer is None or corpus.layers == [layer.name] == [POS]
 
     def pick_label(self) -> None:
@@ -138,25 +150,23 @@ class Editor(QObject):
     def pick_tag(self) -> None:
         """In the layer in hand if that holds tags, and otherwise a POS tag."""
         layer = self.layer
-        if layer is None or layer.kind is Kind.SPANS:
-            layer = self._target().corpus.find_layer(POS)
-        self._pick(layer, Kind.TAGS)
+        self._pick(layer if layer and layer.kind is Kind.TAGS else self.pos, Kind.TAGS)
 
     def label_everywhere(self) -> None:
-        corpus, _, _, start, stop = self._target()
-        EverywhereDialog(
+        corpus, _, _, start, stop = self.target()
+        LabelAllDialog(
             self.studio,
             corpus,
+            self.layer,
             labelling.quoted_words(corpus, start, stop),
             lambda match_case: occurrences(corpus, start, stop, match_case=match_case),
             partial(self.apply, corpus.name),
-            layer=self.layer.name if self.layer else "chunk",
-            example=start,
+            start,
         ).open()
 
     def select_span(self, step: int) -> None:
         """Select the span at the cursor or, with a `step` of 1 or -1, the next that way."""
-        corpus, sentence, first, start, stop = self._target()
+        corpus, sentence, first, start, stop = self.target()
         if not step:
             self.view.select(sentence, *self._span()[:2])
             return
@@ -175,50 +185,59 @@ class Editor(QObject):
         self._resize(span, span.start + start_by, span.stop + stop_by)
 
     def retype(self) -> None:
-        corpus, _, _, start, stop = self._target()
+        corpus, _, _, start, stop = self.target()
         WordField(self.view, corpus.words.strings(start, stop), self._replace_words).pop_up()
 
     def join_words(self) -> None:
         """Join the selected words, or the only one and the next."""
-        corpus, sentence, first, start, stop = self._target()
+        corpus, sentence, first, start, stop = self.target()
         stop = max(stop, start + 2)
         if stop > corpus.bounds(sentence)[1]:
-            raise ChunkStudioError("There is no word after this one to join it to.")
+            raise ChunkStudioError(_NO_NEXT_WORD)
         self.view.select(sentence, start - first, stop - first)
         self._replace_words(["".join(corpus.words.strings(start, stop))])
 
     def split_sentence(self) -> None:
-        corpus, sentence, _, start, _ = self._target()
+        corpus, sentence, _, start, _ = self.target()
         self.apply(corpus.name, retyping.split_sentence(corpus, start))
         self.view.select(sentence + 1)
 
     def join_sentences(self) -> None:
-        corpus, sentence, first, _, _ = self._target()
+        corpus, sentence, first, _, _ = self.target()
         self.apply(corpus.name, retyping.join_sentences(corpus, sentence))
         self.view.select(sentence - 1, first - corpus.bounds(sentence - 1)[0])
+
+    def _withdraw_refusals(self) -> None:
+        for refusal in (_NO_SELECTION, _NO_SPAN, _NO_NEXT_WORD):
+            self.studio.resolved.emit(refusal)
 
     def _pick_in_hand(self) -> None:
         self._pick(self.layer, Kind.SPANS)
 
+    def _pick_under_pointer(self) -> None:
+        pressed = self.target().corpus.find_layer(self.view.pressed_layer or "")
+        self._pick(pressed or self.layer, Kind.SPANS)
+
     def _pick(self, layer: Layer | None, kind: Kind) -> None:
         """With no layer, the label that is picked begins one of this `kind`."""
-        self._target()
+        self.target()
         kind = kind if layer is None else layer.kind
         pick = partial(self._label, layer.name) if layer else partial(self._begin_layer, kind)
         nothing = "No label" if layer is not None and kind is Kind.SPANS else ""
-        LabelPicker(self.view, offered_labels(layer, kind), pick, nothing).pop_up()
+        name = layer.name if layer else f"a new layer of {kind}"
+        LabelPicker(self.view, name, offered_labels(layer, kind), pick, nothing).pop_up()
 
     def _label(self, layer: str, label: str | None) -> None:
-        corpus, _, _, start, stop = self._target()
+        corpus, _, _, start, stop = self.target()
         edit = labelling.label_stretches(corpus, layer, np.array([start]), stop - start, label)
         self.apply(corpus.name, edit)
 
     def _begin_layer(self, kind: Kind, label: str | None) -> None:
-        corpus, _, _, start, stop = self._target()
+        corpus, _, _, start, stop = self.target()
         self.apply(corpus.name, first_labels(corpus, kind, np.array([start]), stop - start, label))
 
     def _resize(self, span: Span, start: int, stop: int) -> None:
-        corpus, sentence, first, _, _ = self._target()
+        corpus, sentence, first, _, _ = self.target()
         layer = self._span_layer(corpus)
         if layer is not None and 0 <= start < stop <= corpus.bounds(sentence)[1] - first:
             old = range(first + span.start, first + span.stop)
@@ -227,7 +246,7 @@ class Editor(QObject):
             self.view.select(sentence, start, stop)
 
     def _replace_words(self, words: list[str]) -> None:
-        corpus, sentence, first, start, stop = self._target()
+        corpus, sentence, first, start, stop = self.target()
         self.apply(corpus.name, retyping.replace_words(corpus, start, stop, words))
         self.view.select(sentence, start - first, start - first + max(len(words), 1))
 
@@ -242,16 +261,16 @@ class Editor(QObject):
 
     def _span(self) -> Span:
         """The first span that the selection touches."""
-        corpus, sentence, first, start, stop = self._target()
+        corpus, sentence, first, start, stop = self.target()
         for span in self._spans(corpus, sentence):
             if span.stop > start - first and span.start < stop - first:
                 return span
-        raise ChunkStudioError("The selected words are in no span.")
+        raise ChunkStudioError(_NO_SPAN)
 
-    def _target(self) -> _Target:
+    def target(self) -> Target:
         shown, selection = self.view.corpus, self.view.selection
         if shown is None or selection is None or not self.view.isVisible():
-            raise ChunkStudioError("Select a word first, with a click or an arrow key.")
+            raise ChunkStudioError(_NO_SELECTION)
         corpus, sentence = self.studio.project.corpora.get(shown.name), selection.sentence
         if (
             corpus is None
@@ -262,7 +281,7 @@ class Editor(QObject):
         # Nothing is edited out of sight.
         self.view.reveal_selection()
         first = corpus.bounds(sentence)[0]
-        return _Target(corpus, sentence, first, first + selection.start, first + selection.stop)
+        return Target(corpus, sentence, first, first + selection.start, first + selection.stop)
 
 
 def _words(corpus: Corpus, sentence: int) -> list[str]:

@@ -8,10 +8,13 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QFrame, QLayout, QSizePolicy
 
 from chunkstudio.corpus.label_set import KEYS, LabelSet
+from chunkstudio.corpus.layer import Kind
+from chunkstudio.gui.actions import Command
 from chunkstudio.gui.corpus.editor import Editor
 from chunkstudio.gui.theme import colours
 from chunkstudio.gui.widgets.controls import label, tooltip
-from chunkstudio.gui.widgets.layout import GAP, STRETCH, column, row
+from chunkstudio.gui.widgets.layout import GAP, STRETCH, column, holder, row
+from chunkstudio.gui.wording import noun_of
 
 _WIDEST_TEXT = 110
 _CAP_PADDING = 10
@@ -64,7 +67,8 @@ class KeyButton(QAbstractButton):
 
 
 class KeyStrip(QFrame):
-    def __init__(self, editor: Editor) -> None:
+    def __init__(self, editor: Editor, *more: tuple[Command, str]) -> None:
+        """`more` are the owner's commands, each with a word for it."""
         super().__init__()
         self._editor = editor
         self._digits = {
@@ -72,7 +76,8 @@ class KeyStrip(QFrame):
             for key in KEYS
         }
         self._advice = label("Select words and press L: new labels get the keys 1 to 9.", "hint")
-        commands = {command.keys.partition(";")[0]: command for command in editor.commands()}
+        offered = (*editor.commands(), *(command for command, _ in more))
+        commands = {command.keys.partition(";")[0]: command for command in offered}
 
         def key(name: str, text: str) -> KeyButton:
             command = commands[name]
@@ -81,14 +86,19 @@ class KeyStrip(QFrame):
         def pair(first: str, second: str, text: str) -> QLayout:
             return row(key(first, ""), key(second, text), gap=0)
 
-        self._switch = key("P", "POS and back")
-        labels = row(*self._digits.values(), self._advice, STRETCH, self._switch, gap=10)
+        self._label, self._tag, self._whole = key("L", ""), key("T", "POS tag"), key("C", "")
+        self._switch = key("P", "")
+        self._for_spans = holder(
+            row(self._whole, pair("[", "]", "Grow"), pair("{", "}", "Shrink"), gap=10)
+        )
+        help_text = label("F1 lists every key", "hint")
+        labels = row(*self._digits.values(), self._advice, STRETCH, help_text, gap=10)
+        # The row keeps its height when it has no label to show.
+        labels.addStrut(self._switch.sizeHint().height())
         others = row(
-            *(key("L", "Label"), key("T", "POS tag"), key("Del", "Clear")),
-            *(key("E", "Everywhere"), key("C", "Whole span")),
-            *(pair("[", "]", "Grow"), pair("{", "}", "Shrink")),
-            *(key("W", "Edit words"), key("J", "Join")),
-            *(STRETCH, label("F1 lists every key", "hint")),
+            *(self._label, self._tag, key("Del", "Clear"), key("E", "Everywhere"), self._for_spans),
+            *(key("W", "Edit words"), key("J", "Join"), self._switch, STRETCH),
+            *(key(command.keys, word) for command, word in more),
             gap=10,
         )
         self.setLayout(column(labels, others, margin=GAP, gap=4))
@@ -106,6 +116,13 @@ class KeyStrip(QFrame):
                 digit.setText(label.name)
                 digit.setToolTip(tooltip(f"Label the selection as {label.name}"))
         self._advice.setVisible(not label_set)
+        has_tags, pos = layer is not None and layer.kind is Kind.TAGS, self._editor.pos
+        self._label.setText("New span" if self._editor.begins_spans else "Label")
+        self._tag.setText("Tag" if has_tags else "POS tag")
+        self._whole.setText(f"Whole {noun_of(layer)}")
+        self._for_spans.setVisible(not has_tags)
+        self._switch.setText("Back" if layer is pos else "To POS")
+        self._switch.setVisible(pos is not None and not self._editor.begins_spans)
 
     def _run(self, run: Callable[[], object]) -> None:
         self._editor.view.setFocus()

@@ -1,4 +1,4 @@
-"""The two small windows that open under the selection: one picks a label, one retypes words."""
+"""The small windows that open under the selection: for a label, for words and for a note."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -14,6 +14,7 @@ from chunkstudio.gui.widgets.table import Cell, DataTable
 
 # Stands for a space inside a word, where a typed space parts two words.
 _INNER_SPACE = "␣"
+_MOST_LINES = 11
 _LIST_STEPS: dict[int, int] = {
     Qt.Key.Key_Up: -1,
     Qt.Key.Key_Down: 1,
@@ -50,6 +51,7 @@ class LabelPicker(_Popup):
     def __init__(
         self,
         view: SentenceView,
+        layer: str,
         offered: Sequence[Label],
         pick: Callable[[str | None], object],
         nothing: str = "",
@@ -57,17 +59,19 @@ class LabelPicker(_Popup):
         super().__init__(view, "Label")
         self._pick, self._nothing = pick, nothing
         self._labels = {label.name: label.description for label in offered}
+        self._colours: dict[str | None, str] = {label.name: label.colour for label in offered}
         self._numbered = {label.key: label.name for label in offered if label.key}
         if any(name[:1].isdigit() for name in self._labels):
             self._numbered = {}  # A digit may be the start of a label, such as 3SG.
-        self.field.setPlaceholderText("Type a label, or a new one")
+        self.field.setPlaceholderText(f"Type a label for {layer}, or a new one")
         self._offered: list[str | None] = []
         self.offers = DataTable("Labels", one_row=True)
         self.offers.horizontalHeader().hide()
         self.offers.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
         self.offers.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.offers.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.offers.setFixedSize(460, 240)
+        lines = min(len(offered) + 1, _MOST_LINES)
+        self.offers.setFixedSize(480, lines * self.offers.verticalHeader().defaultSectionSize() + 2)
         self.setLayout(column(self.field, self.offers, margin=6, gap=4))
         self.field.textEdited.connect(self._narrow)
         self.field.returnPressed.connect(self._pick_current)
@@ -95,7 +99,11 @@ class LabelPicker(_Popup):
             offers[None] = self._nothing
         digits: dict[str | None, str] = {label: digit for digit, label in self._numbered.items()}
         rows = [
-            (Cell(digits.get(label), muted=True), Cell(label, bold=True), Cell(meaning, muted=True))
+            (
+                Cell(digits.get(label), muted=True),
+                Cell(label, bold=True, swatch=self._colours.get(label, "")),
+                Cell(meaning, muted=True),
+            )
             for label, meaning in offers.items()
         ]
         self._offered = list(offers)
@@ -141,3 +149,19 @@ class WordField(_Popup):
         words = [word for word in self.field.text().split(" ") if word]
         self.close()
         self._retype([w.replace(_INNER_SPACE, " ") for w in words] if self._has_spaces else words)
+
+
+class NoteField(_Popup):
+    def __init__(self, view: SentenceView, note: str, write: Callable[[str], object]) -> None:
+        super().__init__(view, "Note")
+        self._write = write
+        self.field.setMaxLength(2**30)
+        self.field.setText(note)
+        self.field.setMinimumWidth(460)
+        advice = hint("Enter keeps the note, and an empty field deletes it.")
+        self.setLayout(column(self.field, advice, margin=6, gap=4))
+        self.field.returnPressed.connect(self._finish)
+
+    def _finish(self) -> None:
+        self.close()
+        self._write(self.field.text())

@@ -1,4 +1,4 @@
-"""The statistics of the current corpus, alone or beside another's."""
+"""The statistics of the layer in hand, alone or beside another corpus's."""
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
@@ -11,6 +11,11 @@ from chunkstudio.gui.widgets.controls import choice, heading, label
 from chunkstudio.gui.widgets.corpus_picker import CorpusPicker
 from chunkstudio.gui.widgets.layout import GAP, STRETCH, Item, column, holder, row, scrolling
 from chunkstudio.gui.widgets.table import DataTable
+from chunkstudio.scoring.agreement import counterpart
+
+_COLUMNS = 3
+# In rows of bars: a card's title and margins.
+_CARD_ROWS = 3
 
 
 class StatisticsPage(QWidget):
@@ -29,22 +34,32 @@ class StatisticsPage(QWidget):
         self.sizes = DataTable("Sizes")
         self.sizes.setFrameShape(QFrame.Shape.NoFrame)
         self.sizes.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.lengths = Bars("Chunk lengths, in words")
-        self.types = self._searchable("Chunk types", "label:{}")
-        self.labels = self._searchable("Labels", "label:{}")
+        self.statuses = Bars("Sentences by status")
+        self.lengths = Bars("Span lengths, in words")
+        self.types = self._searchable("Labels", "label:{}")
+        self.labels = self._searchable("IOB2 labels", "label:{}")
         self.tags = self._searchable("POS tags", "pos:{}")
         self.by_pos = self._searchable("P(label | POS)", "pos:{pos}&label:{}")
         self._pos = choice()
         self._pos.setAccessibleName("POS")
         self._pos.currentIndexChanged.connect(self._show_by_pos)
-        columns = (
-            (_card(self.sizes), _card(self.lengths)),
-            (_card(self.types), _card(self.labels)),
-            (_card(self.by_pos, self._pos), _card(self.tags)),
-        )
-        cards = row(*(column(*each, STRETCH) for each in columns), margin=GAP)
-        for number in range(len(columns)):
+        self._cards = {
+            bars: _card(bars, *[self._pos] * (bars is self.by_pos))
+            for bars in (
+                self.statuses,
+                self.types,
+                self.labels,
+                self.lengths,
+                self.by_pos,
+                self.tags,
+            )
+        }
+        self._columns = [column(STRETCH) for _ in range(_COLUMNS)]
+        self._columns[0].insertWidget(0, _card(self.sizes))
+        cards = row(*self._columns, margin=GAP)
+        for number in range(_COLUMNS):
             cards.setStretch(number, 1)
+        studio.layer_changed.connect(self._count)
         first, second = self._pickers
         advice = label("Click a bar to see its sentences.", "hint")
         choices = row(Swatch(0), first, Swatch(1), second, STRETCH, advice, margin=GAP)
@@ -66,10 +81,13 @@ class StatisticsPage(QWidget):
     def _count(self) -> None:
         if self.isVisible():
             corpora = [picker.corpus for picker in self._pickers if picker.corpus is not None]
+            layer = self._studio.current_layer
+            twins = [(each, layer and counterpart(layer, each)) for each in corpora]
+            counted = [(each, twin.name if twin else "") for each, twin in twins]
             self._studio.jobs.start(
                 "statistics",
                 "Counting",
-                lambda progress: [corpus_statistics(corpus) for corpus in progress.each(corpora)],
+                lambda progress: [corpus_statistics(*each) for each in progress.each(counted)],
                 self._show,
                 visible=False,
             )
@@ -82,6 +100,9 @@ class StatisticsPage(QWidget):
         self.sizes.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         height = len(rows) * self.sizes.verticalHeader().defaultSectionSize()
         self.sizes.setFixedHeight(height + self.sizes.horizontalHeader().sizeHint().height() + 2)
+        layer = self._studio.current_layer
+        self.types.label_set = self.labels.label_set = layer.label_set if layer else None
+        self.statuses.show_tallies([each.statuses for each in statistics])
         self.lengths.show_tallies([each.span_lengths for each in statistics])
         self.types.show_tallies([each.types for each in statistics])
         self.labels.show_tallies([each.labels for each in statistics])
@@ -91,6 +112,20 @@ class StatisticsPage(QWidget):
         self._pos.addItems(self.tags.names)
         self._pos.setCurrentText(chosen)
         self._show_by_pos()
+        self._arrange(len(rows))
+
+    def _arrange(self, size_rows: int) -> None:
+        """Put each card that has something to show in the column that is shortest."""
+        heights = [size_rows + _CARD_ROWS, 0, 0]
+        for bars in (self.types, self.labels, self.by_pos, self.statuses, self.lengths, self.tags):
+            is_repeat = bars is self.tags and bars.tallies == self.types.tallies
+            has_content = bool(bars.names) and not is_repeat
+            shortest = heights.index(min(heights))
+            target = self._columns[shortest]
+            target.removeWidget(self._cards[bars])
+            target.insertWidget(target.count() - 1, self._cards[bars])
+            self._cards[bars].setVisible(has_content)
+            heights[shortest] += (len(bars.names) * len(bars.tallies) + _CARD_ROWS) * has_content
 
     def _show_by_pos(self) -> None:
         tag = self._pos.currentText()

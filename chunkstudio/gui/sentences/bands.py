@@ -32,7 +32,7 @@ class Bands:
     @classmethod
     def of(cls, row: LabelRow, *, raw: bool) -> "Bands":
         """With `raw`, each token of a span has a band of its own, which shows its IOB2 label."""
-        labels, kind = row.labels, row.layer.kind
+        labels, kind = row.labels, row.kind
         strays = np.zeros(len(labels), dtype=bool)
         if kind is Kind.SPANS:
             spans = find_spans(labels, np.array([0, len(labels)], dtype=np.int32))
@@ -50,6 +50,7 @@ class Bands:
 
     def touching(self, tokens: range) -> Iterator[Band]:
         first = int(self.stops.searchsorted(tokens.start, side="right"))
-        for n in range(first, int(self.starts.searchsorted(tokens.stop))):
-            span = Span(int(self.starts[n]), int(self.stops[n]), self.types[n])
-            yield Band(span, self.texts[n], bool(self.ill_formed[n]))
+        part = slice(first, int(self.starts.searchsorted(tokens.stop)))
+        starts, stops = self.starts[part].tolist(), self.stops[part].tolist()
+        spans = map(Span, starts, stops, self.types.take(part).strings())
+        return map(Band, spans, self.texts.take(part).strings(), self.ill_formed[part].tolist())

@@ -29,7 +29,7 @@ def _figure_rows(version: Version) -> Iterator[tuple[str, Sentence, LabelSet]]:
     if not rows:
         yield version.title, Sentence(words, pos), LabelSet()
     for row in rows:
-        labels, is_tags = row.labels.strings(), row.layer.kind is Kind.TAGS
+        labels, is_tags = row.labels.strings(), row.kind is Kind.TAGS
         shown = Sentence(words, labels) if is_tags else Sentence(words, pos, labels)
-        yield row.title, shown, row.layer.label_set
+        yield row.title, shown, row.label_set
         pos = None

@@ -20,6 +20,7 @@ _COLUMN_PADDING = 9
 _LINE_GAP = 9
 _VERSION_GAP = 3
 _ROW_GAP = 2
+_WORDS_FOR_DIRECTION = 200
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ class SentenceLayout:
         below: int = 0,
     ) -> None:
         self.left, self.right, self.above, self.below = left, right, above, below
-        self.right_to_left = reads_right_to_left(versions[0].words.strings())
+        self.right_to_left = reads_right_to_left(versions[0].words.strings(0, _WORDS_FOR_DIRECTION))
         self.versions = _stack(versions, typography)
         self.content_height = self.versions[-1].bottom
         self.line_height = self.content_height + _LINE_GAP
@@ -135,7 +136,7 @@ def _stack(versions: Sequence[Version], typography: Typography) -> list[PlacedVe
         pos = version.pos if display.show_pos or not version.shows_words else None
         rows = []
         for row in filter(None, (pos, version.main, *version.stacked)):
-            is_banded = row is version.main or row.layer.kind is Kind.SPANS
+            is_banded = row is version.main or row.kind is Kind.SPANS
             y += _ROW_GAP * (row in version.stacked)
             bottom = y + (typography.band_height if is_banded else typography.tag.height)
             bands = Bands.of(row, raw=display.raw_labels) if is_banded else None

@@ -13,7 +13,6 @@ from chunkstudio.gui.sentences.tiers import Mark
 from chunkstudio.gui.sentences.typography import Face, Typography
 from chunkstudio.gui.theme import Colours
 
-_CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine
 _PAUSE_COLOUR = "#9a5fd0"
 _REPEAT_COLOUR = "#009e8a"
 # How far the band of a span that wraps runs on into the margin.
@@ -83,11 +82,11 @@ class SentencePainter:
         runs_on: tuple[bool, bool] = (False, False),
     ) -> None:
         """A span. Where it `runs_on` to the left or right, on another line, it ends in a point."""
-        outline = QPen(_tint(colour, 0.9), 1)
+        outline = _pen(colour, 1, Qt.PenStyle.SolidLine)
         if band.ill_formed:
-            outline = QPen(QColor(self._colours.error), 1.3, Qt.PenStyle.DotLine)
+            outline = _pen(self._colours.error, 1.3, Qt.PenStyle.DotLine)
         elif predicted:
-            outline = QPen(QColor(colour), 1.2, Qt.PenStyle.DashLine)
+            outline = _pen(colour, 1.2, Qt.PenStyle.DashLine)
         opacity = (0.42 if self._colours.is_dark else 0.3) * (0.35 if predicted else 1)
         shape = box.adjusted(1.5, 0.5, -1.5, -0.5)
         face, text = self._typography.predicted if predicted else self._typography.band, band.text
@@ -103,7 +102,7 @@ class SentencePainter:
 
     def tag(self, box: QRectF, text: str, colour: str, *, predicted: bool) -> None:
         """Quieter than a span, since every word has one."""
-        outline = QPen(QColor(colour), 1, Qt.PenStyle.DashLine if predicted else Qt.PenStyle.NoPen)
+        outline = _pen(colour, 1, Qt.PenStyle.DashLine if predicted else Qt.PenStyle.NoPen)
         opacity = (0.3 if self._colours.is_dark else 0.17) * (0.35 if predicted else 1)
         self._shape(box.adjusted(1.5, 0.5, -1.5, -0.5), _tint(colour, opacity), outline, 3)
         face = self._typography.predicted if predicted else self._typography.tag
@@ -115,8 +114,10 @@ class SentencePainter:
 
     def _marks(self, layout: SentenceLayout, placed: PlacedVersion, tokens: range) -> None:
         bottom = placed.words_bottom if placed.version.shows_words else placed.bottom
-        for token in tokens:
-            if marks := int(placed.version.marks[token]):
+        for token, marks in enumerate(
+            placed.version.marks[tokens.start : tokens.stop].tolist(), tokens.start
+        ):
+            if marks:
                 column = placed.columns[token]
                 self.mark(layout.box(column, column, placed.top, bottom), marks)
 
@@ -142,13 +143,14 @@ class SentencePainter:
                 return
             self._bands(layout, columns, placed, placed.bands, tokens)
         face = typography.predicted if row.status is Status.PREDICTED else typography.tag
-        shows_blanks = is_blank or typography.display.raw_labels
-        for token in tokens:
-            changed = row.changed[token]
-            if placed.bands is None or changed or shows_blanks:
+        shows_all = placed.bands is None or is_blank or typography.display.raw_labels
+        labels = row.labels.strings(tokens.start, tokens.stop)
+        changes = row.changed[tokens.start : tokens.stop].tolist()
+        for token, label, changed in zip(tokens, labels, changes, strict=True):
+            if shows_all or changed:
                 box = layout.box(columns[token], columns[token], placed.top, placed.bottom)
-                if placed.bands is None or row.labels[token] == row.layer.kind.blank:
-                    self.text(box, row.labels[token], face, muted)
+                if placed.bands is None or label == row.kind.blank:
+                    self.text(box, label, face, muted)
                 if changed:
                     self.changed(box)
 
@@ -160,12 +162,12 @@ class SentencePainter:
         bands: Bands,
         tokens: range,
     ) -> None:
-        layer, predicted = placed.row.layer, placed.row.status is Status.PREDICTED
+        row, predicted = placed.row, placed.row.status is Status.PREDICTED
         for band in bands.touching(tokens):
             start, stop = max(band.span.start, tokens.start), min(band.span.stop, tokens.stop)
             box = layout.box(columns[start], columns[stop - 1], placed.top, placed.bottom)
-            colour = layer.label_set.colour(band.span.type)
-            if layer.kind is Kind.TAGS:
+            colour = row.label_set.colour(band.span.type)
+            if row.kind is Kind.TAGS:
                 self.tag(box, band.text, colour, predicted=predicted)
             else:
                 before, after = start > band.span.start, stop < band.span.stop
@@ -175,20 +177,23 @@ class SentencePainter:
     def _unlabelled(self, box: QRectF) -> None:
         """An empty row would say that the sentence has no spans."""
         face, text, muted = self._typography.predicted, Status.UNLABELLED.word, self._colours.muted
-        width = min(face.width(text) + 10, box.width())
+        width = face.width(text) + 10
         self.text(QRectF(box.left(), box.top(), width, box.height()), text, face, muted)
         self._painter.setPen(QPen(_tint(muted, 0.6), 1, Qt.PenStyle.DotLine))
         y = int(box.center().y()) + 0.5
-        self._painter.drawLine(QPointF(box.left() + width, y), QPointF(box.right(), y))
+        if width < box.width():
+            self._painter.drawLine(QPointF(box.left() + width, y), QPointF(box.right(), y))
 
     def _fitted(self, box: QRectF, text: str, face: Face) -> None:
-        if face.width(text) > box.width():
-            text = face.metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
-        self._painter.drawText(box, _CENTRED, text)
+        x, y, width, height = box.x(), box.y(), box.width(), box.height()
+        if face.width(text) > width:
+            text = face.metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(width))
+        corner = int(x + (width - face.width(text)) / 2), int(y + (height - face.height) / 2)
+        self._painter.drawStaticText(*corner, face.shaped(text))
 
     def _use(self, face: Face, colour: str) -> None:
         self._painter.setFont(face.font)
-        self._painter.setPen(_tint(colour, 1))
+        self._painter.setPen(_pen(colour, 1, Qt.PenStyle.SolidLine))
 
     def _shape(self, box: QRectF, fill: QColor, outline: QPen, radius: float) -> None:
         self._painter.setBrush(fill)
@@ -209,6 +214,11 @@ def _among_right_to_left(word: str) -> str:
     if any(unicodedata.bidirectional(character) == "L" for character in word):
         return word
     return f"\N{RIGHT-TO-LEFT MARK}{word}\N{RIGHT-TO-LEFT MARK}"
+
+
+@lru_cache(1024)
+def _pen(colour: str, width: float, style: Qt.PenStyle) -> QPen:
+    return QPen(QColor(colour), width, style)
 
 
 @lru_cache(1024)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
@@ -13,6 +14,8 @@ _PIXELS_PER_WHEEL_UNIT = 0.75
 class RowScroller(QAbstractScrollArea):
     """The position is the row at the top, and how many of its pixels are above the edge."""
 
+    scrolled = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self._top = (0, 0)
@@ -23,6 +26,10 @@ class RowScroller(QAbstractScrollArea):
         raise NotImplementedError
 
     def row_height(self, row: int) -> int:
+        raise NotImplementedError
+
+    def update_rows(self) -> None:
+        """Have whatever has changed painted again."""
         raise NotImplementedError
 
     @property
@@ -48,7 +55,8 @@ class RowScroller(QAbstractScrollArea):
         bar.setPageStep(_STEPS * max(1, len(list(self.visible_rows())) - 1))
         bar.setValue(self._bar_value(*self._top))
         bar.blockSignals(False)
-        self.viewport().update()
+        self.update_rows()
+        self.scrolled.emit()
 
     def scroll_by(self, pixels: int) -> None:
         self.scroll_to(self._top[0], self._top[1] + pixels)
@@ -72,7 +80,8 @@ class RowScroller(QAbstractScrollArea):
         row, steps = divmod(value, _STEPS)
         if row < self.row_count():
             self._top = (row, steps * self.row_height(row) // _STEPS)
-            self.viewport().update()
+            self.update_rows()
+            self.scrolled.emit()
 
     def _bar_value(self, row: int, offset: int) -> int:
         return row * _STEPS + (offset and -(-offset * _STEPS // self.row_height(row)))

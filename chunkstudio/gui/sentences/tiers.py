@@ -10,8 +10,11 @@ import numpy as np
 from chunkstudio.base.arrays import Codes, Integers, Ints, Mask
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.corpus.layer import POS, Layer, Status
+from chunkstudio.corpus.label_set import LabelSet
+from chunkstudio.corpus.layer import POS, Kind, Layer, Status
 from chunkstudio.noise.noisy import INSERTED, Change
+
+_LONG_SENTENCE = 200
 
 
 class Mark(IntFlag):
@@ -58,7 +61,9 @@ class LabelRow:
     """One layer's labels for one sentence."""
 
     title: str
-    layer: Layer
+    layer: str
+    kind: Kind
+    label_set: LabelSet
     labels: Column
     status: Status
     changed: Mask
@@ -66,7 +71,10 @@ class LabelRow:
 
 @dataclass(frozen=True, eq=False)
 class Version:
-    """One sentence of one tier. Token ``t`` stands in column ``columns[t]``."""
+    """One sentence of one tier. Token ``t`` stands in column ``columns[t]``.
+
+    It holds none of the corpus's arrays, so keeping it keeps no old revision in memory.
+    """
 
     title: str
     words: Column
@@ -81,21 +89,59 @@ class Version:
 def align(tiers: Sequence[Tier], sentence: int) -> list[Version]:
     """Line a sentence's versions up in columns. A row that only repeats the first is left out."""
     first = tiers[0]
-    partners = [_partners(tier, first, sentence) for tier in tiers]
+    words = [tier.corpus.words.strings(*tier.corpus.bounds(sentence)) for tier in tiers]
+    partners = [
+        _partners(own, words[0])
+        if tier.alignment is None
+        else _aligned(tier.alignment, tier, first, sentence)
+        for tier, own in zip(tiers, words, strict=True)
+    ]
     places = [_places(each) for each in partners]
     taken = np.unique(np.concatenate(places))
     return [
-        _version(tier, first, sentence, partner, taken.searchsorted(own))
-        for tier, partner, own in zip(tiers, partners, places, strict=True)
+        _version(
+            tier, first, sentence, partners[n], taken.searchsorted(places[n]), words[n] == words[0]
+        )
+        for n, tier in enumerate(tiers)
     ]
 
 
+def appearance(tiers: Sequence[Tier], sentence: int) -> list[object]:
+    """All that `align` goes by, got far more quickly. While it stays equal, so do the versions."""
+    parts: list[object] = []
+    for tier in tiers:
+        corpus, bounds = tier.corpus, tier.corpus.bounds(sentence)
+        parts += [tier.title, tier.layer, tuple(tier.stacked), _content(corpus.words, *bounds)]
+        if tier.marks is not None:
+            parts.append(tier.marks[slice(*bounds)].tobytes())
+        if tier.alignment is not None:
+            parts.append(_aligned(tier.alignment, tier, tiers[0], sentence).tolist())
+        for layer in corpus.all_layers:
+            parts += [
+                layer.name,
+                layer.alias,
+                layer.kind,
+                layer.label_set,
+                layer.statuses[sentence],
+            ]
+            parts.append(_content(layer.column, *bounds))
+    return parts
+
+
+def _content(column: Column, start: int, stop: int) -> object:
+    """Numbers are quicker than strings, but a new word anywhere changes their vocabulary."""
+    if stop - start < _LONG_SENTENCE:
+        return column.strings(start, stop)
+    return column.ids[start:stop].tobytes(), column.vocabulary
+
+
 def _version(
-    tier: Tier, first: Tier, sentence: int, partners: Integers, columns: Integers
+    tier: Tier, first: Tier, sentence: int, partners: Integers, columns: Integers, same_words: bool
 ) -> Version:
     corpus, layer, pos_layer = tier.corpus, tier.shown_layer, tier.corpus.find_layer(POS)
-    tokens, words = slice(*corpus.bounds(sentence)), _words(tier, sentence)
-    marks = np.zeros(len(words), np.uint8) if tier.marks is None else tier.marks[tokens].copy()
+    tokens = np.arange(*corpus.bounds(sentence))
+    words = corpus.words.take(tokens)
+    marks = np.zeros(len(words), np.uint8) if tier.marks is None else tier.marks[tokens]
     if tier is not first:
         paired = partners != INSERTED
         theirs = partners[paired] + first.corpus.bounds(sentence)[0]
@@ -110,9 +156,10 @@ def _version(
     def row(shown: Layer, column: Column, mark: int, title: str = "") -> LabelRow:
         title = title or (shown.name if tier.stacked else "")
         status = Status(shown.statuses[sentence])
-        return LabelRow(title, shown, column.take(tokens), status, (marks & int(mark)).astype(bool))
+        labels, changed = column.take(tokens), (marks & int(mark)).astype(bool)
+        return LabelRow(title, shown.name, shown.kind, shown.label_set, labels, status, changed)
 
-    shows_words = tier is first or tier.alignment is not None or words != _words(first, sentence)
+    shows_words = tier is first or tier.alignment is not None or not same_words
     pos = main = None
     if layer is not None and (column := _column(tier)) is not None:
         mark = Mark.CHANGED | Mark.POS_CHANGED if layer is pos_layer else Mark.CHANGED
@@ -131,24 +178,18 @@ def _column(tier: Tier) -> Column | None:
     return None if layer is None else tier.corpus.column(tier.layer or layer.alias or layer.name)
 
 
-def _words(tier: Tier, sentence: int) -> Column:
-    """Over a vocabulary of their own, so that nothing is done for each word of the corpus."""
-    return Column.from_strings(tier.corpus.words.strings(*tier.corpus.bounds(sentence)))
+def _aligned(alignment: Ints, tier: Tier, first: Tier, sentence: int) -> Integers:
+    tokens = alignment[slice(*tier.corpus.bounds(sentence))]
+    return np.where(tokens == INSERTED, tokens, tokens - first.corpus.bounds(sentence)[0])
 
 
-def _partners(tier: Tier, first: Tier, sentence: int) -> Integers:
-    """For each token, its position in the first tier's sentence, or INSERTED."""
-    start, stop = tier.corpus.bounds(sentence)
-    if tier.alignment is not None:
-        tokens = tier.alignment[start:stop]
-        return np.where(tokens == INSERTED, tokens, tokens - first.corpus.bounds(sentence)[0])
-    if tier is first or (own := _words(tier, sentence)) == (theirs := _words(first, sentence)):
-        return np.arange(stop - start)
-    partners = np.full(stop - start, INSERTED)
-    for at, ours, size in SequenceMatcher(
-        None, theirs.strings(), own.strings()
-    ).get_matching_blocks():
-        partners[ours : ours + size] = np.arange(at, at + size)
+def _partners(own: list[str], first: list[str]) -> Integers:
+    """For each word, its position in the first tier's sentence, or INSERTED."""
+    if own == first:
+        return np.arange(len(own))
+    partners = np.full(len(own), INSERTED)
+    for theirs, ours, size in SequenceMatcher(None, first, own).get_matching_blocks():
+        partners[ours : ours + size] = np.arange(theirs, theirs + size)
     return partners
 
 

@@ -3,11 +3,19 @@
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtGui import QFont, QFontMetrics
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont, QFontMetrics, QStaticText
 
 from chunkstudio.base.arrays import Integers
 from chunkstudio.corpus.column import Column
 from chunkstudio.gui.preferences import Display
+
+
+def _shaped(text: str) -> QStaticText:
+    """Qt keeps its glyphs from the first time that it is drawn, so each face needs its own."""
+    shaped = QStaticText(text)
+    shaped.setTextFormat(Qt.TextFormat.PlainText)
+    return shaped
 
 
 class Face:
@@ -21,12 +29,13 @@ class Face:
         self.metrics = QFontMetrics(self.font)
         self.height = self.metrics.height()
         self.width = lru_cache(20_000)(self.metrics.horizontalAdvance)
+        self.shaped = lru_cache(1000)(_shaped)
 
     def widths(self, texts: Column) -> Integers:
         """Of each token's text. Each distinct one is measured once."""
         used, places = np.unique(texts.ids, return_inverse=True)
-        measured = [self.width(texts.vocabulary[each]) for each in used.tolist()]
-        return np.array(measured, dtype=np.int64)[places]
+        measured = map(self.width, map(texts.vocabulary.__getitem__, used.tolist()))
+        return np.fromiter(measured, np.int64, len(used))[places]
 
 
 class Typography:

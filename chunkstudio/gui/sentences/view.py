@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, QPointF, Qt, Signal
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 
 from chunkstudio.base.arrays import Integers
@@ -14,7 +15,6 @@ from chunkstudio.gui.sentences.bands import Bands
 from chunkstudio.gui.sentences.canvas import SentenceCanvas
 from chunkstudio.gui.sentences.exporting import export_sentence
 from chunkstudio.gui.sentences.layout import PADDING
-from chunkstudio.gui.sentences.painting import SentencePainter
 from chunkstudio.gui.sentences.tiers import Tier
 from chunkstudio.gui.studio import Studio
 
@@ -60,6 +60,8 @@ class SentenceView(SentenceCanvas):
         super().__init__(studio, placeholder)
         self.selection: Selection | None = None
         self.edges_draggable = False
+        # The name of the layer on whose row of labels the mouse was last pressed, if on any.
+        self.pressed_layer: str | None = None
         self._pressed_at: QPointF | None = None
         self._resized: Span | None = None
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -72,14 +74,29 @@ class SentenceView(SentenceCanvas):
         *,
         keep_place: bool = False,
     ) -> None:
-        super().show_tiers(tiers, sentences, keep_place=keep_place)
+        # Nobody may hear of the scrolling while the selection is still that of the old tiers.
+        with QSignalBlocker(self):
+            super().show_tiers(tiers, sentences, keep_place=keep_place)
         kept = self.selection if keep_place else None
         self._set_selection(kept and self._clamped(*kept))
+        self.scrolled.emit()
         self.shown.emit()
 
     def select(self, sentence: int, start: int = 0, stop: int | None = None) -> None:
         """Select words, by default one, and scroll to them, if their sentence is in the list."""
         self._move(sentence, start, start if stop is None else stop - 1)
+
+    def restore(self, top: int | None, selected: int | None, word: int) -> None:
+        """Put a sentence at the top, and the cursor on a word, which may be out of sight."""
+        self.scroll_to(0 if top is None else int(np.searchsorted(self.sentences, top)))
+        self._set_selection(None if selected is None else self._clamped(selected, word, word))
+
+    def sentence_in_sight(self) -> int | None:
+        """The selected sentence if it is on screen, and otherwise the one at the top."""
+        on_screen = [int(self.sentences[row]) for row, _ in self.visible_rows()]
+        if self.selection is not None and self.selection.sentence in on_screen:
+            return self.selection.sentence
+        return next(iter(on_screen), None)
 
     def reveal_selection(self) -> None:
         """Scroll back to the selection, if it is off screen."""
@@ -103,11 +120,11 @@ class SentenceView(SentenceCanvas):
         sentence = self.selection.sentence if self.selection else int(self.sentences[self.top_row])
         export_sentence(self.studio, self.tiers, sentence)
 
-    def paint_behind(self, painter: SentencePainter, row: int) -> None:
+    def highlight(self, sentence: int) -> range:
         selection = self.selection
-        if selection is not None and selection.sentence == self.sentences[row]:
-            for box in self.layout_of(row).token_boxes(selection.start, selection.stop):
-                painter.selection(box, focused=self.hasFocus())
+        if selection is None or selection.sentence != sentence:
+            return range(0)
+        return range(selection.start, selection.stop)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self.viewport().update()
@@ -142,6 +159,8 @@ class SentenceView(SentenceCanvas):
                 self._set_selection(Selection(sentence, token, token))
             return
         self._pressed_at = event.position()
+        placed = self.layout_of(row).row_at(point)
+        self.pressed_layer = placed.row.layer if placed else None
         span = self._span_under(row, point)
         fixed_end = self._opposite_end(row, point)
         self._resized = None if fixed_end is None else span
@@ -187,22 +206,20 @@ class SentenceView(SentenceCanvas):
         return start is not None and (event.position() - start).manhattanLength() > _EDGE_REACH
 
     def _span_under(self, row: int, point: QPointF) -> Span | None:
-        """The span of the first tier's layer whose band is under the point."""
+        """The span whose band is under the point, in any layer of the first tier."""
         layout = self.layout_of(row)
         placed, token = layout.row_at(point), layout.token_at(point)
-        if placed is None or placed is not layout.versions[0].main:
-            return None
-        if placed.row.layer.kind is Kind.TAGS:
+        if placed is None or placed.row.kind is Kind.TAGS:
             return None
         touched = Bands.of(placed.row, raw=False).touching(range(token, token + 1))
         return next((band.span for band in touched), None)
 
     def _opposite_end(self, row: int, point: QPointF) -> int | None:
         """If the point is on a draggable edge of a span, the word at its other end."""
-        span = self._span_under(row, point) if self.edges_draggable else None
-        if span is None:
-            return None
         layout = self.layout_of(row)
+        is_draggable = self.edges_draggable and layout.row_at(point) is layout.versions[0].main
+        if not is_draggable or (span := self._span_under(row, point)) is None:
+            return None
         first, last, token = span.start, span.stop - 1, layout.token_at(point)
         box = next(layout.token_boxes(token, token + 1))
         opening, closing = (box.left(), box.right())[:: -1 if layout.right_to_left else 1]
@@ -276,5 +293,5 @@ class SentenceView(SentenceCanvas):
             first = corpus.bounds(selection.sentence)[0]
             words = corpus.words.strings(first + selection.start, first + selection.stop)
             self.setAccessibleDescription(f"Sentence {selection.sentence + 1}: {' '.join(words)}")
-        self.viewport().update()
+        self.update_rows()
         self.selection_changed.emit()

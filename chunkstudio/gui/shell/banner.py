@@ -1,27 +1,30 @@
-"""Shows the latest notice, above the workspace or in the status line."""
+"""Shows the latest notice, over the workspace or in the status line."""
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QLabel
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from chunkstudio.gui.actions import Command, make_action
-from chunkstudio.gui.studio import Notice
+from chunkstudio.gui.studio import Notice, Studio
 from chunkstudio.gui.theme import colours, icon
 from chunkstudio.gui.widgets.controls import action_button, button, label, literal
-from chunkstudio.gui.widgets.layout import row
+from chunkstudio.gui.widgets.layout import MARGIN, row
 
 _NEWS_LASTS_MS = 8000
 _LONGEST_NEWS = 110
 _LONGEST_TEXT = 700
+_WIDEST = 680
 
 
 class Banner(QFrame):
-    """An error, an offer or a long text stays here until it is dismissed or replaced.
+    """An error, an offer or a long text floats over a corner of `area`, so that nothing moves.
 
-    Short news goes to `news` in the status line and fades, so that nothing moves under the mouse.
+    It stays until its cause goes, or it is dismissed or replaced. Short news goes to `news` in the
+    status line, and fades.
     """
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, studio: Studio, area: QWidget) -> None:
+        super().__init__(area)
+        self._studio, self._area = studio, area
         self.notice: Notice | None = None
         self.news = label(role="news")
         self._icon = QLabel()
@@ -32,9 +35,28 @@ class Banner(QFrame):
         self._timer.timeout.connect(self.dismiss)
         dismiss = action_button(make_action(Command("Dismiss", self.dismiss, icon="close"), self))
         self.setLayout(
-            row(self._icon, self._text, self._button, dismiss, margin=6, grow=self._text)
+            row(self._icon, self._text, self._button, dismiss, margin=8, grow=self._text)
         )
         self.dismiss()
+        # While this runs, the user cannot be taken to have read the notice and moved on.
+        self._unread = QTimer(self, singleShot=True)
+        area.installEventFilter(self)
+        studio.noticed.connect(self.show_notice)
+        studio.resolved.connect(self.withdraw)
+        studio.project_replaced.connect(self.dismiss)
+        studio.corpora_changed.connect(self._check_corpus)
+        for signal in (studio.corpus_edited, studio.current_changed, studio.layer_changed):
+            signal.connect(self.move_on)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place()
+        return False
+
+    def move_on(self) -> None:
+        """The user has done something else."""
+        if self.notice is not None and self.notice.is_passing and not self._unread.isActive():
+            self.dismiss()
 
     def show_notice(self, notice: Notice) -> None:
         self.dismiss()
@@ -44,7 +66,10 @@ class Banner(QFrame):
             self.news.setText(text)
             self.news.show()
             self._timer.start()
+            self._unread.start(0)
             return
+        # A job may bring a long text while the user is typing. A refusal answers their last key.
+        self._unread.start(0 if notice.is_error else _NEWS_LASTS_MS)
         self._text.setText(text if len(text) < _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…")
         self._button.setText(literal(notice.button))
         self._button.setVisible(notice.follow_up is not None)
@@ -55,7 +80,9 @@ class Banner(QFrame):
         self.setProperty("role", "error" if notice.is_error else "notice")
         self.style().unpolish(self)
         self.style().polish(self)
+        self._place()
         self.show()
+        self.raise_()
 
     def withdraw(self, text: str) -> None:
         if self.notice is not None and text in self.notice.text:
@@ -66,6 +93,19 @@ class Banner(QFrame):
         self._timer.stop()
         self.news.hide()
         self.hide()
+
+    def _place(self) -> None:
+        area = self._area.rect().adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
+        one_line = self._text.fontMetrics().size(0, self._text.text()).width()
+        around = self.sizeHint().width() - self._text.sizeHint().width()
+        width = min(one_line + around + MARGIN, _WIDEST, area.width())
+        height = self.heightForWidth(width)
+        self.setGeometry(area.right() - width, area.bottom() - height, width, height)
+
+    def _check_corpus(self) -> None:
+        about = self.notice.about if self.notice else ""
+        if about and about not in self._studio.project.corpora:
+            self.dismiss()
 
     def _follow_up(self) -> None:
         notice = self.notice

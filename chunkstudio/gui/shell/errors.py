@@ -22,10 +22,14 @@ def log_path() -> Path:
     return data_folder() / "errors.log"
 
 
-def report_error(studio: Studio, error: BaseException) -> None:
+def report_error(studio: Studio, error: BaseException, *, from_job: bool = False) -> None:
     """The user's mistakes get a notice. Ours get a dialog, and go to the log."""
     if isinstance(error, ChunkStudioError):
-        studio.complain(error.plain_message)
+        # A job ends while the user is busy with other things, which must not clear its notice.
+        if from_job:
+            studio.complain(error.plain_message)
+        else:
+            studio.refuse(error)
         return
     details = (
         f"ChunkStudio {VERSION}, Python {platform.python_version()}, {platform.platform()}, "

@@ -8,6 +8,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
 from chunkstudio.gui.preferences import preferences
+from chunkstudio.gui.project_files import last_workspace, tell_of_kept_copy
 from chunkstudio.gui.shell.banner import Banner
 from chunkstudio.gui.shell.errors import report_error
 from chunkstudio.gui.shell.files import FileCommands
@@ -18,7 +19,7 @@ from chunkstudio.gui.shell.quitting import may_quit
 from chunkstudio.gui.shell.sidebar import Sidebar
 from chunkstudio.gui.shell.workspaces import WorkspaceStack
 from chunkstudio.gui.studio import Studio
-from chunkstudio.gui.widgets.layout import column, holder, row
+from chunkstudio.gui.widgets.layout import holder, row
 from chunkstudio.project.project import Project
 
 _FIRST_SIZE = QSize(1400, 880)
@@ -31,25 +32,25 @@ class MainWindow(QMainWindow):
         self.files = FileCommands(studio)
         self.stack = WorkspaceStack(studio)
         self.sidebar = Sidebar(studio, self.files)
-        self.banner = Banner()
         self.job_bar = JobBar(studio.jobs)
         self._interpreter = InterpreterSettings(studio.jobs)
 
         self.setMenuBar(MenuBar(studio, self.stack, self.files))
-        content = column(self.banner, self.stack, gap=0, grow=self.stack)
-        self.setCentralWidget(holder(row(self.sidebar, content, gap=0)))
+        content = holder(row(self.sidebar, self.stack, gap=0))
+        self.setCentralWidget(content)
+        self.banner = Banner(studio, content)
         self.statusBar().addPermanentWidget(self.banner.news)
         self.statusBar().addPermanentWidget(self.job_bar, 1)
         self.setAcceptDrops(True)
 
-        studio.noticed.connect(self.banner.show_notice)
-        studio.resolved.connect(self.banner.withdraw)
-        studio.jobs.failed.connect(partial(report_error, studio))
+        studio.jobs.failed.connect(partial(report_error, studio, from_job=True))
         studio.workspace_requested.connect(self.stack.show_workspace)
         studio.file_changed.connect(self._show_title)
         self.stack.shown.connect(self.sidebar.mark_workspace)
+        self.stack.shown.connect(self.banner.move_on)
         self._show_title()
-        self.stack.show_workspace("Start")
+        self.stack.show_workspace(last_workspace(studio) or "Start")
+        tell_of_kept_copy(studio)
 
         geometry = preferences().value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
@@ -72,7 +73,7 @@ class MainWindow(QMainWindow):
         # A job that is compiling cannot stop at once, and nobody should have to watch it.
         self.hide()
         self.studio.jobs.shut_down()
-        self.studio.project.close()
+        self.studio.close_project()
         self._interpreter.restore()
 
     def _show_title(self) -> None:

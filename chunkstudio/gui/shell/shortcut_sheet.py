@@ -38,4 +38,6 @@ class ShortcutSheet(QDialog):
 
 
 def _keys_in(menu: QMenu) -> list[tuple[str, str]]:
-    return [(shortcut_text(each), plain_text(each)) for each in menu.actions() if each.shortcuts()]
+    submenus = (each for each in menu.children() if isinstance(each, QMenu))
+    actions = [*menu.actions(), *(action for each in submenus for action in each.actions())]
+    return [(shortcut_text(each), plain_text(each)) for each in actions if each.shortcuts()]

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import (
 )
 
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.corpus.layer import layer_title
 from chunkstudio.gui.actions import Command, make_action
 from chunkstudio.gui.shell.files import FileCommands
 from chunkstudio.gui.shell.workspaces import WORKSPACES
@@ -17,7 +16,7 @@ from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.theme import icon
 from chunkstudio.gui.widgets.controls import action_button, label, tooltip
 from chunkstudio.gui.widgets.layout import STRETCH, column, row
-from chunkstudio.gui.wording import size_of
+from chunkstudio.gui.wording import checked_of, size_of
 
 _WIDTH = 164
 _ENTRY_HEIGHT = 32
@@ -49,8 +48,10 @@ class Sidebar(QFrame):
             make_action(command, self.corpora)
         self.corpora.currentTextChanged.connect(self._choose)
         self.corpora.doubleClicked.connect(lambda: studio.show_workspace("Corpus"))
-        studio.corpora_changed.connect(self._refill)
-        studio.current_changed.connect(self._refill)
+        for signal in (studio.corpora_changed, studio.current_changed):
+            signal.connect(self._refill)
+        studio.corpus_edited.connect(self._describe)
+        studio.layer_changed.connect(self._describe)
         self._refill()
 
         add = make_action(Command("Open a corpus", files.open_files, icon="plus"), self)
@@ -73,12 +74,17 @@ class Sidebar(QFrame):
         if list(corpora) != [shown.item(number).text() for number in range(shown.count())]:
             shown.clear()
             shown.addItems(list(corpora))
-        for number, (name, corpus) in enumerate(corpora.items()):
+        for number, name in enumerate(corpora):
             shown.item(number).setSizeHint(QSize(0, _CORPUS_HEIGHT))
-            shown.item(number).setToolTip(tooltip(_summary(corpus)))
+            self._describe(name)
             if name == self._studio.current_name:
                 shown.setCurrentRow(number)
         shown.blockSignals(False)
+
+    def _describe(self, name: str) -> None:
+        corpora = self._studio.project.corpora
+        summary = _summary(corpora[name], self._studio.layer_of(name))
+        self.corpora.item(list(corpora).index(name)).setToolTip(tooltip(summary))
 
     def _rename(self) -> None:
         if (old := self._studio.current_name) is not None:
@@ -100,6 +106,8 @@ def _list(name: str) -> QListWidget:
     return made
 
 
-def _summary(corpus: Corpus) -> str:
-    layers = [layer_title(name) for name in corpus.layers]
-    return f"{corpus.name}\n{size_of(corpus)}\nLabels: {', '.join(layers) or 'none'}"
+def _summary(corpus: Corpus, in_hand: str | None) -> str:
+    lines = [corpus.name, size_of(corpus), f"Layers: {', '.join(corpus.layers) or 'none'}"]
+    if in_hand is not None:
+        lines.append(f"In hand: {in_hand}, {checked_of(corpus.layer(in_hand))}")
+    return "\n".join(lines)

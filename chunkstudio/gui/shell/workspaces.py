@@ -22,7 +22,7 @@ WORKSPACES = {
     "Start": Entry("home-outline", "Open a file, a project or a public corpus"),
     "Corpus": Entry("text-box-edit-outline", "Browse, search and edit"),
     "Noise": Entry("waveform", "See what noise does to a corpus"),
-    "Experiments": Entry("chart-line", "Train parsers and plot F-score against noise"),
+    "Experiments": Entry("chart-line", "Train models and plot F-score against noise"),
     "Review": Entry("clipboard-check-outline", "Walk through the likely label errors"),
     "Adapt": Entry("comment-question-outline", "Adapt a POS tagger to a new domain"),
 }
@@ -52,6 +52,9 @@ class WorkspaceStack(QStackedWidget):
     def show_workspace(self, title: str) -> None:
         self.setCurrentWidget(self.workspace(title))
         self.title = title
+        # The start page is on the way out of a project, and no place to come back to.
+        if title != "Start":
+            self._studio.bookmarks.workspace = title
         self.shown.emit(title)
 
     def remember_layout(self) -> None:

@@ -1,4 +1,4 @@
-"""The start page: three ways to get data, above the current corpus as chunks."""
+"""The start page: three ways to get data, above the current corpus."""
 
 from functools import partial
 
@@ -19,9 +19,9 @@ from chunkstudio.gui.workspace import Workspace
 
 _RECENT_SHOWN = 4
 _NEXT_STEPS = {
-    "Edit chunks": "Corpus",
+    "Edit labels": "Corpus",
     "Add noise": "Noise",
-    "Train parsers": "Experiments",
+    "Train models": "Experiments",
     "Find label errors": "Review",
     "Adapt a tagger": "Adapt",
 }
@@ -114,11 +114,12 @@ class StartWorkspace(Workspace):
 
     def _show_corpus(self) -> None:
         corpus = self.studio.current
-        if self.isVisible() and corpus is not self.view.corpus:
+        is_shown = corpus is self.view.corpus and self.view.layer is self.studio.current_layer
+        if self.isVisible() and not is_shown:
             self._caption.setText(
                 "" if corpus is None else f"{corpus.name[:40]}: {counted(len(corpus), 'sentence')}"
             )
-            self.view.show_corpus(corpus)
+            self.view.show_corpus(corpus, layer=self.studio.layer_of(self.studio.current_name))
 
     def _edit_sentence(self) -> None:
         if self.studio.current_name is not None and self.view.selection is not None:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QLabel,
+    QMenu,
     QPlainTextEdit,
     QPushButton,
     QSlider,
@@ -73,7 +74,7 @@ def literal(text: str) -> str:
 def button(
     text: str, run: Callable[[], object], *, role: str = "", icon: str = "", tip: str = ""
 ) -> QPushButton:
-    """Roles: ``primary``, for the one thing to do on a screen, and ``link``."""
+    """Roles: ``primary``, for the one thing to do on a screen, ``link`` and ``chip``."""
     made = QPushButton(literal(text))
     made.setProperty("role", role)
     made.setToolTip(tooltip(tip))
@@ -82,6 +83,26 @@ def button(
         made.setIcon(named_icon(icon, "white") if role == "primary" else named_icon(icon))
     made.clicked.connect(lambda: run())
     return made
+
+
+def menu_button(text: str, fill: Callable[[QMenu], object], *, tip: str = "") -> QPushButton:
+    """A button whose menu is filled anew each time that it opens."""
+    made = button(text, lambda: None, role="menu", tip=tip)
+    menu = QMenu(made)
+    menu.aboutToShow.connect(menu.clear)
+    menu.aboutToShow.connect(lambda: fill(menu))
+    made.setMenu(menu)
+    return made
+
+
+def menu_item(
+    menu: QMenu, text: str, run: Callable[[], object], *, checked: bool | None = None
+) -> QAction:
+    action = menu.addAction(literal(text))
+    action.setCheckable(checked is not None)
+    action.setChecked(bool(checked))
+    action.triggered.connect(lambda: run())
+    return action
 
 
 def action_button(action: QAction, *, with_text: bool = False) -> QToolButton:
@@ -141,10 +162,6 @@ def file_view(name: str) -> QPlainTextEdit:
     view.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
     view.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
     return view
-
-
-def layer_choice() -> QComboBox:
-    return titled_choice({"chunk": "Chunks", "pos": "POS tags"})
 
 
 class Slider(QSlider):

@@ -111,7 +111,9 @@ class CorpusPicker(QComboBox):
         # "train.txt white 25" is a copy of what the hint means, so a hint in the last word wins.
         plain = [name for name in fitting if any(h in name.lower().split()[-1] for h in hints)]
         raw = [name for name in corpora if self._prefer_raw and corpora[name].pos is None]
-        return next(reversed(raw or plain or fitting), None)
+        # With nothing to go by, any corpus that has the layer is better than the first of all.
+        usable = (name for name in corpora if not self._nothing and self._has_layer(corpora[name]))
+        return next(reversed(raw or plain or fitting), None) or next(usable, None)
 
     def _has_layer(self, corpus: Corpus) -> bool:
         if isinstance(self._layer, Kind):

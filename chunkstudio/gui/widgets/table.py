@@ -9,6 +9,7 @@ from PySide6.QtCore import (
     QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
+    QSignalBlocker,
     Qt,
     Signal,
 )
@@ -36,6 +37,8 @@ class Cell:
     shade: float = 0.0
     tip: str = ""
     numeric: bool = False
+    # The colour of a square before the text.
+    swatch: str = ""
 
     @property
     def text(self) -> str:
@@ -88,6 +91,8 @@ class _Model(QAbstractTableModel):
             return font
         if role == _Role.ForegroundRole and cell.muted:
             return QColor(colours().muted)
+        if role == _Role.DecorationRole and cell.swatch:
+            return QColor(cell.swatch)
         if role == _Role.BackgroundRole and cell.shade:
             tint = QColor(colours().accent_fill)
             tint.setAlphaF(0.6 * cell.shade)
@@ -148,6 +153,13 @@ class DataTable(QTableView):
             self.setColumnWidth(column, min(int(widest * 1.12) + 16, _WIDEST_COLUMN))
         self.horizontalHeader().setStretchLastSection(self._last_is_prose())
         self.verticalScrollBar().setValue(position)
+
+    def mark_row(self, row: int) -> None:
+        """Make a row current without scrolling to it or saying that it was `chosen`."""
+        self.setAutoScroll(False)
+        with QSignalBlocker(self):
+            self.setCurrentIndex(self._model.index(row, 0))
+        self.setAutoScroll(True)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not event.matches(QKeySequence.StandardKey.Copy):

@@ -1,0 +1,55 @@
+"""Finding one's way in a corpus: among its documents, and to what an undo has changed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from chunkstudio.base.arrays import Integers
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.document import NO_DOCUMENT, Document
+from chunkstudio.corpus.layer import Layer, Status
+
+
+@dataclass(frozen=True, eq=False)
+class DocumentList:
+    """Arrays with a row for each document listed, in the order in which they are shown."""
+
+    documents: tuple[Document, ...]
+    # In `documents`.
+    places: Integers
+    # The first of its sentences that is shown.
+    firsts: Integers
+    # Of all its sentences, whether shown or not.
+    sentences: Integers
+    checked: Integers
+
+
+def list_documents(corpus: Corpus, layer: Layer | None, shown: Integers) -> DocumentList:
+    """The documents that have one of the sentences `shown`."""
+    owners = corpus.info.documents
+    shown = shown[owners[shown] != NO_DOCUMENT]
+    firsts = shown[np.sort(np.unique(owners[shown], return_index=True)[1])]
+    places = owners[firsts]
+
+    def count(among: Integers) -> Integers:
+        counts = np.bincount(among[among != NO_DOCUMENT], minlength=len(corpus.documents))
+        return np.asarray(counts[places])
+
+    checked = owners[:0] if layer is None else owners[layer.statuses == Status.CHECKED]
+    return DocumentList(corpus.documents, places, firsts, count(owners), count(checked))
+
+
+def relabelled_layer(before: Corpus, after: Corpus) -> str | None:
+    """The layer in which alone two revisions differ, if there is one."""
+    changed = [layer.name for layer in after.all_layers if layer not in before.all_layers]
+    return changed[0] if len(changed) == 1 and before.info is after.info else None
+
+
+def has_changed(before: Corpus, after: Corpus, sentence: int) -> bool:
+    """Whether a sentence's words or labels differ, in revisions with the same sentences."""
+
+    def content(corpus: Corpus) -> list[list[str]]:
+        columns = (corpus.words, *(layer.column for layer in corpus.all_layers))
+        return [column.strings(*corpus.bounds(sentence)) for column in columns]
+
+    return len(before) == len(after) and content(before) != content(after)
