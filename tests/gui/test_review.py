@@ -166,7 +166,6 @@ def test_a_third_layer_is_reviewed_and_edited_and_may_be_renamed_or_removed(user
     assert labels_at(user, review.queue[1])[0] == "B-MINE"
     assert (page.title.text().endswith("edited"), studio.current) == (True, corpus)
     studio.project.apply(name, rename_layer(studio.current, "ner", "names"))
-    user.choose(workspace.layer, "names")
     user.press("S", "A")
     assert labels_at(user, review.queue[2]) == review.queue[2].suggested
     studio.project.apply(name, remove_layer(studio.current, "names"))
@@ -175,6 +174,17 @@ def test_a_third_layer_is_reviewed_and_edited_and_may_be_renamed_or_removed(user
     user.choose(workspace.layer, "names")
     assert (page.review, review.place) == (review, 3)
     assert "2 accepted" in workspace.tally.text()
+
+
+def test_the_layer_chosen_here_is_in_hand_in_noise_and_after_reopening(user, launch, tmp_path):
+    user.choose(user.go_to("Review").layer, "pos")
+    with user.choosing_file(tmp_path / "work"):
+        user.press("Ctrl+S")
+    path = user.studio.project.path
+    user.window.close()
+    user = launch()
+    user.open_file(path)
+    assert user.go_to("Review").layer.name == user.go_to("Noise").fields.layer.name == "pos"
 
 
 def test_the_exported_list_is_what_the_command_writes(user, page, command, tmp_path, monkeypatch):

@@ -20,7 +20,6 @@ class AnswerList(QWidget):
         super().__init__()
         self._runner = runner
         self._page = page
-        self._news = ""
         self.count = heading("")
         self.table = DataTable("Answers")
         self.search = QLineEdit()
@@ -33,7 +32,6 @@ class AnswerList(QWidget):
             signal.connect(lambda index: page.ask_about(self.table.text_at(index.row(), 0)))
         runner.moved.connect(self._show)
         runner.changed.connect(self._show)
-        runner.studio.project_replaced.connect(self._drop_undo)
         self._show()
 
     def withdraw(self) -> None:
@@ -55,13 +53,7 @@ class AnswerList(QWidget):
             self._runner.follow_replies()
 
         self._runner.follow_replies()
-        self._news = news
         self._runner.studio.inform(news, "Undo", take_back)
-
-    def _drop_undo(self) -> None:
-        """The answers that it would bring back are another project's."""
-        if self._news:
-            self._runner.studio.resolved.emit(self._news)
 
     def _ask(self) -> None:
         if self.search.text().strip():
