@@ -5,7 +5,7 @@ from string import Template
 
 import qtawesome
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
+from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
 from chunkstudio.base.resources import resource_path
@@ -80,6 +80,15 @@ def colours() -> Colours:
 def icon(name: str, colour: str = _ICON_GREY) -> QIcon:
     """A Material Design icon by name, such as ``play`` or ``folder-open-outline``."""
     made: QIcon = qtawesome.icon(f"mdi6.{name}", color=colour)
+    return made
+
+
+def swatch(colour: str) -> QIcon:
+    """A square that keeps its colour in a selected row."""
+    square, made = QPixmap(14, 14), QIcon()
+    square.fill(QColor(colour))
+    for mode in (QIcon.Mode.Normal, QIcon.Mode.Selected):
+        made.addPixmap(square, mode)
     return made
 
 

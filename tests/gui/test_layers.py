@@ -155,6 +155,7 @@ def test_the_label_panel_changes_labels_and_no_boundary(user, view):
     user.type("DATE")
     user.press("Return", "Esc", "L", "D", "Return")
     assert names(user)[0] == "B-DATE B-FIRM O"
+    user.wait_until(lambda: [row[2] for row in table.rows] == [3, 1])
 
 
 def test_renaming_by_label_all_keeps_entities_whole_and_spares_checked_ones(user, view):

@@ -1,6 +1,7 @@
 import os
 import shutil
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt
@@ -198,3 +199,18 @@ def test_the_start_page_lists_every_unsaved_project(launch):
             user.click("Delete")
         assert listed(user) == left
     assert len(list(unsaved_folder().glob("*.chunkstudio"))) == 1
+
+
+def test_a_migrated_project_names_the_old_file_once_and_reopens_where_it_was_left(user, tmp_path):
+    released = Path(__file__).parents[1] / "released" / "v1" / "project.chunkstudio"
+    path = shutil.copyfile(released, tmp_path / "old.chunkstudio")
+    user.open_file(path)
+    assert "old.format1.chunkstudio" in user.notice
+    last = list(user.studio.project.corpora)[-1]
+    user.click_item(user.window.sidebar.corpora, last)
+    user.go_to("Noise")
+    user.press("Ctrl+N")
+    assert not user.notice
+    user.go_to("Start")
+    user.open_file(path)
+    assert (user.window.stack.title, user.studio.current_name, user.notice) == ("Noise", last, "")

@@ -87,7 +87,7 @@ def test_the_result_of_a_replaced_job_is_dropped(user):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a niceness for each thread")
-def test_a_long_job_gives_way_to_the_window(user):
+def test_a_long_job_runs_at_a_lower_priority_than_the_window(user):
     ours, theirs = os.nice(0), []
     user.studio.jobs.start("long", "", lambda _: os.nice(0), theirs.append)
     user.wait()

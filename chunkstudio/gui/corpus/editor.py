@@ -1,7 +1,6 @@
 """Turns keys and the mouse in a sentence view into edits of the project."""
 
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -14,27 +13,15 @@ from chunkstudio.corpus.search import occurrences
 from chunkstudio.corpus.spans import Span, sentence_spans
 from chunkstudio.gui.actions import Command, make_action
 from chunkstudio.gui.corpus.label_all_dialog import LabelAllDialog
-from chunkstudio.gui.corpus.popups import LabelPicker, WordField
+from chunkstudio.gui.corpus.popups import LabelPicker
+from chunkstudio.gui.corpus.target import NO_NEXT_WORD, NO_SELECTION, NO_SPAN, target_of
+from chunkstudio.gui.corpus.word_editor import WordEditor
 from chunkstudio.gui.sentences.view import SentenceView
-from chunkstudio.project.editing import labelling, retyping
+from chunkstudio.project.editing import labelling
 from chunkstudio.project.edits import Edit
 from chunkstudio.tasks.labelling import first_labels, offered_labels
 
 DIGIT_HELP = (("1 to 9", "Give the selection the label that has this key"),)
-
-_NO_SELECTION = "Select a word first, with a click or an arrow key."
-_NO_SPAN = "The selected words are in no span."
-_NO_NEXT_WORD = "There is no word after this one to join it to."
-
-
-class Target(NamedTuple):
-    """The selection, in tokens of the corpus. `first` is its sentence's first token."""
-
-    corpus: Corpus
-    sentence: int
-    first: int
-    start: int
-    stop: int
 
 
 class Editor(QObject):
@@ -57,6 +44,7 @@ class Editor(QObject):
         self.is_editing = False
         self._chosen: str | None = None
         self._before_pos = ""
+        self.words = WordEditor(view, self.apply)
         view.edges_draggable = True
         view.dragged_over.connect(self._pick_in_hand)
         view.double_clicked.connect(self._pick_under_pointer)
@@ -68,12 +56,20 @@ class Editor(QObject):
             make_action(command, view).setAutoRepeat(False)
 
     def commands(self) -> list[Command]:
+        return [*self.label_commands(), *self.span_commands(), *self.words.commands()]
+
+    def label_commands(self) -> list[Command]:
         entries = (
             ("Label…", self.pick_label, "L"),
             ("Set the tag…", self.pick_tag, "T"),
             ("Clear the label", self.clear, "Del; Backspace"),
             ("Label all occurrences…", self.label_everywhere, "E"),
             ("Switch to POS tags, and back", self.switch_to_pos, "P"),
+        )
+        return [Command(text, run, keys, focus=self.view) for text, run, keys in entries]
+
+    def span_commands(self) -> list[Command]:
+        entries = (
             ("Select the whole span", partial(self.select_span, 0), "C"),
             ("Select the next span", partial(self.select_span, 1), "Ctrl+Right"),
             ("Select the previous span", partial(self.select_span, -1), "Ctrl+Left"),
@@ -81,10 +77,6 @@ class Editor(QObject):
             ("Grow the span's end", partial(self.move_edges, 0, 1), "]; Alt+Right"),
             ("Shrink the span's start", partial(self.move_edges, 1, 0), "{; Alt+Shift+Right"),
             ("Shrink the span's end", partial(self.move_edges, 0, -1), "}; Alt+Shift+Left"),
-            ("Edit or split words…", self.retype, "W; F2"),
-            ("Join words", self.join_words, "J"),
-            ("Start a new sentence here", self.split_sentence, "Ctrl+Return; Ctrl+Enter"),
-            ("Join to the previous sentence", self.join_sentences, "Ctrl+Backspace"),
         )
         return [Command(text, run, keys, focus=self.view) for text, run, keys in entries]
 
@@ -134,7 +126,7 @@ class Editor(QObject):
         self._label(layer.name, label.name)
 
     def clear(self) -> None:
-        self.target()
+        target_of(self.view)
         if (layer := self.layer) is not None:
             self._label(layer.name, None)
 
@@ -142,7 +134,7 @@ class Editor(QObject):
     def begins_spans(self) -> bool:
         """Whether L makes a new layer of spans, since the corpus has POS tags at most."""
         corpus, layer = self._corpus, self.layer
-        return corpus is None or layer is None or corpus.layers == [layer.name] == [POS]
+        return corpus is None or layer is None or corpus.all_layers == (self.pos,)
 
     def pick_label(self) -> None:
         self._pick(None if self.begins_spans else self.layer, Kind.SPANS)
@@ -153,7 +145,7 @@ class Editor(QObject):
         self._pick(layer if layer and layer.kind is Kind.TAGS else self.pos, Kind.TAGS)
 
     def label_everywhere(self) -> None:
-        corpus, _, _, start, stop = self.target()
+        corpus, _, _, start, stop = target_of(self.view)
         LabelAllDialog(
             self.studio,
             corpus,
@@ -166,7 +158,7 @@ class Editor(QObject):
 
     def select_span(self, step: int) -> None:
         """Select the span at the cursor or, with a `step` of 1 or -1, the next that way."""
-        corpus, sentence, first, start, stop = self.target()
+        corpus, sentence, first, start, stop = target_of(self.view)
         if not step:
             self.view.select(sentence, *self._span()[:2])
             return
@@ -184,43 +176,20 @@ class Editor(QObject):
         span = self._span()
         self._resize(span, span.start + start_by, span.stop + stop_by)
 
-    def retype(self) -> None:
-        corpus, _, _, start, stop = self.target()
-        WordField(self.view, corpus.words.strings(start, stop), self._replace_words).pop_up()
-
-    def join_words(self) -> None:
-        """Join the selected words, or the only one and the next."""
-        corpus, sentence, first, start, stop = self.target()
-        stop = max(stop, start + 2)
-        if stop > corpus.bounds(sentence)[1]:
-            raise ChunkStudioError(_NO_NEXT_WORD)
-        self.view.select(sentence, start - first, stop - first)
-        self._replace_words(["".join(corpus.words.strings(start, stop))])
-
-    def split_sentence(self) -> None:
-        corpus, sentence, _, start, _ = self.target()
-        self.apply(corpus.name, retyping.split_sentence(corpus, start))
-        self.view.select(sentence + 1)
-
-    def join_sentences(self) -> None:
-        corpus, sentence, first, _, _ = self.target()
-        self.apply(corpus.name, retyping.join_sentences(corpus, sentence))
-        self.view.select(sentence - 1, first - corpus.bounds(sentence - 1)[0])
-
     def _withdraw_refusals(self) -> None:
-        for refusal in (_NO_SELECTION, _NO_SPAN, _NO_NEXT_WORD):
+        for refusal in (NO_SELECTION, NO_SPAN, NO_NEXT_WORD):
             self.studio.resolved.emit(refusal)
 
     def _pick_in_hand(self) -> None:
         self._pick(self.layer, Kind.SPANS)
 
     def _pick_under_pointer(self) -> None:
-        pressed = self.target().corpus.find_layer(self.view.pressed_layer or "")
+        pressed = target_of(self.view).corpus.find_layer(self.view.pressed_layer or "")
         self._pick(pressed or self.layer, Kind.SPANS)
 
     def _pick(self, layer: Layer | None, kind: Kind) -> None:
         """With no layer, the label that is picked begins one of this `kind`."""
-        self.target()
+        target_of(self.view)
         kind = kind if layer is None else layer.kind
         pick = partial(self._label, layer.name) if layer else partial(self._begin_layer, kind)
         nothing = "No label" if layer is not None and kind is Kind.SPANS else ""
@@ -228,27 +197,22 @@ class Editor(QObject):
         LabelPicker(self.view, name, offered_labels(layer, kind), pick, nothing).pop_up()
 
     def _label(self, layer: str, label: str | None) -> None:
-        corpus, _, _, start, stop = self.target()
+        corpus, _, _, start, stop = target_of(self.view)
         edit = labelling.label_stretches(corpus, layer, np.array([start]), stop - start, label)
         self.apply(corpus.name, edit)
 
     def _begin_layer(self, kind: Kind, label: str | None) -> None:
-        corpus, _, _, start, stop = self.target()
+        corpus, _, _, start, stop = target_of(self.view)
         self.apply(corpus.name, first_labels(corpus, kind, np.array([start]), stop - start, label))
 
     def _resize(self, span: Span, start: int, stop: int) -> None:
-        corpus, sentence, first, _, _ = self.target()
+        corpus, sentence, first, _, _ = target_of(self.view)
         layer = self._span_layer(corpus)
         if layer is not None and 0 <= start < stop <= corpus.bounds(sentence)[1] - first:
             old = range(first + span.start, first + span.stop)
             new = range(first + start, first + stop)
             self.apply(corpus.name, labelling.resize_span(corpus, layer.name, old, new))
             self.view.select(sentence, start, stop)
-
-    def _replace_words(self, words: list[str]) -> None:
-        corpus, sentence, first, start, stop = self.target()
-        self.apply(corpus.name, retyping.replace_words(corpus, start, stop, words))
-        self.view.select(sentence, start - first, start - first + max(len(words), 1))
 
     def _span_layer(self, corpus: Corpus) -> Layer | None:
         """The layer of spans that is on screen."""
@@ -261,28 +225,8 @@ class Editor(QObject):
 
     def _span(self) -> Span:
         """The first span that the selection touches."""
-        corpus, sentence, first, start, stop = self.target()
+        corpus, sentence, first, start, stop = target_of(self.view)
         for span in self._spans(corpus, sentence):
             if span.stop > start - first and span.start < stop - first:
                 return span
-        raise ChunkStudioError(_NO_SPAN)
-
-    def target(self) -> Target:
-        shown, selection = self.view.corpus, self.view.selection
-        if shown is None or selection is None or not self.view.isVisible():
-            raise ChunkStudioError(_NO_SELECTION)
-        corpus, sentence = self.studio.project.corpora.get(shown.name), selection.sentence
-        if (
-            corpus is None
-            or sentence >= len(corpus)
-            or _words(corpus, sentence) != _words(shown, sentence)
-        ):
-            raise ChunkStudioError(f"{shown.name} has changed since this sentence was shown.")
-        # Nothing is edited out of sight.
-        self.view.reveal_selection()
-        first = corpus.bounds(sentence)[0]
-        return Target(corpus, sentence, first, first + selection.start, first + selection.stop)
-
-
-def _words(corpus: Corpus, sentence: int) -> list[str]:
-    return corpus.words.strings(*corpus.bounds(sentence))
+        raise ChunkStudioError(NO_SPAN)

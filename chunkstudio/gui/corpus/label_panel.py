@@ -6,7 +6,7 @@ from functools import partial
 from weakref import WeakSet
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QIcon, QKeyEvent, QPixmap
+from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QColorDialog, QHeaderView, QLineEdit, QMenu, QWidget
 
 from chunkstudio.base.errors import ChunkStudioError
@@ -14,6 +14,7 @@ from chunkstudio.corpus.label_set import KEYS, Label
 from chunkstudio.corpus.layer import Layer
 from chunkstudio.gui.corpus.editor import Editor
 from chunkstudio.gui.corpus.listing import Listing
+from chunkstudio.gui.theme import swatch
 from chunkstudio.gui.widgets.controls import button, hint, menu_button, menu_item, titled_choice
 from chunkstudio.gui.widgets.layout import GAP, STRETCH, column, holder, row
 from chunkstudio.gui.widgets.table import Cell, DataTable
@@ -135,9 +136,7 @@ class LabelPanel(QWidget):
         self._description.setPlaceholderText(usual[label.name].description or "What it stands for")
         self._description.home(False)
         self._key.setCurrentIndex(max(self._key.findData(label.key), 0))
-        swatch = QPixmap(16, 16)
-        swatch.fill(QColor(label.colour))
-        self._colour.setIcon(QIcon(swatch))
+        self._colour.setIcon(swatch(label.colour))
 
     def _change(self, edit_of: Callable[..., Relabelling], *arguments: str) -> None:
         """Apply ``edit_of(corpus, layer, the chosen label, *arguments)``."""

@@ -8,6 +8,7 @@ from chunkstudio.corpus.layer import Status
 from chunkstudio.gui.actions import Command
 from chunkstudio.gui.corpus.editor import Editor
 from chunkstudio.gui.corpus.popups import NoteField
+from chunkstudio.gui.corpus.target import target_of
 from chunkstudio.gui.wording import counted
 from chunkstudio.project.editing.marking import set_flag, set_note, set_status
 
@@ -31,7 +32,7 @@ class Marker:
         return [Command(each.word.capitalize(), partial(run, each)) for each in reversed(Status)]
 
     def _check(self) -> None:
-        sentence = self._editor.target().sentence
+        sentence = target_of(self._view).sentence
         self._mark([sentence], Status.CHECKED)
         following = self._view.sentences[self._view.sentences > sentence]
         if len(following):
@@ -40,7 +41,7 @@ class Marker:
             self._studio.inform("That was the last sentence shown.")
 
     def _mark_selected(self, status: Status) -> None:
-        self._mark([self._editor.target().sentence], status)
+        self._mark([target_of(self._view).sentence], status)
 
     def _mark_shown(self, status: Status) -> None:
         shown = self._view.sentences
@@ -54,15 +55,15 @@ class Marker:
         self._editor.apply(corpus.name, set_status(corpus, layer.name, sentences, status))
 
     def _flag(self) -> None:
-        corpus, sentence, *_ = self._editor.target()
+        corpus, sentence, *_ = target_of(self._view)
         flagged = not corpus.info.flags[sentence]
         self._editor.apply(corpus.name, set_flag(corpus, [sentence], flagged))
 
     def _note(self) -> None:
-        corpus, sentence, *_ = self._editor.target()
+        corpus, sentence, *_ = target_of(self._view)
         NoteField(self._view, corpus.info.notes[sentence], self._write_note).pop_up()
 
     def _write_note(self, text: str) -> None:
-        corpus, sentence, *_ = self._editor.target()
+        corpus, sentence, *_ = target_of(self._view)
         self._editor.apply(corpus.name, set_note(corpus, sentence, text))
         self._view.reveal_selection()

@@ -70,8 +70,6 @@ class LabelPicker(_Popup):
         self.offers.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
         self.offers.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.offers.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        lines = min(len(offered) + 1, _MOST_LINES)
-        self.offers.setFixedSize(480, lines * self.offers.verticalHeader().defaultSectionSize() + 2)
         self.setLayout(column(self.field, self.offers, margin=6, gap=4))
         self.field.textEdited.connect(self._narrow)
         self.field.returnPressed.connect(self._pick_current)
@@ -109,6 +107,9 @@ class LabelPicker(_Popup):
         self._offered = list(offers)
         self.offers.show_rows(("", "", ""), rows)
         self.offers.selectRow(0)
+        lines = min(max(len(rows), 1), _MOST_LINES)
+        self.offers.setFixedSize(480, lines * self.offers.verticalHeader().defaultSectionSize() + 2)
+        self.adjustSize()
 
     def _pick_current(self) -> None:
         if self._offered:

@@ -26,8 +26,6 @@ from chunkstudio.gui.workspace import Workspace
 from chunkstudio.tasks.browsing import has_changed, relabelled_layer
 
 _SENTENCES, _COMPARE, _STATISTICS = range(3)
-# So many of the editor's commands come before its submenu, which keeps the menu on the screen.
-_COMMON_EDITS = 5
 
 
 class CorpusWorkspace(Workspace):
@@ -118,9 +116,9 @@ class CorpusWorkspace(Workspace):
                 Command("Take B's labels", partial(compared.take, first=False), "B"),
             ]
         )
-        editing = self.editor.commands()
-        context.addActions(self.add_commands(editing[:_COMMON_EDITS]))
-        context.addMenu(self.add_submenu("Spans and words", editing[_COMMON_EDITS:]))
+        context.addActions(self.add_commands(self.editor.label_commands()))
+        context.addMenu(self.add_submenu("Spans", self.editor.span_commands()))
+        context.addMenu(self.add_submenu("Words and sentences", self.editor.words.commands()))
         context.addSeparator()
         marks = self.add_commands(self._marker.commands())
         context.addActions(marks)

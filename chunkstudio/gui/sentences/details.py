@@ -98,11 +98,15 @@ def _paint_heading(
     painter: QPainter, typography: Typography, document: Document, box: QRect
 ) -> None:
     theme = colours()
-    painter.fillRect(box, QColor(theme.sidebar if not theme.is_dark else theme.window))
+    painter.fillRect(box, QColor(theme.border if theme.is_dark else theme.sidebar))
     box = box.adjusted(PADDING, 0, -PADDING, 0)
     metadata = "    ".join(f"{key}: {value}" for key, value in metadata_of(document))
     parts: tuple[tuple[str, Face, str], ...] = (
-        (document.id, typography.heading, theme.text),
+        (
+            f"Document {document.id}" if document.id.isdigit() else document.id,
+            typography.heading,
+            theme.text,
+        ),
         (metadata, typography.tag, theme.muted),
     )
     for text, face, colour in parts:

@@ -26,10 +26,13 @@ def _figure_rows(version: Version) -> Iterator[tuple[str, Sentence, LabelSet]]:
     """A figure draws a `Sentence`'s POS as text and its chunks as bands, whatever they are."""
     words, rows = version.words.strings(), list(filter(None, (version.main, *version.stacked)))
     pos = None if version.pos is None else version.pos.labels.strings()
-    if not rows:
+    if version.stacked:
+        # A name stands beside the top of its tier, so each named row must be a tier.
+        rows, pos = list(filter(None, (version.pos, *rows))), None
+        yield "", Sentence(words), LabelSet()
+    elif not rows:
         yield version.title, Sentence(words, pos), LabelSet()
     for row in rows:
         labels, is_tags = row.labels.strings(), row.kind is Kind.TAGS
         shown = Sentence(words, labels) if is_tags else Sentence(words, pos, labels)
         yield row.title, shown, row.label_set
-        pos = None

@@ -16,7 +16,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QTableView
 
-from chunkstudio.gui.theme import colours
+from chunkstudio.gui.theme import colours, swatch
 from chunkstudio.gui.widgets.controls import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -25,6 +25,7 @@ Plain = str | int | float | None
 _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
 _WIDEST_COLUMN = 360
+_SWATCH_ROOM = 24
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,7 @@ class _Model(QAbstractTableModel):
         if role == _Role.ForegroundRole and cell.muted:
             return QColor(colours().muted)
         if role == _Role.DecorationRole and cell.swatch:
-            return QColor(cell.swatch)
+            return swatch(cell.swatch)
         if role == _Role.BackgroundRole and cell.shade:
             tint = QColor(colours().accent_fill)
             tint.setAlphaF(0.6 * cell.shade)
@@ -150,6 +151,7 @@ class DataTable(QTableView):
         for column, title in enumerate(header):
             texts = [title, *(self.text_at(row, column) for row in sampled)]
             widest = max(map(metrics.horizontalAdvance, sorted(texts, key=len)[-3:]))
+            widest += _SWATCH_ROOM * any(self._model.cell(row, column).swatch for row in sampled)
             self.setColumnWidth(column, min(int(widest * 1.12) + 16, _WIDEST_COLUMN))
         self.horizontalHeader().setStretchLastSection(self._last_is_prose())
         self.verticalScrollBar().setValue(position)
