@@ -20,8 +20,8 @@ from chunkstudio.scoring.bootstrap import (
 )
 from chunkstudio.scoring.chunks import Scores, score_labels
 from chunkstudio.scoring.errors import (
-    ChunkError,
     Confusion,
+    SpanError,
     errors_not_shared,
     find_errors,
     label_confusion,
@@ -80,7 +80,7 @@ class Analysis:
         return score_labels(*self._spans(), self.scored.offsets)
 
     @cached_property
-    def errors(self) -> list[ChunkError]:
+    def errors(self) -> list[SpanError]:
         """Their sentences and tokens are numbered through the whole test corpus."""
         gold, predicted = (self.as_spans(x.column(self.layer)) for x in (self.test, self.output))
         return find_errors(gold, predicted, self.test.offsets)
@@ -110,7 +110,7 @@ class Analysis:
             errors_not_shared(other.errors, self.errors),
         )
 
-    def described(self, error: ChunkError) -> list[object]:
+    def described(self, error: SpanError) -> list[object]:
         """The error under `ERROR_COLUMNS`, counting from 1."""
         start, stop = self.test.bounds(error.sentence)
         words = self.test.words.strings(start, stop)
@@ -134,8 +134,8 @@ class Analysis:
 @dataclass(frozen=True)
 class Comparison:
     bootstrap: Bootstrap
-    only_first: list[ChunkError]
-    only_second: list[ChunkError]
+    only_first: list[SpanError]
+    only_second: list[SpanError]
 
 
 def _slashed(words: Sequence[str], labels: Sequence[str]) -> str:

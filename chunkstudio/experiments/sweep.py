@@ -19,7 +19,7 @@ from chunkstudio.experiments.results import Result
 from chunkstudio.experiments.runs import NO_NOISE, Failure, Run
 from chunkstudio.experiments.study import Study
 from chunkstudio.experiments.workers import Batch, Workers, WorkersLostError, local_workers
-from chunkstudio.models.batch import Prediction, combined, learners
+from chunkstudio.models.batch import Prediction, base_models, combined
 from chunkstudio.models.registry import ModelSpec
 from chunkstudio.scoring.chunks import Scores
 
@@ -128,7 +128,7 @@ class _Ledger:
 
     def __init__(self, runs: list[Run], corpora: Corpora) -> None:
         self._split = lru_cache(maxsize=4)(partial(Condition.split, corpora=corpora))
-        members = cache(learners)
+        members = cache(base_models)
         self.waiting: dict[Run, list[_Fit]] = {}
         self._users: dict[_Fit, list[Run]] = defaultdict(list)
         for run in runs:

@@ -9,6 +9,7 @@ from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.base.settings import Settings
 from chunkstudio.corpus.column import Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import POS
 from chunkstudio.models.checks import require_ids
 from chunkstudio.models.encoding import stored
 from chunkstudio.models.protocol import ModelKind, Training
@@ -28,14 +29,14 @@ class Baseline:
 
     def predict(self, corpus: Corpus, progress: Progress = SILENT) -> Column:
         progress.check()
-        keys = corpus.column("pos") if self.uses_pos else corpus.words
+        keys = corpus.column(POS) if self.uses_pos else corpus.words
         return Column(self.commonest[keys.ids_in(self.keys)], self.labels)
 
 
 def fit_baseline(training: Training, _: Settings, progress: Progress) -> Baseline:
     progress.check()
     corpus, labels = training.corpus, training.labels
-    keys = (corpus.column("pos") if training.uses_pos else corpus.words).compact()
+    keys = (corpus.column(POS) if training.uses_pos else corpus.words).compact()
     counts = np.zeros((len(keys.vocabulary) + 1, len(labels.vocabulary)), dtype=np.int32)
     np.add.at(counts, (keys.ids, labels.ids), 1)
     counts[-1] = labels.counts()

@@ -9,6 +9,7 @@ from chunkstudio.base.errors import Cancelled, ChunkStudioError
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import POS
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.registry import ModelSpec
 from chunkstudio.models.vote import VoteSettings, majority, members
@@ -33,22 +34,22 @@ def predict_all(
     k. A model that fails gives its error, and the rest carry on.
     """
     if training.uses_pos and test.pos is None:
-        training = replace(training, corpus=training.corpus.without_layer("pos"))
-    needs = [learners(spec) for spec in specs]
-    distinct = list(dict.fromkeys(learner for needed in needs for learner in needed))
+        training = replace(training, corpus=training.corpus.without_layer(POS))
+    needs = [base_models(spec) for spec in specs]
+    distinct = list(dict.fromkeys(base for needed in needs for base in needed))
     done: dict[ModelSpec, Prediction] = {}
     for spec, needed in zip(specs, needs, strict=True):
-        for learner in needed:
-            if learner not in done:
-                kin = [each for each in distinct if each.name == learner.name]
-                group = kin if learner.kind.predict_each else [learner]
+        for base in needed:
+            if base not in done:
+                kin = [each for each in distinct if each.name == base.name]
+                group = kin if base.kind.predict_each else [base]
                 start, end = len(done) / len(distinct), (len(done) + len(group)) / len(distinct)
                 predictions = _attempt(group, training, test, progress.part(start, end))
                 done.update(zip(group, predictions, strict=True))
-        yield combined(spec, [done[learner] for learner in needed])
+        yield combined(spec, [done[base] for base in needed])
 
 
-def learners(spec: ModelSpec) -> list[ModelSpec]:
+def base_models(spec: ModelSpec) -> list[ModelSpec]:
     """What must be trained: a vote's voters, its default first, or else the model itself.
 
     Equal settings give equal specs, however they were written.
@@ -60,7 +61,7 @@ def learners(spec: ModelSpec) -> list[ModelSpec]:
 
 
 def combined(spec: ModelSpec, parts: Sequence[Prediction]) -> Prediction:
-    """A model's prediction from those of its `learners`."""
+    """A model's prediction from those of its `base_models`."""
     seconds = sum(part.seconds for part in parts)
     ballots = [part.labels for part in parts if part.labels is not None]
     if len(ballots) < len(parts):

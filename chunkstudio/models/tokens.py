@@ -4,6 +4,7 @@ import numpy as np
 
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import POS
 from chunkstudio.models.features import first_occurrences, scrambled
 from chunkstudio.models.sentences import shifted
 
@@ -17,7 +18,7 @@ def osborne_tokens(corpus: Corpus, pos_ahead: int, use_pos: bool) -> Column:
     """
     if not use_pos:
         return corpus.words
-    tokens = tags = corpus.column("pos")
+    tokens = tags = corpus.column(POS)
     for distance in range(1, pos_ahead + 1):
         tokens = _run_together(tokens, shifted(tags, corpus, distance))
     return _run_together(tokens, corpus.words.map(lambda word: word[-ENDING_LETTERS:]))

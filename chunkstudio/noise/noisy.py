@@ -12,7 +12,7 @@ from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.settings import Settings, setting
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.corpus.layer import Kind
+from chunkstudio.corpus.layer import Kind, Status
 from chunkstudio.corpus.source import NEW_TOKEN
 
 # In `Noisy.clean_tokens`, a token that the clean corpus does not have.
@@ -112,6 +112,16 @@ class Noisy:
         """Take new labels for the same tokens, and flag those that differ."""
         changes = self.changes | changed * np.uint8(Change.RELABELLED)
         return replace(self, corpus=self.corpus.with_column(self.layer, labels), changes=changes)
+
+    def with_changes_unchecked(self) -> "Noisy":
+        """Nobody has checked what the noise made of a sentence, so it counts as given."""
+        layer = self.corpus.layer(self.layer)
+        checked = layer.statuses == Status.CHECKED
+        if not checked.any():
+            return self
+        changed = np.logical_or.reduceat(self.changes != 0, self.corpus.offsets[:-1])
+        statuses = np.where(checked & changed, np.uint8(Status.GIVEN), layer.statuses)
+        return replace(self, corpus=self.corpus.with_layer(replace(layer, statuses=statuses)))
 
     def counting(self, count: int, chances: int, event: str, unit: str) -> "Noisy":
         return replace(self, realised=(*self.realised, Realised(count, chances, event, unit)))

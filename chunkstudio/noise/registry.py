@@ -68,4 +68,4 @@ def apply_noise(
     noisy = Noisy.unchanged(corpus, layer)
     for step in steps:
         noisy = step(noisy, rate / 100, generator("noise", step.__name__, seed), settings)
-    return noisy
+    return noisy.with_changes_unchecked()

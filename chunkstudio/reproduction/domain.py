@@ -16,9 +16,9 @@ from chunkstudio.figures.description.figure import Curve, Figure
 from chunkstudio.figures.description.results import results_figure
 from chunkstudio.formats.datasets.public import is_conll2000
 from chunkstudio.formats.tables.records import read_records
-from chunkstudio.reproduction.bench import PARSERS, Bench
 from chunkstudio.reproduction.exhibits import Chapter, Entry, Exhibit, Finding, side_by_side
 from chunkstudio.reproduction.materials import Materials
+from chunkstudio.reproduction.run_folder import PARSERS, RunFolder
 
 TITLE = "Osborne (2002): speech against news"
 
@@ -27,10 +27,10 @@ _SHOWN_TAG = "VBN"
 _DRAWN = ("maxent", "mbl", "tnt", "vote-mbl")
 
 
-def domain_chapter(materials: Materials, bench: Bench, progress: Progress) -> Chapter:
+def domain_chapter(materials: Materials, run_folder: RunFolder, progress: Progress) -> Chapter:
     train, test, speech = (materials[role] for role in ("train", "test", "speech"))
     shares = even_shares(10, from_zero=True)
-    found = bench.sweep(
+    found = run_folder.sweep(
         {
             "speech": Study(speech, test, [*PARSERS, *vary(["mbl"], "k=1,3,5,7,9,11")]),
             "speech-fluent": Study(speech, test, PARSERS, drop_interjections=[True]),

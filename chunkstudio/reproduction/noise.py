@@ -12,9 +12,9 @@ from chunkstudio.figures.description.arrangement import recipe_of
 from chunkstudio.figures.description.results import results_figure
 from chunkstudio.figures.tables.table import Cell, Score, Table
 from chunkstudio.formats.datasets.public import is_conll2000
-from chunkstudio.reproduction.bench import PARSERS, Bench
 from chunkstudio.reproduction.exhibits import Chapter, Entry, Exhibit, Finding, side_by_side
 from chunkstudio.reproduction.materials import Materials
+from chunkstudio.reproduction.run_folder import PARSERS, RunFolder
 
 TITLE = "Osborne (2002): artificial noise"
 NOISES = ("white", "filled", "repeat", "all")
@@ -59,7 +59,7 @@ _EXTENSIONS = (
 )
 
 
-def noise_chapter(materials: Materials, bench: Bench, progress: Progress) -> Chapter:
+def noise_chapter(materials: Materials, run_folder: RunFolder, progress: Progress) -> Chapter:
     train, test = materials["train"], materials["test"]
     rates = range(0, 101, RATE_STEP)
     variants = [model for extension in _EXTENSIONS for model in extension.models]
@@ -70,7 +70,7 @@ def noise_chapter(materials: Materials, bench: Bench, progress: Progress) -> Cha
     studies["baseline"] = Study(
         train, test, ["baseline"], NOISES, range(0, 101, 25), BASELINE_SEEDS
     )
-    found = bench.sweep(studies, progress)
+    found = run_folder.sweep(studies, progress)
     baseline = found.pop("baseline")
     rows = sorted((row for each in found.values() for row in each), key=lambda row: row.rate)
     plain = [row for row in rows if not row.settings]

@@ -8,10 +8,10 @@ from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.files import check_writable
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.reproduction import domain, noise, tagging
-from chunkstudio.reproduction.bench import Bench
 from chunkstudio.reproduction.exhibits import Chapter
 from chunkstudio.reproduction.materials import ROLES, Materials
 from chunkstudio.reproduction.report import FIGURES, REPORT_NAME, TABLES, write_report
+from chunkstudio.reproduction.run_folder import RunFolder
 
 _RUNS = "runs"
 _REPORT_SHARE = 0.03
@@ -33,7 +33,7 @@ class _Question(NamedTuple):
     roles: tuple[str, ...]
     # Roughly its share of the time.
     weight: int
-    run: Callable[[Materials, Bench, Progress], Chapter]
+    run: Callable[[Materials, RunFolder, Progress], Chapter]
 
 
 _QUESTIONS = (
@@ -62,7 +62,7 @@ def reproduce_into(
             "the corpora themselves, or rehearse on the bundled sample."
         )
     _prepare(folder)
-    bench = Bench(folder / _RUNS, jobs, scheduler)
+    run_folder = RunFolder(folder / _RUNS, jobs, scheduler)
     scale = (1 - _REPORT_SHARE) / sum(question.weight for question in possible)
     chapters, start = [], 0.0
     for question in _QUESTIONS:
@@ -72,7 +72,7 @@ def reproduce_into(
         part = progress.part(start, start := start + question.weight * scale)
         part.update(0, question.title)
         try:
-            chapters.append(question.run(materials, bench, part))
+            chapters.append(question.run(materials, run_folder, part))
         except ChunkStudioError as error:
             chapters.append(Chapter(question.title, failure=str(error)))
     progress.update(start, "Writing the report")

@@ -9,9 +9,9 @@ from chunkstudio.base.progress import Progress
 from chunkstudio.base.version import VERSION
 from chunkstudio.figures.description.figure import Curve, Figure, Panel
 from chunkstudio.figures.tables.table import Cell, Score, Table
-from chunkstudio.reproduction.bench import Bench
 from chunkstudio.reproduction.exhibits import Chapter, Entry, Exhibit, Finding, side_by_side
 from chunkstudio.reproduction.materials import Materials
+from chunkstudio.reproduction.run_folder import RunFolder
 from chunkstudio.reproduction.tagging_runs import PAPERS_ANSWERS, TaggingRuns
 
 TITLE = f"{PUBLISHED_NAME}: adapting a tagger to dialogue"
@@ -28,10 +28,10 @@ _DIFFERENCES = (
 )
 
 
-def tagging_chapter(materials: Materials, bench: Bench, progress: Progress) -> Chapter:
+def tagging_chapter(materials: Materials, run_folder: RunFolder, progress: Progress) -> Chapter:
     source, pool, test = (materials[role] for role in ("source", "pool", "target"))
     domains = Domains.of(source, pool, test)
-    runs = TaggingRuns(domains, bench.folder, progress)
+    runs = TaggingRuns(domains, run_folder.folder, progress)
     used = (role for role in ("source", "pool", "target", "maptask") if role in materials)
     recipe = {"version": VERSION} | {role: materials[role].fingerprint for role in used}
     rows = runs.agreement()

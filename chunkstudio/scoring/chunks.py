@@ -1,4 +1,4 @@
-"""Precision, recall and F over exactly matching chunks, as conlleval counts them."""
+"""Precision, recall and F over exactly matching spans, as conlleval counts them."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ from chunkstudio.corpus.spans import Spans, find_spans
 
 @dataclass(frozen=True)
 class Counts:
-    """Chunks in the gold standard, found by a system, and in both. Scores are percentages."""
+    """Spans in the gold standard, found by a system, and in both. Scores are percentages."""
 
     gold: int
     found: int
@@ -34,7 +34,7 @@ class Counts:
 
 @dataclass(frozen=True)
 class Scores(Counts):
-    """The counts over all chunks, with those of each type and of single labels."""
+    """The counts over all spans, with those of each type and of single labels."""
 
     by_type: dict[str, Counts]
     tokens: int

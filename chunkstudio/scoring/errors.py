@@ -1,4 +1,4 @@
-"""Where predicted chunks go wrong: errors by kind, and what is confused with what."""
+"""Where predicted spans go wrong: errors by kind, and what is confused with what."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -13,25 +13,25 @@ from chunkstudio.scoring.chunks import shared_spans
 
 ErrorKind = Literal["boundary", "type", "missed", "spurious"]
 ERROR_KINDS: dict[ErrorKind, str] = {
-    "boundary": "A gold chunk overlaps a predicted one that starts or ends elsewhere.",
-    "type": "A gold chunk was found with the right words and another type.",
-    "missed": "No word of a gold chunk is in a predicted one.",
-    "spurious": "No word of a predicted chunk is in a gold one.",
+    "boundary": "A gold span overlaps a predicted one that starts or ends elsewhere.",
+    "type": "A gold span was found with the right words and another type.",
+    "missed": "No word of a gold span is in a predicted one.",
+    "spurious": "No word of a predicted span is in a gold one.",
 }
-# In a confusion of chunk types, the side that has no chunk of exactly those words.
-NO_CHUNK = "(none)"
+# In a confusion of span types, the side that has no span of exactly those words.
+NO_SPAN = "(none)"
 
 
-class ChunkError(NamedTuple):
-    """A gold chunk that was not found, or a spurious one. Tokens count through the corpus."""
+class SpanError(NamedTuple):
+    """A gold span that was not found, or a spurious one. Tokens count through the corpus."""
 
     start: int
     stop: int
     sentence: int
     kind: ErrorKind
-    # Empty for a spurious chunk.
+    # Empty for a spurious span.
     gold_type: str
-    # That of the first predicted chunk to overlap it. Empty for a missed chunk.
+    # That of the first predicted span to overlap it. Empty for a missed span.
     predicted_type: str
 
 
@@ -43,43 +43,41 @@ class Confusion:
     counts: Longs
 
 
-def find_errors(gold: Column, predicted: Column, offsets: Ints) -> list[ChunkError]:
-    """One error for each gold chunk that was not found and each spurious one, in text order."""
+def find_errors(gold: Column, predicted: Column, offsets: Ints) -> list[SpanError]:
+    """One error for each gold span that was not found and each spurious one, in text order."""
     expected, found = find_spans(gold, offsets), find_spans(predicted, offsets)
     rivals, overlapped = _first_overlap(expected, found)
     same_ends = _same_ends(expected, found)
     errors = []
 
-    def add(spans: Spans, chunk: int, kind: ErrorKind, gold_type: str, its_type: str) -> None:
-        start, stop = int(spans.starts[chunk]), int(spans.stops[chunk])
-        sentence = int(offsets.searchsorted(spans.starts[chunk], side="right")) - 1
-        errors.append(ChunkError(start, stop, sentence, kind, gold_type, its_type))
+    def add(spans: Spans, span: int, kind: ErrorKind, gold_type: str, its_type: str) -> None:
+        start, stop = int(spans.starts[span]), int(spans.stops[span])
+        sentence = int(offsets.searchsorted(spans.starts[span], side="right")) - 1
+        errors.append(SpanError(start, stop, sentence, kind, gold_type, its_type))
 
-    for chunk in np.flatnonzero(~shared_spans(expected, found)).tolist():
-        if overlapped[chunk]:
-            kind: ErrorKind = "type" if same_ends[chunk] else "boundary"
-            add(expected, chunk, kind, expected.types[chunk], found.types[rivals[chunk]])
+    for span in np.flatnonzero(~shared_spans(expected, found)).tolist():
+        if overlapped[span]:
+            kind: ErrorKind = "type" if same_ends[span] else "boundary"
+            add(expected, span, kind, expected.types[span], found.types[rivals[span]])
         else:
-            add(expected, chunk, "missed", expected.types[chunk], "")
-    for chunk in np.flatnonzero(~_first_overlap(found, expected)[1]).tolist():
-        add(found, chunk, "spurious", "", found.types[chunk])
+            add(expected, span, "missed", expected.types[span], "")
+    for span in np.flatnonzero(~_first_overlap(found, expected)[1]).tolist():
+        add(found, span, "spurious", "", found.types[span])
     return sorted(errors)
 
 
-def errors_not_shared(
-    errors: Iterable[ChunkError], others: Iterable[ChunkError]
-) -> list[ChunkError]:
-    """The errors in places where the other system is right: it found the chunk, or made none."""
-    their_gold_chunks, their_spurious_tokens = set(), set[int]()
+def errors_not_shared(errors: Iterable[SpanError], others: Iterable[SpanError]) -> list[SpanError]:
+    """The errors in places where the other system is right: it found the span, or made none."""
+    their_gold_spans, their_spurious_tokens = set(), set[int]()
     for error in others:
         if error.kind == "spurious":
             their_spurious_tokens.update(range(error.start, error.stop))
         else:
-            their_gold_chunks.add(error.start)
+            their_gold_spans.add(error.start)
     return [
         error
         for error in errors
-        if error.start not in their_gold_chunks
+        if error.start not in their_gold_spans
         and their_spurious_tokens.isdisjoint(range(error.start, error.stop))
     ]
 
@@ -91,10 +89,10 @@ def label_confusion(gold: Column, predicted: Column) -> Confusion:
 
 
 def type_confusion(gold: Column, predicted: Column, offsets: Ints) -> Confusion:
-    """Chunks, by gold and predicted type. Rows add up to the gold chunks, columns to the found."""
+    """Spans, by gold and predicted type. Rows add up to the gold spans, columns to the found."""
     expected, found = find_spans(gold, offsets), find_spans(predicted, offsets)
     types = Column.concatenate([expected.types, found.types]).compact().vocabulary
-    labels = Vocabulary((*types, NO_CHUNK))
+    labels = Vocabulary((*types, NO_SPAN))
     gold_ids, found_ids = expected.types.ids_in(types), found.types.ids_in(types)
     paired = _same_ends(found, expected)
     answers = np.full(len(expected), len(types), dtype=np.int32)

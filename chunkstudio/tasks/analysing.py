@@ -20,7 +20,7 @@ from chunkstudio.formats.reading import read_corpus
 from chunkstudio.formats.tables.records import write_records
 from chunkstudio.scoring.bootstrap import RESAMPLES
 from chunkstudio.scoring.chunks import score_labels
-from chunkstudio.scoring.errors import ERROR_KINDS, ChunkError
+from chunkstudio.scoring.errors import ERROR_KINDS, SpanError
 from chunkstudio.scoring.report import conlleval_report
 
 
@@ -150,7 +150,7 @@ def tabulate_labels(
     write_records(out, ["pos", "label", *map(str, files)], rows)
 
 
-def _tallied(errors: Sequence[ChunkError], kind: Kind) -> str:
+def _tallied(errors: Sequence[SpanError], kind: Kind) -> str:
     if kind is Kind.TAGS:
         return f"{len(errors):,}"
     counts = Counter(error.kind for error in errors)

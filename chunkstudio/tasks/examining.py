@@ -23,7 +23,7 @@ from chunkstudio.experiments.system_output import read_against
 from chunkstudio.figures.tables.analysis import confusion_table, type_table
 from chunkstudio.figures.tables.table import Table
 from chunkstudio.scoring.bootstrap import CONFIDENCE
-from chunkstudio.scoring.errors import ERROR_KINDS, ChunkError
+from chunkstudio.scoring.errors import ERROR_KINDS, SpanError
 from chunkstudio.tasks.experimenting import Experiments, Finished
 
 TOKEN_LABELS = "Token labels"
@@ -57,7 +57,7 @@ class Findings:
     # By what is counted.
     confusions: dict[str, Table]
     # By whose errors they are.
-    errors: dict[str, list[ChunkError]]
+    errors: dict[str, list[SpanError]]
 
     def select(self, whose: str, kind: str = "", label: str = "") -> ErrorSelection:
         """With no kind or label, or a label that no such error has, all count."""
@@ -173,5 +173,5 @@ def _verdict(comparison: Comparison) -> str:
     )
 
 
-def _type_of(error: ChunkError) -> str:
+def _type_of(error: SpanError) -> str:
     return error.gold_type or error.predicted_type

@@ -31,7 +31,11 @@ def test_other_layers_and_unlabelled_sentences_stay(model, corpus, layer):
     kept, result = noisy.clean_tokens != INSERTED, noisy.corpus
     assert clean_spans(noisy, "chunk") == clean_spans(apply_noise(corpus, "white", 0, 1), "chunk")
     assert result.column("case").take(kept) == corpus.column("case")
-    assert result.status("ner") == corpus.status("ner")
+    spoilt = set(result.sentences_with(noisy.changes != 0).tolist()) if layer == "ner" else set()
+    assert result.status("ner") == [
+        "given" if status == "checked" and sentence in spoilt else status
+        for sentence, status in enumerate(corpus.status("ner"))
+    ]
     for labels, status in zip(result.labels("ner"), result.status("ner"), strict=True):
         assert status != "unlabelled" or set(labels) == {"O"}
     assert everything(result)["sentences"] == everything(corpus)["sentences"]

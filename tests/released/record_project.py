@@ -4,11 +4,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from chunkstudio.project.design import Design
-from chunkstudio.project.notebook import Notebook
-from chunkstudio.project.prelabelling import prelabel
-from chunkstudio.review.finding import review_corpus
-from chunkstudio.review.queue import ReviewQueue
 
 import chunkstudio as cs
 from chunkstudio.adaptation.adapter import Adapter
@@ -20,8 +15,13 @@ from chunkstudio.experiments.predictions import pack_labels
 from chunkstudio.experiments.sweep import run_sweep
 from chunkstudio.project import labelling, retyping
 from chunkstudio.project.decisions import Decisions
+from chunkstudio.project.design import Design
+from chunkstudio.project.notebook import Notebook
+from chunkstudio.project.prelabelling import prelabel
 from chunkstudio.project.project import Project
 from chunkstudio.project.studies import Study, StudyStore
+from chunkstudio.review.finding import review_corpus
+from chunkstudio.review.queue import ReviewQueue
 from tests.released import project_view as view
 from tests.released.observing import as_json
 

@@ -15,9 +15,9 @@ from chunkstudio.models.registry import ModelSpec
 from chunkstudio.models.trained import train_model
 from chunkstudio.noise.registry import apply_noise
 from chunkstudio.reproduction import domain, noise, tagging, tagging_runs
-from chunkstudio.reproduction.bench import Bench
 from chunkstudio.reproduction.materials import sample_materials
 from chunkstudio.reproduction.papers import reproduce_into
+from chunkstudio.reproduction.run_folder import RunFolder
 from chunkstudio.scoring.chunks import score_labels
 
 AWKWARD_NAME = "<b>$x_1$ & =1+1"
@@ -37,8 +37,8 @@ def done(materials, tmp_path_factory):
 
 
 @pytest.fixture
-def bench(done, tmp_path):
-    return Bench(shutil.copytree(done.report.parent / "runs", tmp_path / "runs"))
+def run_folder(done, tmp_path):
+    return RunFolder(shutil.copytree(done.report.parent / "runs", tmp_path / "runs"))
 
 
 def table(done, name):
@@ -91,18 +91,18 @@ def test_published_figures_stand_in_their_places(done, name, key, column, publis
     assert row[column]
 
 
-def test_a_second_time_trains_nothing(done, materials, bench, monkeypatch):
+def test_a_second_time_trains_nothing(done, materials, run_folder, monkeypatch):
     monkeypatch.setattr(sweep, "local_workers", None)
     monkeypatch.setattr(tagging_runs, "Adapter", None)
     studies = (noise.noise_chapter, domain.domain_chapter, tagging.tagging_chapter)
-    assert [study(materials, bench, SILENT) for study in studies] == done.chapters
+    assert [study(materials, run_folder, SILENT) for study in studies] == done.chapters
 
 
-def test_stored_studies_of_other_corpora_or_damaged_ones_are_not_used(done, materials, bench):
-    (bench.folder / "questions.json").write_text("{")
-    assert tagging.tagging_chapter(materials, bench, SILENT) == done.chapters[2]
+def test_stored_studies_of_other_corpora_or_damaged_ones_are_not_used(done, materials, run_folder):
+    (run_folder.folder / "questions.json").write_text("{")
+    assert tagging.tagging_chapter(materials, run_folder, SILENT) == done.chapters[2]
     other = {**materials, "target": materials["test"]}
-    baseline = tagging.tagging_chapter(other, bench, SILENT).exhibits[0].table
+    baseline = tagging.tagging_chapter(other, run_folder, SILENT).exhibits[0].table
     assert baseline.rows != done.chapters[2].exhibits[0].table.rows
 
 
@@ -121,9 +121,9 @@ def test_findings_hold_of_the_papers_own_figures_and_not_of_their_opposite():
         assert not noise._judge(extension, upside_down).holds
 
 
-def test_on_conll2000_distances_take_the_place_of_a_warning(materials, bench, monkeypatch):
+def test_on_conll2000_distances_take_the_place_of_a_warning(materials, run_folder, monkeypatch):
     monkeypatch.setattr(noise, "is_conll2000", lambda *_: True)
-    chapter = noise.noise_chapter(materials, bench, SILENT)
+    chapter = noise.noise_chapter(materials, run_folder, SILENT)
     assert not chapter.replacements
     assert any(re.match(r"mbl is a median of .* 84 points", each) for each in chapter.differences)
 

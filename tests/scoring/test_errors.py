@@ -7,7 +7,7 @@ from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.spans import sentence_spans
 from chunkstudio.scoring.chunks import score_labels
 from chunkstudio.scoring.errors import (
-    NO_CHUNK,
+    NO_SPAN,
     errors_not_shared,
     find_errors,
     label_confusion,
@@ -86,7 +86,7 @@ def test_type_confusion_adds_up_to_the_scores(pair):
     gold, predicted = pair
     confusion = type_confusion(gold.chunks, predicted.chunks, gold.offsets)
     by_type = score_labels(gold.chunks, predicted.chunks, gold.offsets).by_type
-    assert confusion.labels == (*by_type, NO_CHUNK)
+    assert confusion.labels == (*by_type, NO_SPAN)
     for number, counts in enumerate(by_type.values()):
         assert confusion.counts[number].sum() == counts.gold
         assert confusion.counts[:, number].sum() == counts.found

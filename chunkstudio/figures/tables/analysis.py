@@ -8,7 +8,7 @@ from chunkstudio.corpus.statistics import cross_tally, percentages
 from chunkstudio.experiments.analysis import Analysis
 from chunkstudio.figures.tables.table import Cell, Score, Table, marking_best
 from chunkstudio.scoring.chunks import Counts, Scores
-from chunkstudio.scoring.errors import NO_CHUNK, Confusion
+from chunkstudio.scoring.errors import NO_SPAN, Confusion
 
 _MOST_LABELS = 50
 _RARE_PERCENT = 5
@@ -48,7 +48,7 @@ def confusion_table(name: str, confusion: Confusion) -> Table:
     """Gold down the side and predictions along the top, the commonest first."""
     totals = confusion.counts.sum(axis=0) + confusion.counts.sum(axis=1)
     commonest = np.argsort(-totals, kind="stable")[:_MOST_LABELS].tolist()
-    order = sorted(commonest, key=lambda each: confusion.labels[each] == NO_CHUNK)
+    order = sorted(commonest, key=lambda each: confusion.labels[each] == NO_SPAN)
     labels = [confusion.labels[each] for each in order]
     counts = confusion.counts[np.ix_(order, order)].tolist()
     cut = f" The {_MOST_LABELS} commonest are shown." if len(totals) > _MOST_LABELS else ""

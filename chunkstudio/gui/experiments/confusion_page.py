@@ -9,7 +9,7 @@ from chunkstudio.figures.tables.table import Table
 from chunkstudio.gui.widgets.controls import choice, hint
 from chunkstudio.gui.widgets.layout import GAP, STRETCH, column, holder, row
 from chunkstudio.gui.widgets.table import Cell, DataTable
-from chunkstudio.scoring.errors import NO_CHUNK
+from chunkstudio.scoring.errors import NO_SPAN
 from chunkstudio.tasks.examining import Findings
 
 _SIDE_WIDTH = 170
@@ -61,5 +61,5 @@ class ConfusionPage(QWidget):
         numbers = range(len(labels))
         rows = [[Cell(labels[gold]), *(cell(gold, each) for each in numbers)] for gold in numbers]
         self.matrix.show_rows(self.table.header, rows)
-        none = f" {NO_CHUNK} is no {self._noun} of exactly those words." * (NO_CHUNK in labels)
+        none = f" {NO_SPAN} is no {self._noun} of exactly those words." * (NO_SPAN in labels)
         self._explanation.setText(f"Gold in rows, predicted in columns.{none}")

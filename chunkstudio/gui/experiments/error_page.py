@@ -43,7 +43,7 @@ class ErrorPage(QWidget):
             ((f"{name} ({len(each):,})", name) for name, each in findings.errors.items()),
         )
         kinds = "\n".join(f"{kind}: {text}" for kind, text in ERROR_KINDS.items())
-        self.kind.setToolTip(tooltip(kinds.replace("chunk", findings.analysis.unit)))
+        self.kind.setToolTip(tooltip(kinds.replace("span", findings.analysis.unit)))
         self.whose.setVisible(findings.rival is not None)
         self._show_errors()
 

@@ -10,6 +10,7 @@ import numpy as np
 from chunkstudio.base.arrays import Ints, Longs
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import POS
 from chunkstudio.models.checks import require, require_shape
 from chunkstudio.models.encoding import stored
 from chunkstudio.models.features import first_occurrences, joined_hashes, word_shape
@@ -124,7 +125,7 @@ def template_hashes(corpus: Corpus, templates: tuple[str, ...]) -> Iterator[Long
 
     @cache
     def spaced(view: str) -> Longs:
-        column = corpus.column("pos") if view == "pos" else corpus.words.map(_VIEWS[view])
+        column = corpus.column(POS) if view == "pos" else corpus.words.map(_VIEWS[view])
         hashes = np.zeros(corpus.token_count + 2 * len(corpus) + 2, dtype=np.int64)
         hashes[places] = column.vocabulary.hashes[column.ids]
         return hashes

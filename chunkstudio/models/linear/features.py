@@ -13,6 +13,7 @@ import numpy as np
 from chunkstudio.base.arrays import Longs
 from chunkstudio.corpus.column import Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import POS
 from chunkstudio.models.features import joined_hashes, word_shape
 
 
@@ -71,7 +72,7 @@ class TokenKeys:
 
     def _column(self, name: str) -> Column:
         if name == "pos":
-            return self.corpus.column("pos")
+            return self.corpus.column(POS)
         if name not in self._spelled:
             self._spelled[name] = self.words.map(_SPELLINGS[name])
         return self._spelled[name]

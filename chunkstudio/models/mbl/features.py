@@ -5,12 +5,13 @@ import numpy as np
 from chunkstudio.base.arrays import Doubles, Ints, Longs
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import POS
 from chunkstudio.models.sentences import shifted
 
 
 def tagged_features(corpus: Corpus, pos_behind: int, pos_ahead: int) -> list[Column]:
     """The word, and the POS tags in a window around it."""
-    tags = corpus.column("pos")
+    tags = corpus.column(POS)
     window = range(-pos_behind, pos_ahead + 1)
     return [corpus.words, *(shifted(tags, corpus, distance) for distance in window)]
 

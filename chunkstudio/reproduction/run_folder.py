@@ -15,7 +15,7 @@ PARSERS = ("maxent", "mbl", "tnt", "vote-maxent", "vote-mbl", "vote-tnt", "basel
 
 
 @dataclass(frozen=True)
-class Bench:
+class RunFolder:
     folder: Path
     jobs: int | None = None
     scheduler: str | None = None
