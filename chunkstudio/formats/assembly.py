@@ -100,12 +100,11 @@ def _is_annotation(grid: Grid, column: LayerColumn, layer: Layer, earlier: _Laye
     """A column that nothing names may be filler, or say something of whole sentences."""
     if column.alias or column.evidence is not Evidence.CONTENT:
         return True
-    if column.kind is Kind.TAGS:
+    if column.kind is Kind.TAGS or not _is_blank(layer):
         changes = np.diff(layer.column.ids) != 0
         changes[grid.offsets[1:-1] - 1] = False
-        return bool(changes.any())
-    if not _is_blank(layer):
-        return True
+        is_plainly_spans = column.scheme not in ("", "io") and bool(layer.label_set)
+        return is_plainly_spans or bool(changes.any())
     # A few sentences of CoNLL-2003 may have no entity in the column after the chunks.
     spans = [each for each in earlier.values() if each.kind is Kind.SPANS]
     return bool(column.name) or (len(spans) == 1 and span_name(spans[0].column) == CHUNK)

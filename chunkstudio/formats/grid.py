@@ -4,7 +4,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count
+from itertools import chain, count, repeat
 from operator import itemgetter
 
 import numpy as np
@@ -119,9 +119,7 @@ def collect(rows: Iterable[NumberedCells], plan: ColumnPlan) -> Grid:
 
 def sentence_rows(line: int, *columns: Sequence[str]) -> Iterator[NumberedCells]:
     """The rows of a sentence that stands on one line."""
-    for cells in zip(*columns, strict=True):
-        yield line, cells
-    yield line, ()
+    return zip(repeat(line), chain(zip(*columns, strict=True), [()]))
 
 
 def sentence_too_long(line: int) -> InputError:

@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import product
 
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.corpus.layer import ALIAS_KINDS, CHUNK, Kind
+from chunkstudio.corpus.layer import ALIAS_KINDS, CHUNK, Kind, Layer
 from chunkstudio.corpus.source import Source
 from chunkstudio.formats.layer_columns import LayerColumn
 from chunkstudio.formats.options import (
@@ -99,15 +100,16 @@ def paired(corpus: Corpus, columns: Sequence[LayerColumn]) -> dict[str, LayerCol
     A layer is known by its name, or else its alias. Of those that are left, one takes the column
     of a layer of its kind that has gone, since it is that layer renamed or what replaced it.
     """
+    likenesses: list[Callable[[Layer, LayerColumn], bool]] = [
+        lambda layer, column: column.name == layer.name,
+        lambda layer, column: column.alias == (layer.alias or layer.name),
+        lambda _, column: not column.alias,
+    ]
     pairs: dict[str, LayerColumn] = {}
-    for trait in ("name", "role", "kind"):
-        for layer in corpus.all_layers:
-            role = layer.alias or layer.name
-            for column in columns:
-                alike = {"name": column.name == layer.name, "role": column.alias == role}
-                is_free = layer.name not in pairs and column not in pairs.values()
-                if is_free and column.kind is layer.kind and alike.get(trait, not column.alias):
-                    pairs[layer.name] = column
+    for is_alike, layer, column in product(likenesses, corpus.all_layers, columns):
+        is_open = layer.name not in pairs and column.kind is layer.kind
+        if is_open and is_alike(layer, column) and column not in pairs.values():
+            pairs[layer.name] = column
     return pairs
 
 

@@ -49,6 +49,7 @@ READINGS = [
     ("1 Oslo oslo NNP _ X 0.5 B-LOC\n2 froze freeze VBD _ X 0.7 O\n", "", "pos ner:chunk"),
     ("a DT O ASK\nb NN B-X ASK\n\nc NN O TELL\nd NN O TELL\n", "pos=2", "pos chunk"),
     ("Word POS Slot_tags\nto TO O\nOslo NNP B-city\n", "", "pos Slot:chunk"),
+    ("word,pos,speaker\nOh,UH,B\nno,DT,B\n", "", "pos"),
     (TABLE, "", "pos chunk ner"),
     (TABLE, "chunk=ner_tags", "pos phrase ner:chunk"),
     ("sent,word,lemma,speaker,mood_tag\n1,A,A,KIM,x\n1,b,B,KIM,x\n", "", "mood"),
@@ -253,3 +254,9 @@ def test_noise_goes_to_the_layer_that_is_named(read):
     noisy = cs.add_noise(corpus, "white", 100, layer="ner")
     assert noisy == corpus
     assert noisy.labels("ner") != corpus.labels("ner")
+
+
+def test_a_file_that_loses_its_first_sentence_still_names_its_layers(read, text_of):
+    corpus = read(text_of(CHANGES["add"](read(FOUR.partition("\n\n")[2]))))
+    assert corpus.source.extras == ()
+    assert read(text_of(corpus.select([1]))).layers == ["pos", "chunk", "ner", "mood"]

@@ -29,7 +29,7 @@ def write(export: Export, read: Reader) -> str:
     text = original.splice(
         _is_break, rows.sentence, rewrite_all=rows.needs_tabs, other_line=rows.other_line
     )
-    if original.has_same_layers:
+    if original.needs_no_declaration:
         return text
     word = rows.contents.index(original.word_place)
     return _declared(export, without_declaration(text), word, rows.contents)

@@ -51,9 +51,7 @@ _FIELD_TITLES = {
     FEATS: "features",
     HEAD: DEPENDENCIES,
 }
-# The search is for the value, which is quick, and the key is then found before it.
-_LABEL_VALUE = re.compile(r"=(?:[BISU]-[^\s|]|[BO](?![^|\n]))")
-_KEY_BEFORE = re.compile(r"[\t|]([A-Za-z][\w.-]{0,39})$")
+_KEY_WITH_LABEL = re.compile(r"[ |]([A-Za-z][\w.-]{0,39}+)=(?:[BISU]-[^\s|]|[BO](?![^|\n]))")
 _MAX_KEYS = 64
 _SAMPLE_ROWS = 300
 
@@ -74,6 +72,8 @@ def read(file: InputFile, options: ReadOptions, progress: Progress) -> Grid:
     return replace(
         grid.with_documents_at(seen.marks.documents()),
         labels=_filled_layers(grid, options),
+        # An entry of MISC with too many values is no layer gone wrong, but a gloss or the like.
+        faults={layer: fault for layer, fault in grid.faults.items() if layer.place < FIRST_KEY},
         options={"columns": f"{WORD}={_names(keys)[plan.roles[WORD]]}"},
         column_titles=dict(sorted(seen.titles.items())),
         extras=tuple(sorted(seen.extras)),
@@ -101,12 +101,19 @@ def _misc_keys(file: InputFile, options: ReadOptions) -> list[str]:
     asked = (each.column for each in (*declared_layers(file), *options.choices()))
     keys = [key for key in asked if has_misc_key(text, key)]
     if not options.no_further_layers:
-        before = (text[max(x.start() - 41, 0) : x.start()] for x in _LABEL_VALUE.finditer(text))
-        keys += (key[1] for each in dict.fromkeys(before) if (key := _KEY_BEFORE.search(each)))
+        keys += sorted(file.derived(_keys_with_labels), key=lambda key: text.find(f"{key}="))
     taken = {name.lower() for name in _names([CHUNK_KEY])}
     return [CHUNK_KEY, *(key for key in dict.fromkeys(keys) if key.lower() not in taken)][
         :_MAX_KEYS
     ]
+
+
+def _keys_with_labels(file: InputFile) -> set[str]:
+    """Most MISC fields are alike, so each distinct one is searched once."""
+    fields = {
+        line.rpartition("\t")[2] for _, line in file.lines() if "=" in line and line[0] != "#"
+    }
+    return {key for each in fields for key in _KEY_WITH_LABEL.findall(f"|{each.strip()}")}
 
 
 def _plan(file: InputFile, options: ReadOptions, keys: Sequence[str]) -> ColumnPlan:

@@ -52,7 +52,7 @@ def write(export: Export) -> str:
     if original is None:
         return _declared(export, "".join(_blocks(export, rows)), rows.targets)
     text = original.splice(is_blank, rows.sentence, rewrite_all=rows.has_moved)
-    if original.has_same_layers:
+    if original.needs_no_declaration:
         return text
     return _declared(export, without_declaration(text), rows.targets)
 

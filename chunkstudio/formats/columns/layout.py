@@ -104,7 +104,8 @@ class Layout:
             if len(cells) != width or other in line or "" in cells or line[0] == "#":
                 cells = self.cells(line)
                 if cells and cells[0][0] == "#" and self._is_comment(line, cells, above):
-                    notes.add("comments")
+                    if number > 1 or not self.declared:
+                        notes.add("comments")
                     marks.comment(number, line.strip())
                     cells = []
                     continue

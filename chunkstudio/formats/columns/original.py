@@ -38,6 +38,12 @@ class Original:
         now = {(layer.name, layer.kind, layer.role) for layer in export.layers}
         self.has_same_layers = now == {(x.name, x.kind, x.alias) for x in self.columns}
 
+    @property
+    def needs_no_declaration(self) -> bool:
+        """Whether the layers are the file's, which still starts with whatever it says of them."""
+        origins = self._export.corpus.origins
+        return self.has_same_layers and origins is not None and bool(origins[0] == 0)
+
     def layer_in(self, column: LayerColumn) -> Layer:
         return self._layers[column]
 

@@ -5,7 +5,8 @@ import re
 from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from itertools import accumulate, count
+from operator import add
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +18,6 @@ from chunkstudio.formats.documents import DOCUMENT_NAMES
 from chunkstudio.formats.grid import Grid
 from chunkstudio.formats.options import DECLARATION_KEY, declared_choices
 from chunkstudio.formats.roles import plain_name
-from chunkstudio.formats.text.tokenising import Extent
 from chunkstudio.formats.text_files import InputFile
 
 # Records may also stand in one array, and spread over lines.
@@ -51,7 +51,7 @@ def records(file: InputFile, progress: Progress = SILENT) -> Iterator[Record]:
 
 
 def has_lone_surrogate(text: str) -> bool:
-    return _LONE_SURROGATE.search(text) is not None
+    return not text.isascii() and _LONE_SURROGATE.search(text) is not None
 
 
 def document_key(keys: Sequence[str]) -> str | None:
@@ -59,16 +59,18 @@ def document_key(keys: Sequence[str]) -> str | None:
     return next((key for name in DOCUMENT_NAMES for key in keys if plain_name(key) == name), None)
 
 
-def located(words: Sequence[str], text: str) -> list[Extent] | None:
-    """Where the words stand in the text, if it has them all, in order and with nothing between."""
-    extents, stop = [], 0
+def located(words: Sequence[str], text: str) -> list[int] | None:
+    """Where the words start in the text, if it has them all, in order and with nothing between."""
+    if " ".join(words) == text and words:
+        return list(map(add, accumulate(map(len, words[:-1]), initial=0), count()))
+    starts, stop = [], 0
     for word in words:
         start = text.find(word, stop)
         if start != stop and (start < 0 or not text[stop:start].isspace()):
             return None
         stop = start + len(word)
-        extents.append((start, stop))
-    return extents
+        starts.append(start)
+    return starts
 
 
 @dataclass
@@ -91,29 +93,32 @@ class RecordDocuments:
         self._id_key = id_key or "id"
         self._documents: list[tuple[int, Document]] = []
         self._open: _OpenDocument | None = None
-        self._ends = array("i")
+        self._starts = array("i")
 
-    def add(self, record: Record, tokens: int, text: str, extents: Sequence[Extent] | None) -> None:
+    def add(self, record: Record, tokens: int, text: str, starts: list[int] | None) -> None:
         given = record.values.get(self._id_key)
         name = str(given) if _is_scalar(given) else ""
-        metadata = self._metadata(record, text if extents is not None else None)
+        metadata = self._metadata(record, text if starts is not None else None)
         if self._open is None or not name or name != self._open.id:
             self._close()
-            self._open = _OpenDocument(len(self._ends) // 2, name, metadata)
+            self._open = _OpenDocument(len(self._starts), name, metadata)
         else:
             self._open.metadata = {k: v for k, v in metadata.items() if self._agrees(k, v)}
         document, shift = self._open, self._open.length
-        document.has_text &= extents is not None
+        document.has_text &= starts is not None
         document.texts.append(text)
         document.length += len(text) + 1
-        ends = chain.from_iterable(extents or [(0, 0)] * tokens)
-        self._ends.extend([end + shift for end in ends] if shift else ends)
+        starts = starts or [0] * tokens
+        self._starts.fromlist([start + shift for start in starts] if shift else starts)
 
     def put_in(self, grid: Grid) -> Grid:
         self._close()
-        has_text = any(document.text for _, document in self._documents)
-        extents = np.array(self._ends, dtype=np.int32).reshape(-1, 2) if has_text else None
-        return replace(grid, documents=self._documents, extents=extents)
+        if not any(document.text for _, document in self._documents):
+            return replace(grid, documents=self._documents)
+        starts = np.array(self._starts, dtype=np.int32)
+        lengths = np.array(list(map(len, grid.words.vocabulary)), dtype=np.int32)[grid.words.ids]
+        stops = np.where(starts == NO_OFFSET, starts, starts + lengths)
+        return replace(grid, documents=self._documents, extents=np.column_stack([starts, stops]))
 
     def _agrees(self, key: str, value: object) -> bool:
         return self._open is not None and self._open.metadata.get(key) == value
@@ -123,8 +128,8 @@ class RecordDocuments:
             return
         text = "\n".join(document.texts) if document.has_text else ""
         if not text or has_lone_surrogate(text):
-            first = 2 * document.first_token
-            text, self._ends[first:] = "", array("i", [NO_OFFSET]) * (len(self._ends) - first)
+            first = document.first_token
+            text, self._starts[first:] = "", array("i", [NO_OFFSET]) * (len(self._starts) - first)
         self._documents.append(
             (document.first_token, Document(document.id, document.metadata, text))
         )
@@ -136,8 +141,8 @@ class RecordDocuments:
             key: value
             for values in (*nested, record.as_spelled)
             for key, value in values.items()
-            if _is_scalar(value)
-            and value is not text
+            if value is not text
+            and _is_scalar(value)
             and not (values is record.as_spelled and self._is_ours(key, value))
         }
 

@@ -146,7 +146,7 @@ def _read_tokens(
     documents = RecordDocuments(id_key) if id_key or has_text else None
     faults: dict[LayerColumn, InputError] = {}
 
-    def rows() -> Iterator[NumberedCells]:
+    def sentences() -> Iterator[Iterator[NumberedCells]]:
         for record in every:
             words = _strings(record, word_key)
             if len(words) > MAX_SENTENCE_TOKENS:
@@ -164,9 +164,9 @@ def _read_tokens(
             if documents is not None:
                 text = text if isinstance(text := record.values.get("text"), str) else ""
                 documents.add(record, len(words), text, located(words, text))
-            yield from sentence_rows(record.line, *columns)
+            yield sentence_rows(record.line, *columns)
 
-    grid = collect(rows(), plan).with_faults(faults)
+    grid = collect(chain.from_iterable(sentences()), plan).with_faults(faults)
     keys = {role: names[place] for role, place in plan.roles.items()}
     return replace(
         grid if documents is None else documents.put_in(grid),
@@ -191,7 +191,8 @@ def _strings(record: Record, key: str) -> list[str]:
     values = record.values.get(key)
     if not isinstance(values, list):
         raise InputError(f"the record has no list {quoted(key)}, as others do.", line=record.line)
-    if wrong := [value for value in values if not isinstance(value, str)]:
+    if not set(map(type, values)) <= {str}:
+        wrong = [value for value in values if not isinstance(value, str)]
         advice = " Save labels by their names, not their numbers." * isinstance(wrong[0], int)
         cause = f"{quoted(key)} holds {quoted(json.dumps(wrong[0]))}, which is not a string."
         raise InputError(cause + advice, line=record.line)
@@ -206,7 +207,7 @@ def _read_texts(
     def rows() -> Iterator[NumberedCells]:
         for record in every:
             read = read_spans(record.line, record.values, options.tokenised)
-            documents.add(record, len(read.extents), read.text, read.extents)
+            documents.add(record, len(read.extents), read.text, [x for x, _ in read.extents])
             yield from sentence_rows(record.line, read.words, read.labels)
 
     grid = documents.put_in(collect(rows(), ColumnPlan.of(WORD, CHUNK)))

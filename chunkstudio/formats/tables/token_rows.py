@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, groupby, islice, pairwise
+from operator import itemgetter
 
 from chunkstudio.base.errors import InputError
 from chunkstudio.base.progress import SILENT, Progress
@@ -135,7 +136,8 @@ def _sentence_rows(
     documents = [at for at, name in enumerate(header) if plain_name(name) in DOCUMENT_NAMES]
     keys = [*documents, plan.roles[SENTENCE]] if SENTENCE in plan.roles else []
     current, seen, document = [""] * len(keys), set(), ""
-    word = plan.roles[WORD]
+    ids_of = itemgetter(*documents, *keys) if documents or keys else None
+    word, ids_above = plan.roles[WORD], None
     roles = {word: WORD} | {x.place: x.alias or x.name for x in plan.layers if x.is_required}
     filled_places = {word, *(layer.place for layer in filled.layers)}
     # Each distinct text is checked once. A cell that Excel changed may look like one that passed.
@@ -151,6 +153,11 @@ def _sentence_rows(
             if cells[at] not in passed or type(cells[at]) is not str:
                 _check_cell(line, cells[at], roles[at], is_filled=at in filled_places)
                 passed.add(cells[at])
+        # Most rows repeat the ids of the one above.
+        if ids_of is None or (ids := ids_of(cells)) == ids_above:
+            yield line, cells
+            continue
+        ids_above = ids
         if documents and (name := _id_in(cells[documents[0]]) or document) != document:
             marks.mark(line, document := name)
         key = [_id_in(cells[at]) or above for at, above in zip(keys, current, strict=True)]

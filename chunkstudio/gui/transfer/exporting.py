@@ -35,7 +35,7 @@ from chunkstudio.tasks.exporting import (
 )
 
 _PREVIEW_JOB = "export preview"
-_FORM_WIDTH = 320
+_FORM_WIDTH = 400
 
 
 def export_corpus(studio: Studio, corpus: Corpus) -> None:
@@ -75,12 +75,13 @@ class ExportDialog(TaskDialog):
         layers = [heading("Layers"), *self._layers.values()] if self._layers else []
         remarks = (self.held_back, self.left_out, self.losses, self.assurance)
         choices = column(heading("Write as"), fields, self._utf8, self._nulls, *layers, STRETCH)
-        settings = scrolling(holder(choices))
+        listed = scrolling(holder(choices))
+        settings = holder(column(listed, *remarks, grow=listed))
         settings.setFixedWidth(_FORM_WIDTH)
-        shown = column(heading("The first lines"), self.lines, *remarks, grow=self.lines)
+        shown = column(heading("The first lines"), self.lines, grow=self.lines)
         body = row(settings, shown, gap=2 * MARGIN, grow=shown)
         self.setLayout(column(body, self.button_row(), margin=MARGIN, grow=body))
-        self.resize(900, 500)
+        self.resize(920, 480)
 
     def _options(self) -> WriteOptions:
         return WriteOptions(

@@ -17,7 +17,7 @@ from chunkstudio.gui.theme import colours
 from chunkstudio.gui.transfer.read_form import ReadForm
 from chunkstudio.gui.widgets.controls import Remark, file_view, heading, hint
 from chunkstudio.gui.widgets.dialog import TaskDialog
-from chunkstudio.gui.widgets.layout import MARGIN, STRETCH, column, holder, row, scrolling
+from chunkstudio.gui.widgets.layout import GAP, MARGIN, STRETCH, column, holder, row, scrolling
 from chunkstudio.gui.wording import counted, size_of
 from chunkstudio.tasks import corpora
 from chunkstudio.tasks.importing import Preview, preview_corpus
@@ -62,7 +62,9 @@ class ImportDialog(TaskDialog):
         self.summary = hint()
         self.fault = Remark("error")
         self.notice = Remark("warning")
-        settings = scrolling(holder(column(heading("Read as"), self.form, STRETCH)))
+        fields = column(heading("Read as"), self.form, STRETCH)
+        fields.setContentsMargins(0, 0, GAP, 0)  # Room for the scroll bar.
+        settings = scrolling(holder(fields))
         settings.setFixedWidth(_FORM_WIDTH)
         self.lines.setFixedHeight(9 * self.lines.fontMetrics().lineSpacing())
         reading = holder(column(self.sentences, margin=1), "card")

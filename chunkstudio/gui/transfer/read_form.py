@@ -58,7 +58,9 @@ class ReadForm(QWidget):
         )
         self._tokenised = check_box("Already tokenised", tip="Cut at spaces, a sentence a line.")
         self._columns = ColumnForm()
-        advice = hint("Type in a box to rename its layer. A column that is no layer is left alone.")
+        advice = hint(
+            "Type over a layer's name to change it. One named pos or chunk is the main layer of its kind."
+        )
         self._columns_part = holder(column(heading("Columns"), self._columns, advice))
         self._form = form(
             ("Format", self._format),
