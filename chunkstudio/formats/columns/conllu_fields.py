@@ -32,3 +32,20 @@ def misc_value(entries: list[str], key: str) -> str:
 
 def has_misc_key(text: str, key: str) -> bool:
     return any(f"{before}{key}=" in text for before in "\t| ")
+
+
+def put_label(cells: list[str], target: int | str, label: str) -> None:
+    """In a field, or under a key of MISC. Chunk comes first there, and a new key last."""
+    if isinstance(target, int):
+        cells[target] = label
+        return
+    entries = misc_entries(cells[MISC])
+    if misc_value(entries, target) == label:
+        return
+    places = [at for at, entry in enumerate(entries) if entry.startswith(f"{target}=")]
+    kept = [entry for at, entry in enumerate(entries) if at not in places]
+    if label != EMPTY:
+        kept.insert(
+            0 if target == CHUNK_KEY else min(places, default=len(kept)), f"{target}={label}"
+        )
+    cells[MISC] = "|".join(kept) or EMPTY

@@ -1,7 +1,8 @@
 """Writes CoNLL-U, afresh or into the lines of the file that a corpus came from."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -20,12 +21,10 @@ from chunkstudio.formats.columns.conllu_fields import (
     FORM,
     HEAD,
     ID,
-    MISC,
     UPOS,
     XPOS,
     has_misc_key,
-    misc_entries,
-    misc_value,
+    put_label,
     row_cells,
 )
 from chunkstudio.formats.columns.original import Original
@@ -50,7 +49,7 @@ def write(export: Export) -> str:
     if in_misc := [x.labels for x, target in rows.targets.items() if isinstance(target, str)]:
         export.refuse(lambda label: "|" in label, "a bar ends an entry of MISC", in_misc)
     if original is None:
-        return _declared(export, "".join(_blocks(export, rows)), rows.targets)
+        return _declared(export, "".join(rows.fresh_sentences()), rows.targets)
     text = original.splice(is_blank, rows.sentence, rewrite_all=rows.has_moved)
     if original.needs_no_declaration:
         return text
@@ -70,15 +69,6 @@ def losses(export: Export) -> list[str]:
         "empty nodes, enhanced dependencies and heads that are gone, in sentences that "
         f"gained or lost words ({reshaped:,})"
     ]
-
-
-def _blocks(export: Export, rows: "_Rows") -> Iterator[str]:
-    corpus = export.corpus
-    for number in export.progress.each(range(len(corpus))):
-        start, stop = corpus.bounds(number)
-        text = " ".join(corpus.words.strings(start, stop))
-        lines = rows.sentence(start, [None] * (stop - start))
-        yield "\n".join([f"# sent_id = {number + 1}", f"# text = {text}", *lines, "\n"])
 
 
 def _declared(export: Export, text: str, targets: Mapping[WrittenLayer, _Target]) -> str:
@@ -121,12 +111,25 @@ class _Rows:
         self._cleared = old - {*self.targets.values(), self._word}
         if EITHER_TAG in (*old, *self.targets.values()):
             self._cleared -= {UPOS, XPOS, EITHER_TAG}
-        self._cells = [(target, self._written(x, target)) for x, target in self.targets.items()]
+        self._labels = [self._written(layer, target) for layer, target in self.targets.items()]
         self.has_moved = old != set(self.targets.values()) or not all(
             layer.labelled.all() for layer in self.targets if self._had_no_o(layer)
         )
         tags = export.corpus.pos
         self._is_universal = tags is not None and tags.where(UNIVERSAL_TAGS.__contains__).all()
+
+    def fresh_sentences(self) -> Iterator[str]:
+        @lru_cache(maxsize=10_000)
+        def after_form(labels: tuple[str, ...]) -> str:
+            cells = [EMPTY] * len(FIELDS)
+            self._fill(cells, labels)
+            return "\t".join(cells[FORM + 1 :])
+
+        sentences = self._export.sentences([self._export.corpus.words, *self._labels])
+        for number, tokens in enumerate(map(list, sentences), start=1):
+            yield f"# sent_id = {number}\n# text = {' '.join(each[0] for each in tokens)}\n"
+            yield from (f"{at}\t{x[0]}\t{after_form(x[1:])}\n" for at, x in enumerate(tokens, 1))
+            yield "\n"
 
     def sentence(self, first_token: int, old: list[OldToken | None]) -> list[str]:
         rows = [row_cells(token.line) if token else [EMPTY] * len(FIELDS) for token in old]
@@ -139,8 +142,9 @@ class _Rows:
         lines = []
         for position, (token, cells) in enumerate(zip(old, rows, strict=True)):
             before = list(cells)
-            cells[ID] = str(position + 1)
-            self._fill(cells, first_token + position)
+            at = first_token + position
+            cells[ID], cells[self._word] = str(position + 1), self._export.corpus.words[at]
+            self._fill(cells, [labels[at] for labels in self._labels])
             if token is None:
                 lines.append("\t".join(cells))
             elif same_words:
@@ -153,16 +157,14 @@ class _Rows:
                 lines += [*_renumbered_ranges(token, ids), "\t".join(cells)]
         return lines
 
-    def _fill(self, cells: list[str], token: int) -> None:
-        cells[self._word] = self._export.corpus.words[token]
+    def _fill(self, cells: list[str], labels: Sequence[str]) -> None:
         for target in self._cleared:
-            _put(cells, target, EMPTY)
-        for target, labels in self._cells:
-            label = labels[token]
+            put_label(cells, target, EMPTY)
+        for target, label in zip(self.targets.values(), labels, strict=True):
             if target == EITHER_TAG:
                 in_upos = cells[XPOS] == EMPTY and (self._is_universal or cells[UPOS] == label)
                 target = UPOS if in_upos else XPOS
-            _put(cells, target, label)
+            put_label(cells, target, label)
 
     def _stays(self, layer: WrittenLayer, origin: LayerColumn) -> bool:
         if origin.place >= FIRST_KEY:
@@ -225,23 +227,6 @@ def _target_of(column: LayerColumn) -> _Target:
 def _is_mostly_universal(tags: Column) -> bool:
     filled = tags.where(EMPTY.__ne__).sum()
     return bool(2 * tags.where(UNIVERSAL_TAGS.__contains__).sum() >= filled)
-
-
-def _put(cells: list[str], target: _Target, label: str) -> None:
-    """In MISC, Chunk comes first. Another entry keeps its place, or comes last if it is new."""
-    if isinstance(target, int):
-        cells[target] = label
-        return
-    entries = misc_entries(cells[MISC])
-    if misc_value(entries, target) == label:
-        return
-    places = [at for at, entry in enumerate(entries) if entry.startswith(f"{target}=")]
-    kept = [entry for at, entry in enumerate(entries) if at not in places]
-    if label != EMPTY:
-        kept.insert(
-            0 if target == CHUNK_KEY else min(places, default=len(kept)), f"{target}={label}"
-        )
-    cells[MISC] = "|".join(kept) or EMPTY
 
 
 def _renumbered_ranges(token: OldToken, ids: Mapping[tuple[int, str], str]) -> Iterator[str]:

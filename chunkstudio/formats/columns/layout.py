@@ -113,7 +113,7 @@ class Layout:
                     cells = [DOCUMENT_MARK, *cells[1:], *["O"] * width][:width]
                 if cells and len(cells) != width:
                     raise self._misfit(number, line, len(cells))
-            if cells == header and header:
+            if header and cells == header:
                 notes.add("the header line")
                 continue
             yield number, cells

@@ -59,7 +59,7 @@ class ReadForm(QWidget):
         self._tokenised = check_box("Already tokenised", tip="Cut at spaces, a sentence a line.")
         self._columns = ColumnForm()
         advice = hint(
-            "Type over a layer's name to change it. One named pos or chunk is the main layer of its kind."
+            "Type over a name to change it. A layer named pos or chunk is the main one of its kind."
         )
         self._columns_part = holder(column(heading("Columns"), self._columns, advice))
         self._form = form(
