@@ -5,11 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QColorDialog
 
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.document import Document
+from chunkstudio.project.editing.label_sets import colour_label
 from tests.support import bracketed, everything
 
 NAMES = [["B-ORG", "I-ORG", "O"], ["B-PER", "O"], ["B-ORG", "B-LOC"], None]
@@ -99,16 +101,27 @@ def test_checking_flagging_and_noting_under_a_filter(user, view):
 
 
 def test_statuses_differ_without_colour(view):
-    def picture(status):
-        view.shows_details = False
+    def picture(rows, status):
         view.show_corpus(PLAIN.with_labels("ner", rows, status=status), layer="ner")
-        return view.viewport().grab().toImage().convertToFormat(grey)
+        return view.viewport().grab().toImage().convertToFormat(QImage.Format.Format_Grayscale8)
 
-    grey = view.grab().toImage().Format.Format_Grayscale8
-    rows = PLAIN.labels("ner")
-    assert picture("predicted") != picture("checked") == picture("given")
-    rows = [["O"] * length for length in PLAIN.lengths]
-    assert picture("unlabelled") != picture("checked")
+    view.shows_details = False
+    rows, blanks = PLAIN.labels("ner"), [["O"] * length for length in PLAIN.lengths]
+    assert picture(rows, "predicted") != picture(rows, "checked") == picture(rows, "given")
+    assert picture(blanks, "unlabelled") != picture(blanks, "checked")
+
+
+def test_the_exported_sentence_shows_the_layer_in_hand_in_its_colours(user, view, tmp_path):
+    user.studio.project.apply("news", colour_label(NEWS, "ner", "ORG", "#123456"))
+    with user.choosing_file(tmp_path / "one.svg"):
+        user.menu("Corpus", "Export sentence as figure")
+    user.wait()
+    drawn = (tmp_path / "one.svg").read_text()
+    assert ("<!-- ORG -->" in drawn, "#123456" in drawn, "<!-- VP -->" in drawn) == (
+        True,
+        True,
+        False,
+    )
 
 
 def test_documents_are_jumped_to_and_filtered_by_their_metadata(user, view):

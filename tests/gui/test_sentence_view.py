@@ -107,6 +107,19 @@ def test_repainting_only_what_changed_leaves_the_picture_that_a_whole_paint_give
         assert on_screen == whole, key
 
 
+def test_a_span_that_wraps_runs_on_into_the_margin_and_two_spans_do_not(view):
+    def reaches_margin(later_label):
+        labels = ["B-NP", *[later_label] * 59]
+        view.show_corpus(Corpus.from_sentences([(["word"] * 60, None, labels)]))
+        layout = view.layout_of(0)
+        y = layout.line_top(1) + layout.versions[0].main.top + 7
+        image = view.viewport().grab().toImage()
+        return image.pixelColor(layout.left - 2, y) != image.pixelColor(0, y)
+
+    assert reaches_margin("I-NP")
+    assert not reaches_margin("B-NP")
+
+
 def test_inserted_words_get_columns_of_their_own():
     noisy = apply_noise(OWLS, "filled", 100, 1)
     clean, filled = align(
