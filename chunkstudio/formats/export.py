@@ -143,8 +143,10 @@ class Export:
             own = origin.scheme if origin else files_own
             respelling = self.scheme or (None if own == "iob2" else own)
         labels = spelled(layer.column, self.corpus, respelling)
-        is_known = layer.name in (*USUAL_KINDS, self.sole_layer, origin and origin.name)
-        is_plain = bool(role) and is_known
+        is_usual = USUAL_KINDS.get(layer.name) is layer.kind
+        is_plain = bool(role) and (
+            is_usual or layer.name in (self.sole_layer, origin and origin.name)
+        )
         return WrittenLayer(
             layer.name, layer.kind, role, labels, layer.labelled, respelling, is_plain
         )

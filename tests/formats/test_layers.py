@@ -64,7 +64,7 @@ READINGS = [
     (TREEBANK, "", "upos xpos:pos chunk ner"),
     (TREEBANK, "pos=upos", "upos:pos xpos chunk ner"),
     (TREEBANK, "pos=none", "chunk ner"),
-    (TREEBANK, "chunk=NER,gloss=Gloss", "upos xpos:pos ner:chunk gloss"),
+    (TREEBANK, "chunk=NER,gloss=Gloss", "upos xpos:pos phrase ner:chunk gloss"),
     (conllu(["a DET _ Gloss=I-go", "b NOUN _ Gloss=x", "c NOUN _ Gloss=y"]), "", "upos:pos"),
 ]
 
@@ -260,3 +260,14 @@ def test_a_file_that_loses_its_first_sentence_still_names_its_layers(read, text_
     corpus = read(text_of(CHANGES["add"](read(FOUR.partition("\n\n")[2]))))
     assert corpus.source.extras == ()
     assert read(text_of(corpus.select([1]))).layers == ["pos", "chunk", "ner", "mood"]
+
+
+@pytest.mark.parametrize(
+    ("content", "columns"), [each[:2] for each in READINGS if each[0] in (FOUR, TREEBANK)]
+)
+def test_a_file_is_given_back_as_it_came_however_it_was_read(read, text_of, content, columns):
+    assert text_of(read(content, columns=columns)) == content
+
+
+def test_a_header_that_would_pass_for_a_token_is_dropped(read, text_of):
+    assert read(text_of(read("word pos\nto TO\n"), layers=[]), "a.conll").words.strings() == ["to"]

@@ -12,6 +12,7 @@ from chunkstudio.formats.columns.splicing import OldToken, is_blank
 from chunkstudio.formats.export import Export, Reader, WrittenLayer
 from chunkstudio.formats.layer_names import lost_names
 from chunkstudio.formats.options import DEFAULT_OPTIONS, WORD, ColumnChoice
+from chunkstudio.formats.roles import is_header
 from chunkstudio.formats.text_files import BLANKS, InputFile
 
 _UNWRITABLE = re.compile(rf"[\t\f\v\r\n\0]|^ | $|^$|^{DOCUMENT_MARK}")
@@ -115,6 +116,8 @@ class _Rows:
         before = self._layout.cells(line)
         if before == self._layout.header:
             cells = [before[x] if isinstance(x, int) else self._title(x) for x in self.contents]
+            if not is_header(cells):
+                return ""  # It would be read as a token.
         elif before[0] == DOCUMENT_MARK and len(before) == self._layout.width:
             # The first release left these alone, when it added or removed one of its two layers.
             if self._export.is_plain and all(each.alias for each in self._original.columns):

@@ -127,7 +127,7 @@ def _plan(file: InputFile, options: ReadOptions, keys: Sequence[str]) -> ColumnP
     # field of tags is put to another use.
     taken = {each.place(names) for each in options.choices() if each.role in (WORD, CHUNK)}
     is_merged = options.no_further_layers or bool(taken & {UPOS, XPOS})
-    further = dict.fromkeys(range(FIRST_KEY + 1, len(names)), Kind.SPANS)
+    further = dict.fromkeys(range(FIRST_KEY, len(names)), Kind.SPANS)
     if not is_merged and chosen.get(POS, "").lower() != "none":
         further |= {UPOS: Kind.TAGS, XPOS: Kind.TAGS}
     guessed = {WORD: FORM, POS: EITHER_TAG if is_merged else XPOS, CHUNK: FIRST_KEY}

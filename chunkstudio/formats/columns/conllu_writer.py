@@ -168,8 +168,11 @@ class _Rows:
 
     def _stays(self, layer: WrittenLayer, origin: LayerColumn) -> bool:
         if origin.place >= FIRST_KEY:
-            is_chunk = origin.column == CHUNK_KEY
-            return is_chunk == (layer.role == CHUNK) and (is_chunk or origin.name == layer.name)
+            if layer.role == CHUNK:
+                return origin.alias == CHUNK and layer.name != self._export.sole_layer
+            # Chunk is wanted for a layer that has become the main one.
+            is_wanted = origin.column == CHUNK_KEY and self._has_new_main_spans()
+            return origin.name == layer.name and not origin.alias and not is_wanted
         if origin.place == EITHER_TAG:
             return not any(each.name in _TAG_FIELDS for each in self._export.layers)
         if origin.place == UPOS and self._original and layer.kind is Kind.TAGS:
@@ -178,6 +181,10 @@ class _Rows:
             is_replaced = was_universal and not _is_mostly_universal(layer.labels)
             return not is_replaced or (origin.name == layer.name and not layer.role)
         return True
+
+    def _has_new_main_spans(self) -> bool:
+        main = (layer for layer in self._export.layers if layer.role == CHUNK)
+        return any(layer not in self.targets for layer in main)
 
     def _new_target(self, layer: WrittenLayer) -> _Target:
         taken = set(self.targets.values())
