@@ -15,6 +15,7 @@ from chunkstudio.corpus.spans import ill_formed
 
 # In a query for documents, the key that stands for the id.
 DOCUMENT_KEY = "document"
+_SENTENCES_AT_ONCE = 5000
 
 
 @dataclass(frozen=True)
@@ -71,9 +72,14 @@ def passing(corpus: Corpus, layer: Layer | None, filters: Filters, found: Mask |
 
 def stray_labels(corpus: Corpus, layer: Layer | None) -> Mask:
     """Which tokens are ill-formed. No tag is, whatever it looks like."""
-    if layer is None or layer.kind is Kind.TAGS:
-        return np.zeros(corpus.token_count, dtype=bool)
-    return ill_formed(layer.column, corpus.offsets)
+    strays = np.zeros(corpus.token_count, dtype=bool)
+    if layer is not None and layer.kind is Kind.SPANS:
+        # All at once, the working arrays would be several times the size of the layer.
+        for first in range(0, len(corpus), _SENTENCES_AT_ONCE):
+            offsets = corpus.offsets[first : first + _SENTENCES_AT_ONCE + 1]
+            tokens = slice(offsets[0], offsets[-1])
+            strays[tokens] = ill_formed(layer.column.take(tokens), offsets - offsets[0])
+    return strays
 
 
 def carried_over(shown: Integers, before: Corpus, after: Corpus) -> Mask:

@@ -6,7 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chunkstudio.corpus.document import Document
-from chunkstudio.corpus.filters import Filters, carried_over, matching_documents, passing
+from chunkstudio.corpus.filters import (
+    Filters,
+    carried_over,
+    matching_documents,
+    passing,
+    stray_labels,
+)
 from chunkstudio.corpus.layer import Status
 from chunkstudio.project.editing.retyping import join_sentences, split_sentence
 from tests.support import bracketed, rich_corpora
@@ -78,3 +84,8 @@ def test_what_was_shown_stays_shown_through_a_split_and_a_join():
     assert carried_over(shown, corpus, split).tolist() == [False, True, True, False]
     joined = join_sentences(corpus, 1).apply(corpus)
     assert carried_over(shown, corpus, joined).tolist() == [True, False]
+
+
+def test_stray_labels_are_found_throughout_a_long_corpus():
+    corpus = bracketed("a/A b/A").select([0] * 12_000).with_labels("ner", [["I-X", "I-X"]] * 12_000)
+    assert stray_labels(corpus, corpus.layer("ner")).tolist() == [True, False] * 12_000

@@ -11,7 +11,7 @@ from chunkstudio.gui.jobs import Jobs
 
 _JOB = "search"
 # Nearly every search ends within this, so a key typed after Enter finds the match selected.
-_AT_ONCE_SECONDS = 0.1
+_AT_ONCE_SECONDS = 0.2
 
 
 class Finder:

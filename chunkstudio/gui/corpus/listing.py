@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -11,6 +12,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from chunkstudio.base.arrays import Integers, Mask
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.filters import NO_FILTERS, Filters, carried_over, passing, stray_labels
+from chunkstudio.corpus.layer import Layer
 from chunkstudio.corpus.search import NO_MATCHES, Matches, Query
 from chunkstudio.gui.corpus.finder import Finder
 from chunkstudio.gui.corpus.stepping import select_next
@@ -42,6 +44,8 @@ class Listing(QObject):
         # How many of those shown do not pass the filters.
         self.lingering = 0
         self._found: Mask | None = None
+        # An edit of a layer, or of where sentences end, makes a new one.
+        self._strays: WeakKeyDictionary[Layer, Matches] = WeakKeyDictionary()
         self._kept: Integers = _NOTHING
         self._timer = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._timer.timeout.connect(self._search)
@@ -169,7 +173,11 @@ class Listing(QObject):
     def _sift(self, corpus: Corpus) -> Integers | None:
         """Note the matches and stray labels, and give the sentences to show."""
         layer, self.matches = self._studio.current_layer, self._finder.matches
-        self.strays = Matches(np.flatnonzero(stray_labels(corpus, layer)).astype(np.int32), 1)
+        if layer is not None:
+            if layer not in self._strays:
+                tokens = np.flatnonzero(stray_labels(corpus, layer)).astype(np.int32)
+                self._strays[layer] = Matches(tokens, 1)
+            self.strays = self._strays[layer]
         if self.query.text.strip():
             self._found = self.matches.mask(corpus.token_count)
         if self.filters == NO_FILTERS:
