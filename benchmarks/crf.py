@@ -12,7 +12,7 @@ from chunkstudio.formats.reading import read_corpus
 from chunkstudio.models.crf.features import NO_ROW
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.registry import ModelSpec
-from chunkstudio.scoring.chunks import score_labels
+from chunkstudio.scoring.spans import score_labels
 
 CRF = ModelSpec("crf")
 # L-BFGS has its defaults. The perceptron's default of 100 passes would flatter us.

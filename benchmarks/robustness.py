@@ -8,7 +8,7 @@ from chunkstudio.formats.reading import read_corpus
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.registry import ModelSpec
 from chunkstudio.noise.registry import apply_noise
-from chunkstudio.scoring.chunks import score_labels
+from chunkstudio.scoring.spans import score_labels
 
 SEED = 1
 CONDITIONS = [

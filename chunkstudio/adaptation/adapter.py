@@ -20,7 +20,7 @@ from chunkstudio.models.protocol import Training
 from chunkstudio.models.registry import ModelSpec
 from chunkstudio.models.tnt.tagger import TrigramTagger
 from chunkstudio.models.trained import TrainedModel
-from chunkstudio.scoring.chunks import percentage
+from chunkstudio.scoring.spans import percentage
 from chunkstudio.scoring.tags import TagScores, score_tags
 
 BASE_TAGGERS = ("tnt", "maxent", "svm")

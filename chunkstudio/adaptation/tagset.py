@@ -9,8 +9,8 @@ import numpy as np
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.column import Vocabulary
 from chunkstudio.corpus.corpus import Corpus, Sentence
-from chunkstudio.corpus.layer import POS
-from chunkstudio.formats.tag_descriptions import tag_descriptions
+from chunkstudio.corpus.layer import POS, Kind
+from chunkstudio.formats.tag_descriptions import standard_descriptions
 from chunkstudio.models.tnt.tagger import TrigramTagger
 
 _PENN = (
@@ -55,7 +55,7 @@ def describe_tags(tagger: TrigramTagger) -> list[TagInfo]:
         tag = tagger.labels[label]
         examples = [tagger.words[word] for word in words[labels == label][:_EXAMPLES].tolist()]
         shown = tuple(word for word in examples if word != _PLACEHOLDER)
-        described.append(TagInfo(tag, tag_descriptions("pos").get(tag, ""), shown))
+        described.append(TagInfo(tag, standard_descriptions(Kind.TAGS).get(tag, ""), shown))
     return described
 
 

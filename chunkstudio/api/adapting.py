@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from chunkstudio.api.arguments import Names, listed
-from chunkstudio.api.corpora import CorpusOrPath, as_corpus
 from chunkstudio.tasks.adapting.inputs import Inputs
 from chunkstudio.tasks.adapting.studies import AgreementStudy, QuestionStudy
+from chunkstudio.tasks.files.corpora import CorpusOrPath, open_corpus
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -44,4 +44,4 @@ def adapt_ask(
 
 
 def _inputs(source: CorpusOrPath, pool: CorpusOrPath, test: CorpusOrPath) -> Inputs:
-    return Inputs(as_corpus(source), as_corpus(pool), as_corpus(test))
+    return Inputs(open_corpus(source), open_corpus(pool), open_corpus(test))

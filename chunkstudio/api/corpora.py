@@ -8,24 +8,12 @@ from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import CHUNK
 from chunkstudio.formats.options import ReadOptions, WriteOptions
 from chunkstudio.noise.noisy import NoiseSettings
-from chunkstudio.tasks.corpora import CorpusOrPath, export_corpus, get_dataset
-from chunkstudio.tasks.corpora import open_corpus as as_corpus
-from chunkstudio.tasks.corpus_frames import corpus_frame, frame_corpus
-from chunkstudio.tasks.corrupting import Corruption
+from chunkstudio.tasks.adding_noise import Corruption
+from chunkstudio.tasks.files.corpora import CorpusOrPath, export_corpus, get_dataset, open_corpus
+from chunkstudio.tasks.files.frames import corpus_frame, frame_corpus
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-__all__ = [
-    "CorpusOrPath",
-    "add_noise",
-    "as_corpus",
-    "dataset",
-    "from_frame",
-    "read",
-    "to_frame",
-    "write",
-]
 
 
 def read(
@@ -38,7 +26,7 @@ def read(
     tokenised: bool = False,
 ) -> Corpus:
     """Read a file or a folder, with every layer. Whatever is not given comes from the file."""
-    return as_corpus(path, ReadOptions(file_format, encoding, columns, scheme, tokenised))
+    return open_corpus(path, ReadOptions(file_format, encoding, columns, scheme, tokenised))
 
 
 def write(
@@ -56,7 +44,7 @@ def write(
     """
     names = [layers] if isinstance(layers, str) else layers
     options = WriteOptions(file_format, scheme, layers=names, layer=layer)
-    return export_corpus(as_corpus(corpus), path, options).losses
+    return export_corpus(open_corpus(corpus), path, options).losses
 
 
 def dataset(name: str) -> list[Corpus]:
@@ -77,7 +65,7 @@ def add_noise(
     layer: str = CHUNK,
 ) -> Corpus:
     """A copy with noise in one layer. The rate is in percent."""
-    noise = Corruption(as_corpus(corpus), model, rate, seed, NoiseSettings.parse(settings), layer)
+    noise = Corruption(open_corpus(corpus), model, rate, seed, NoiseSettings.parse(settings), layer)
     return noise.apply().corpus
 
 
@@ -86,7 +74,7 @@ def to_frame(corpus: CorpusOrPath) -> "DataFrame":
 
     Further layers follow under their names. An unlabelled sentence has missing values.
     """
-    return corpus_frame(as_corpus(corpus))
+    return corpus_frame(open_corpus(corpus))
 
 
 def from_frame(frame: "DataFrame", *, name: str = "corpus") -> Corpus:

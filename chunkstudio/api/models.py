@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from chunkstudio.api.corpora import CorpusOrPath, as_corpus
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.models.registry import ModelSpec
 from chunkstudio.models.trained import TrainedModel
-from chunkstudio.scoring.chunks import Scores
+from chunkstudio.scoring.spans import Scores
+from chunkstudio.tasks.files.corpora import CorpusOrPath, open_corpus
 from chunkstudio.tasks.predicting import Predictor, score_layer
 from chunkstudio.tasks.reviewing import find_errors
 from chunkstudio.tasks.training import DEFAULT_LAYER, DEFAULT_SEED, train_on_layer
@@ -25,7 +25,7 @@ def train(
 ) -> TrainedModel:
     """Train a model, named as on the command line: ``crf`` or ``mbl:k=5``."""
     spec = ModelSpec.parse(model)
-    return train_on_layer(as_corpus(corpus), spec, layer, ignore_pos=ignore_pos, seed=seed)
+    return train_on_layer(open_corpus(corpus), spec, layer, ignore_pos=ignore_pos, seed=seed)
 
 
 def predict(
@@ -35,7 +35,7 @@ def predict(
 
     A `tagger` first gives it the POS tags that a model of spans goes by.
     """
-    return Predictor(model, tagger).label(as_corpus(corpus))
+    return Predictor(model, tagger).label(open_corpus(corpus))
 
 
 def score(gold: CorpusOrPath, predicted: CorpusOrPath, *, layer: str = DEFAULT_LAYER) -> Scores:
@@ -43,7 +43,7 @@ def score(gold: CorpusOrPath, predicted: CorpusOrPath, *, layer: str = DEFAULT_L
 
     Tags have only an accuracy.
     """
-    return score_layer(as_corpus(gold), as_corpus(predicted), layer)
+    return score_layer(open_corpus(gold), open_corpus(predicted), layer)
 
 
 def find_label_errors(
@@ -52,5 +52,5 @@ def find_label_errors(
     """The rows of ``chunkstudio review``, most suspect first."""
     from pandas import DataFrame
 
-    found = find_errors(as_corpus(corpus), layer)
+    found = find_errors(open_corpus(corpus), layer)
     return DataFrame(list(found.rows(every_token)), columns=list(found.COLUMNS))

@@ -9,15 +9,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from chunkstudio.api.arguments import Names, listed
-from chunkstudio.api.corpora import CorpusOrPath, as_corpus
 from chunkstudio.api.frames import results_frame
 from chunkstudio.base.errors import ChunkStudioError, InputError
 from chunkstudio.corpus.layer import CHUNK
 from chunkstudio.experiments.study import Study
 from chunkstudio.reproduction.materials import default_data_folder
-from chunkstudio.tasks import reproducing
-from chunkstudio.tasks.plotting import Appearance, plot_results
-from chunkstudio.tasks.sweeping import SEEDS, STEPS, plan_study, run_study
+from chunkstudio.tasks.experiments import reproducing
+from chunkstudio.tasks.experiments.plotting import Appearance, plot_results
+from chunkstudio.tasks.experiments.sweeping import SEEDS, STEPS, plan_study, run_study
+from chunkstudio.tasks.files.corpora import CorpusOrPath, open_corpus
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -37,8 +37,8 @@ def sweep(
 ) -> "DataFrame":
     """The rows of ``chunkstudio sweep``. A run that fails gives a warning and no row."""
     study = plan_study(
-        as_corpus(train),
-        as_corpus(test),
+        open_corpus(train),
+        open_corpus(test),
         listed(parsers),
         layer=layer,
         noises=listed(noises),
@@ -62,10 +62,10 @@ def mix(
 ) -> "DataFrame":
     """The rows of ``chunkstudio mix``. With no base, they are a learning curve."""
     study = plan_study(
-        None if base is None else as_corpus(base),
-        as_corpus(test),
+        None if base is None else open_corpus(base),
+        open_corpus(test),
         listed(parsers),
-        add=as_corpus(add),
+        add=open_corpus(add),
         steps=steps,
         layer=layer,
         seeds=seeds,

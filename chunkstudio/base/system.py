@@ -7,7 +7,7 @@ import sys
 _NICENESS = 10
 
 
-def give_way() -> None:
+def lower_priority() -> None:
     """Let other threads go before this one and those it starts, when they fill every core."""
     if sys.platform == "linux":  # Elsewhere, niceness belongs to the whole process.
         os.nice(_NICENESS)

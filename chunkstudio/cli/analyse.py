@@ -12,7 +12,7 @@ from chunkstudio.cli.options import Encoding, Layer, Reading, check_output, chec
 from chunkstudio.cli.terminal import print_text, remark
 from chunkstudio.corpus.layer import CHUNK
 from chunkstudio.scoring.bootstrap import RESAMPLES
-from chunkstudio.tasks import analysing
+from chunkstudio.tasks.experiments import analysing
 
 analyse = typer.Typer(
     help="Look into predictions, results and corpora.", no_args_is_help=True, rich_markup_mode=None

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from chunkstudio.cli.options import Reading, Writing, tell_losses
 from chunkstudio.cli.terminal import progress_bar, remark
 from chunkstudio.corpus.schemes import SCHEMES
-from chunkstudio.tasks.corpora import convert_file
+from chunkstudio.tasks.files.corpora import convert_file
 
 
 def convert(

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from chunkstudio.cli.study import StudyOptions
-from chunkstudio.tasks.sweeping import STEPS
+from chunkstudio.tasks.experiments.sweeping import STEPS
 
 
 def mix(

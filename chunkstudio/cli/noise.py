@@ -9,7 +9,7 @@ from chunkstudio.cli.options import Layer, Reading, Writing
 from chunkstudio.cli.terminal import remark
 from chunkstudio.noise.noisy import NoiseSettings
 from chunkstudio.noise.registry import NOISE_MODELS
-from chunkstudio.tasks.corrupting import Corruption
+from chunkstudio.tasks.adding_noise import Corruption
 
 
 def noise(

@@ -14,7 +14,7 @@ from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.formats.options import ReadOptions, WriteOptions
 from chunkstudio.formats.registry import FORMATS
 from chunkstudio.formats.sources import reading_notice
-from chunkstudio.tasks.corpora import (
+from chunkstudio.tasks.files.corpora import (
     check_export,
     check_output,
     check_table,

@@ -9,7 +9,7 @@ from chunkstudio.cli.options import Encoding
 from chunkstudio.cli.terminal import remark
 from chunkstudio.figures.description.figure import LegendPlace
 from chunkstudio.figures.render.styles import STYLES
-from chunkstudio.tasks.plotting import Appearance, plot_results
+from chunkstudio.tasks.experiments.plotting import Appearance, plot_results
 
 Text = Annotated[str | None, typer.Option(metavar="TEXT", help="In place of the default.")]
 Range = Annotated[str, typer.Option(metavar="LOW:HIGH", help="Either end may be left out.")]

@@ -12,7 +12,7 @@ from chunkstudio.reproduction.materials import (
     DATA_VARIABLE,
     ROLES,
 )
-from chunkstudio.tasks import reproducing
+from chunkstudio.tasks.experiments import reproducing
 
 
 def _corpus_option(role: str) -> Any:

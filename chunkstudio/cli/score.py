@@ -7,7 +7,7 @@ from typer import Argument
 
 from chunkstudio.cli.options import Encoding
 from chunkstudio.cli.terminal import print_text
-from chunkstudio.tasks.analysing import score_file
+from chunkstudio.tasks.experiments.analysing import score_file
 
 
 def score(

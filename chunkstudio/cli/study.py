@@ -11,7 +11,13 @@ from chunkstudio.cli.terminal import progress_bar, remark
 from chunkstudio.corpus.layer import CHUNK
 from chunkstudio.models.registry import MODEL_NAMES
 from chunkstudio.noise.registry import NOISE_MODELS
-from chunkstudio.tasks.sweeping import NOISY_RATES, SEEDS, STEPS, plan_study, run_into_file
+from chunkstudio.tasks.experiments.sweeping import (
+    NOISY_RATES,
+    SEEDS,
+    STEPS,
+    plan_study,
+    run_into_file,
+)
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ _OTHER_LABEL_COLOURS = (
 
 
 def label_colour(name: str) -> str:
-    """The colour of a new label, as ``#rrggbb``: the same in every corpus and run."""
+    """The colour that a label's name suggests, as ``#rrggbb``: the same in every run."""
     drawn = _OTHER_LABEL_COLOURS[
         zlib.crc32(name.encode(errors="replace")) % len(_OTHER_LABEL_COLOURS)
     ]
@@ -79,9 +79,16 @@ class LabelSet(tuple[Label, ...]):
         return label_colour(name) if label is None else label.colour
 
     def including(self, names: Iterable[str]) -> "LabelSet":
-        """This set with any new labels at its end, which take the keys that are free."""
+        """This set with any new labels at its end, which take keys and colours that are free."""
         new = [name for name in dict.fromkeys(names) if name not in self._by_name]
         if not new:
             return self
-        free = (key for key in KEYS if self.with_key(key) is None)
-        return LabelSet((*self, *(Label(name, label_colour(name), next(free, "")) for name in new)))
+        labels, keys = list(self), (key for key in KEYS if self.with_key(key) is None)
+        taken = {label.colour for label in self}
+        for name in new:
+            colour = label_colour(name)
+            if colour in taken and name.upper() not in _LABEL_COLOURS:
+                colour = next((each for each in _OTHER_LABEL_COLOURS if each not in taken), colour)
+            taken.add(colour)
+            labels.append(Label(name, colour, next(keys, "")))
+        return LabelSet(labels)

@@ -18,7 +18,6 @@ from chunkstudio.scoring.bootstrap import (
     f1_interval,
     paired_bootstrap,
 )
-from chunkstudio.scoring.chunks import Scores, score_labels
 from chunkstudio.scoring.errors import (
     Confusion,
     SpanError,
@@ -27,6 +26,7 @@ from chunkstudio.scoring.errors import (
     label_confusion,
     type_confusion,
 )
+from chunkstudio.scoring.spans import Scores, score_labels
 
 ERROR_COLUMNS = (
     *("sentence", "token", "kind", "words"),

@@ -16,7 +16,7 @@ from chunkstudio.formats.tables.cells import folded, parse_number, parse_whole_n
 from chunkstudio.formats.tables.records import MISSING, read_records, write_records
 from chunkstudio.models.registry import MODEL_NAMES, ModelSpec
 from chunkstudio.noise.registry import NOISE_MODELS
-from chunkstudio.scoring.chunks import Scores
+from chunkstudio.scoring.spans import Scores
 
 # Programs read these by position too, so a new one goes at the end.
 COLUMNS = (

@@ -21,7 +21,7 @@ from chunkstudio.experiments.study import Study
 from chunkstudio.experiments.workers import Batch, Workers, WorkersLostError, local_workers
 from chunkstudio.models.batch import Prediction, base_models, combined
 from chunkstudio.models.registry import ModelSpec
-from chunkstudio.scoring.chunks import Scores
+from chunkstudio.scoring.spans import Scores
 
 _POLL_SECONDS = 0.1
 

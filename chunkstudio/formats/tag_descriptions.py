@@ -5,7 +5,6 @@ from functools import cache
 
 from chunkstudio.base.resources import resource_path
 from chunkstudio.corpus.layer import Kind
-from chunkstudio.formats.layer_names import header_kind
 from chunkstudio.formats.tables.records import read_records
 
 _FILES = {Kind.TAGS: "penn.csv", Kind.SPANS: "chunks.csv"}
@@ -16,9 +15,3 @@ def standard_descriptions(kind: Kind) -> Mapping[str, str]:
     """By tag, or by a span's type, whatever its layer is called."""
     records = read_records(resource_path("tags", _FILES[kind]), ("tag", "description"))
     return {record["tag"]: record["description"] for _, record in records}
-
-
-def tag_descriptions(layer: str) -> Mapping[str, str]:
-    """For a caller that has a layer's name or kind, and not the layer."""
-    kind = Kind(layer) if layer in list(Kind) else header_kind(layer)
-    return standard_descriptions(kind or Kind.TAGS)

@@ -30,7 +30,6 @@ from chunkstudio.formats.text_files import InputFile, check_suffix, encode, plai
 __all__ = [
     "Output",
     "check_corpus_name",
-    "source_losses",
     "write_corpus",
     "writer_of",
 ]

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from chunkstudio.base.errors import Cancelled, ChunkStudioError
 from chunkstudio.base.progress import Progress
-from chunkstudio.base.system import give_way, return_freed_memory
+from chunkstudio.base.system import lower_priority, return_freed_memory
 
 Result = TypeVar("Result")
 
@@ -131,7 +131,7 @@ class Jobs(QObject):
     ) -> None:
         def run() -> None:
             if job.visible:
-                give_way()
+                lower_priority()
             try:
                 outcome = partial(self._end, job, on_done, work(job.progress))
             except Cancelled:

@@ -18,7 +18,7 @@ from chunkstudio.reproduction.materials import (
     default_data_folder,
 )
 from chunkstudio.reproduction.papers import Reproduction
-from chunkstudio.tasks.reproducing import reproduce
+from chunkstudio.tasks.experiments.reproducing import reproduce
 
 _JOB = "reproduce"
 _WIDTH = 560

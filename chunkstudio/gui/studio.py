@@ -17,7 +17,7 @@ from chunkstudio.corpus.layer import Layer
 from chunkstudio.gui.jobs import Jobs, Result
 from chunkstudio.gui.preferences import Display
 from chunkstudio.project.project import Change, Project
-from chunkstudio.tasks.resuming import Bookmark, Bookmarks
+from chunkstudio.tasks.bookmarks import Bookmark, Bookmarks
 
 _BOOKMARKS_SAVED_MS = 30_000
 

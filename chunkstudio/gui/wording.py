@@ -2,7 +2,7 @@
 
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import CHUNK, Kind, Layer, Status
-from chunkstudio.tasks.labelling import status_counts
+from chunkstudio.tasks.editing.labelling import status_counts
 
 
 def counted(count: int, noun: str) -> str:

@@ -10,7 +10,7 @@ from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import CHUNK, Kind, Layer
 from chunkstudio.corpus.spans import find_spans
-from chunkstudio.scoring.chunks import Scores, percentage, score_labels
+from chunkstudio.scoring.spans import Scores, percentage, score_labels
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.base.seeds import generator
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.spans import find_spans
-from chunkstudio.scoring.chunks import shared_spans
+from chunkstudio.scoring.spans import shared_spans
 
 RESAMPLES = 10_000
 CONFIDENCE = 95

@@ -9,7 +9,7 @@ import numpy as np
 from chunkstudio.base.arrays import Ints, Longs, Mask
 from chunkstudio.corpus.column import Column, Vocabulary
 from chunkstudio.corpus.spans import Spans, find_spans
-from chunkstudio.scoring.chunks import shared_spans
+from chunkstudio.scoring.spans import shared_spans
 
 ErrorKind = Literal["boundary", "type", "missed", "spurious"]
 ERROR_KINDS: dict[ErrorKind, str] = {

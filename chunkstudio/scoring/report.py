@@ -1,6 +1,6 @@
 """Scores laid out as conlleval prints them, for scripts that parse its output."""
 
-from chunkstudio.scoring.chunks import Counts, Scores
+from chunkstudio.scoring.spans import Counts, Scores
 
 
 def conlleval_report(scores: Scores) -> str:

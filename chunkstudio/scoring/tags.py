@@ -7,8 +7,8 @@ import numpy as np
 
 from chunkstudio.base.arrays import Mask
 from chunkstudio.corpus.column import Column
-from chunkstudio.scoring.chunks import percentage
 from chunkstudio.scoring.errors import label_confusion
+from chunkstudio.scoring.spans import percentage
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,13 @@ import numpy as np
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.corpus import Corpus, offsets_from_lengths
-from chunkstudio.corpus.layer import CHUNK, POS, Kind, layer_title
-from chunkstudio.formats.columns.predictions import write_predictions
+from chunkstudio.corpus.layer import POS, Kind, layer_title
+from chunkstudio.formats.columns.predictions import prediction_losses, write_predictions
 from chunkstudio.formats.registry import format_with_suffix
 from chunkstudio.formats.text_files import plain_suffix
-from chunkstudio.formats.writing import source_losses
 from chunkstudio.models.trained import TrainedModel
-from chunkstudio.scoring.chunks import Scores, score_labels
-from chunkstudio.tasks.choosing import labelled_layer
+from chunkstudio.scoring.spans import Scores, score_labels
+from chunkstudio.tasks.choosing_layers import labelled_layer
 
 _POS_NAMES = ("upos", "xpos")
 
@@ -80,13 +79,7 @@ class Predictor:
         labelled = self.label(gold, progress)
         with_gold = labelled.with_layer(gold.layer(name))
         write_predictions(with_gold, name, labelled.column(name), path, encoding)
-        losses = source_losses(corpus)
-        beside = with_gold.find_layer(POS if self.model.kind is Kind.SPANS else CHUNK)
-        kept = (with_gold.layer(name), beside)
-        losses += [f"the layer {each.name}" for each in with_gold.all_layers if each not in kept]
-        if left_out := len(corpus) - len(gold):
-            losses.append(f"the sentences with no gold {title} labels ({left_out:,})")
-        return losses
+        return prediction_losses(corpus, name)
 
     def _check_tagged(self, corpus: Corpus) -> None:
         tags = corpus.find_layer(POS)

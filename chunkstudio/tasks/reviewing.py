@@ -13,7 +13,7 @@ from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.project.decisions import Decisions
 from chunkstudio.project.project import Change, Project
-from chunkstudio.tasks.choosing import labelled_layer
+from chunkstudio.tasks.choosing_layers import labelled_layer
 
 
 def find_errors(corpus: Corpus, layer: str | None = None, progress: Progress = SILENT) -> Review:

@@ -3,10 +3,11 @@
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import CHUNK, POS, Kind, layer_title
+from chunkstudio.formats.datasets.samples import sample_corpora
 from chunkstudio.models.crf.robust import Robust
-from chunkstudio.models.registry import ModelSpec
+from chunkstudio.models.registry import MODEL_NAMES, ModelSpec
 from chunkstudio.models.trained import TrainedModel, train_model
-from chunkstudio.tasks.choosing import labelled_layer
+from chunkstudio.tasks.choosing_layers import labelled_layer
 
 DEFAULT_LAYER = CHUNK
 DEFAULT_SEED = 1
@@ -40,3 +41,11 @@ def training_report(trained: TrainedModel, corpus: Corpus) -> list[str]:
     if isinstance(trained.model, Robust):
         lines.append(trained.model.findings())
     return lines
+
+
+def compile_models(progress: Progress = SILENT) -> None:
+    """Run every model on a few sentences, so that its kernels are ready when they are needed."""
+    corpus = sample_corpora()[0].select(range(20))
+    for name in progress.each(MODEL_NAMES):
+        quiet = progress.quiet()
+        train_model(ModelSpec(name), corpus, progress=quiet).label(corpus, quiet)

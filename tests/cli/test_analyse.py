@@ -4,7 +4,7 @@ from pypdf import PdfReader
 from chunkstudio.base.errors import InputError
 from chunkstudio.base.resources import resource_path
 from chunkstudio.experiments.predictions import unpack_labels
-from chunkstudio.tasks.examining import read_import
+from chunkstudio.tasks.experiments.run_details import read_import
 from tests.support import bracketed
 
 GOLD = bracketed("[NP The/DT cat/NN] [VP sat/VBD] ./.", "[NP It/PRP] [VP purred/VBD]", name="gold")

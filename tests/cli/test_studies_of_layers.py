@@ -9,7 +9,7 @@ import chunkstudio as cs
 from chunkstudio.experiments.command import study_arguments
 from chunkstudio.experiments.results import read_rows
 from chunkstudio.project.command_line import command_text
-from chunkstudio.tasks.sweeping import plan_study
+from chunkstudio.tasks.experiments.sweeping import plan_study
 from tests.tasks.layered import layered, without_every_third
 
 SWEEP = shlex.split("sweep --train train.jsonl --test test.jsonl --parser baseline --out r.csv")

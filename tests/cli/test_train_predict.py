@@ -59,7 +59,7 @@ def test_every_command_takes_the_entities_of_four_columns(command, tmp_path, mon
     assert "the ner labels" in run("train four.conll --model baseline --layer NER --out m").err
     beside = run("predict m four.conll -")
     assert rows(beside.out)[:3] == [[word, tag, ner, ner] for word, tag, _, ner in columns]
-    assert "loses the layer chunk" in beside.err
+    assert "loses the chunk labels" in beside.err
     noisy = rows(run("noise four.conll - --layer Ner --rate 100").out)
     assert [row[:3] for row in noisy] == [row[:3] for row in columns] * 5
     assert noisy != columns * 5

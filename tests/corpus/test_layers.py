@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.label_set import LabelSet
 from chunkstudio.corpus.layer import Kind, Layer, Status
 from chunkstudio.corpus.search import Query, search
 from chunkstudio.corpus.statistics import corpus_statistics
@@ -150,3 +151,9 @@ def test_statistics_are_of_a_layers_labelled_sentences():
     assert (entities.types, entities.labels["O"]) == ({"LOC": 1, "PER": 1}, 2)
     assert entities.statuses == {"unlabelled": 1, "predicted": 0, "given": 2, "checked": 0}
     assert (entities.sizes["Spans"], tags.types) == (2, {"NNP": 2, "VBD": 2, "VB": 1})
+
+
+def test_new_labels_get_colours_and_keys_of_their_own_while_there_are_any():
+    labels = LabelSet().including(["AUX", "CCONJ"]).including(map(str, range(9)))
+    assert len({label.colour for label in labels}) == 11
+    assert [label.key for label in labels] == [*"123456789", "", ""]

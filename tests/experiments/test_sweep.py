@@ -11,7 +11,7 @@ from chunkstudio.experiments.sweep import run_sweep
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.registry import ModelSpec
 from chunkstudio.noise.registry import apply_noise
-from chunkstudio.scoring.chunks import score_labels
+from chunkstudio.scoring.spans import score_labels
 
 
 def untimed(rows):

@@ -6,11 +6,10 @@ from chunkstudio.corpus.column import Column
 from chunkstudio.formats.columns.predictions import (
     prediction_losses,
     read_predictions,
-    read_system_output,
     write_predictions,
 )
-from chunkstudio.scoring.chunks import score_labels
 from chunkstudio.scoring.report import conlleval_report
+from chunkstudio.scoring.spans import score_labels
 from tests.support import bracketed, corpora, data_path
 
 
@@ -49,20 +48,6 @@ def test_marks_count_as_conlleval_counts_them(predictions):
     assert predictions(text, count_document_marks=False)[0].words.strings() == ["a", "b"]
 
 
-@pytest.mark.parametrize(
-    ("text", "gold"),
-    [
-        ("a DT B-X O\n", ["B-X"]),
-        ("# run 7 of 10\n-DOCSTART- -X- O\n\na DT O\n", None),
-        ('{"id": 1, "tokens": ["a"], "tags": ["O"]}', None),
-    ],
-)
-def test_a_systems_output_has_gold_labels_only_in_two_last_columns(tmp_path, text, gold):
-    (tmp_path / "out.txt").write_text(text)
-    corpus, predicted = read_system_output(tmp_path / "out.txt")
-    assert (corpus[0].chunks, predicted.strings()) == (gold, ["O"])
-
-
 def test_predicted_tags_are_a_pos_layer(predictions):
     gold, predicted = predictions("a DT DT\ncat NN VB\n")
     assert (gold[0], predicted.strings()) == ((["a", "cat"], ["DT", "NN"], None), ["DT", "VB"])
@@ -88,15 +73,6 @@ def test_any_layer_is_written_and_read_back(tmp_path, layer, labels):
     corpus = corpus.with_labels(layer, [labels, None])
     predicted = Column.from_strings([*labels[::-1], labels[0]])
     write_predictions(corpus, layer, predicted, tmp_path / "out.txt")
-    for gold, read in (
-        read_predictions(tmp_path / "out.txt", layer=layer),
-        read_system_output(tmp_path / "out.txt", layer=layer),
-    ):
-        assert (gold.labels(layer), read.strings()) == ([labels], labels[::-1])
+    gold, read = read_predictions(tmp_path / "out.txt", layer=layer)
+    assert (gold.labels(layer), read.strings()) == ([labels], labels[::-1])
     assert "unlabelled in" in prediction_losses(corpus, layer)[0]
-
-
-def test_chunks_and_entities_are_not_gold_and_predicted_entities(tmp_path):
-    (tmp_path / "out.txt").write_text("Oslo NNP B-NP B-LOC\n")
-    corpus, predicted = read_system_output(tmp_path / "out.txt", layer="ner")
-    assert (corpus.layers, predicted.strings()) == (["pos", "chunk"], ["B-LOC"])

@@ -136,9 +136,16 @@ def test_a_stopped_sweep_resumes_without_repeating_a_run(user, workspace, fits):
     assert workspace.outlook.text() == "8 runs, 4 already done"
 
 
-def test_a_reopened_project_has_its_study_and_its_fields(launch, user, workspace, tmp_path):
+def test_a_reopened_project_has_its_study_its_fields_and_its_figure_edits(
+    launch, user, workspace, tmp_path
+):
     run(user)
     choices, rows = workspace.form.choices(), workspace.runner.experiments.results()
+    user.click("Export figure")
+    typed = {"Title": "Noise hurts", "Y from": "40", "Name for mbl": "TiMBL"}
+    for field, text in typed.items():
+        user.fill(field, text)
+    user.click("Cancel")
     user.studio.project.save_as(tmp_path / "study.chunkstudio")
     user.window.close()
     again = launch()
@@ -149,6 +156,9 @@ def test_a_reopened_project_has_its_study_and_its_fields(launch, user, workspace
     assert (reopened.form.choices(), reopened.runner.experiments.results()) == (choices, rows)
     click_point(again, "white noise", "mbl", 50)
     assert again.find("Scores by type").text_at(0, 6) == f"{rows[-1].f1:.2f}"
+    again.click("Export figure")
+    assert {field: again.find(field).text() for field in typed} == typed
+    again.click("Cancel")
 
 
 def test_results_go_stale_on_an_edit_and_fresh_on_its_undoing(user, workspace):

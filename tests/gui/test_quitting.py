@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtWidgets import QMessageBox
 
 from chunkstudio.formats.reading import read_corpus
-from chunkstudio.tasks import corpora
+from chunkstudio.tasks.files import corpora
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.registry import ModelSpec
 from chunkstudio.models.tnt.tagger import TrigramTagger
-from chunkstudio.scoring.chunks import score_labels
+from chunkstudio.scoring.spans import score_labels
 from tests.support import bracketed, corpora
 
 NO_BEAM = 10**30

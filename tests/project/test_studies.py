@@ -10,7 +10,7 @@ from chunkstudio.experiments.results import Result
 from chunkstudio.project.project import Project
 from chunkstudio.project.studies import StoredStudy, StudyStore
 from chunkstudio.project.study_choices import KINDS, StudyChoices
-from chunkstudio.tasks.experimenting import chosen_study
+from chunkstudio.tasks.experiments.project_studies import chosen_study
 
 FORMAT_1 = Path(__file__).with_name("study_format1.json")
 CHOICES = StudyChoices(

@@ -18,7 +18,7 @@ from chunkstudio.reproduction import domain, noise, tagging, tagging_runs
 from chunkstudio.reproduction.materials import sample_materials
 from chunkstudio.reproduction.papers import reproduce_into
 from chunkstudio.reproduction.run_folder import RunFolder
-from chunkstudio.scoring.chunks import score_labels
+from chunkstudio.scoring.spans import score_labels
 
 AWKWARD_NAME = "<b>$x_1$ & =1+1"
 

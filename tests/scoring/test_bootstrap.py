@@ -5,7 +5,7 @@ from scipy import stats
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.noise.registry import apply_noise
 from chunkstudio.scoring.bootstrap import f1_interval, paired_bootstrap
-from chunkstudio.scoring.chunks import score_labels
+from chunkstudio.scoring.spans import score_labels
 
 
 def system(corpus, rate, seed):

@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.spans import sentence_spans
-from chunkstudio.scoring.chunks import score_labels
 from chunkstudio.scoring.errors import (
     NO_SPAN,
     errors_not_shared,
@@ -13,6 +12,7 @@ from chunkstudio.scoring.errors import (
     label_confusion,
     type_confusion,
 )
+from chunkstudio.scoring.spans import score_labels
 from tests.support import LABELS, bracketed, corpora
 
 GOLD = bracketed("[NP a/D b/N] [VP c/V] d/X", "[NP e/N] f/X [PP g/P]")

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from chunkstudio.corpus.filters import stray_labels
 from chunkstudio.corpus.search import Query, search
 from chunkstudio.corpus.spans import sentence_spans
-from chunkstudio.tasks.labelling import label_uses
-from chunkstudio.tasks.labelling_all import LabelAll, means_whole_spans, preview_label_all
+from chunkstudio.tasks.editing.labelling import label_uses
+from chunkstudio.tasks.editing.labelling_all import LabelAll, means_whole_spans, preview_label_all
 from tests.support import bracketed, rich_corpora
 
 ACME = bracketed("[ORG Acme/A Corp/A] left/A", "[ORG Acme/A]", "Acme/A")

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import chunkstudio as cs
 from chunkstudio.corpus.spans import sentence_spans
 from chunkstudio.models.registry import ModelSpec
-from chunkstudio.tasks.corrupting import Corruption
+from chunkstudio.tasks.adding_noise import Corruption
 from chunkstudio.tasks.predicting import Predictor
 from chunkstudio.tasks.training import train_on_layer, training_report
 from tests.support import bracketed, everything, rich_corpora
@@ -91,7 +91,10 @@ def test_predictions_stand_beside_the_gold_labels_that_there_are(corpus, tmp_pat
     rows = [line.split() for line in (tmp_path / "out.conll").read_text().splitlines() if line]
     assert [row[0] for row in rows] == ["Ann", "sleeps", ".", "we", "saw", "Rome"]
     assert (rows[0][-2:], rows[5][-2:]) == (["B-PER", "B-ORG"], ["B-LOC", "O"])
-    assert losses == ["the layer chunk", "the sentences with no gold ner labels (1)"]
+    assert losses == [
+        "the sentences that are unlabelled in ner (1), which are left out",
+        "the chunk labels",
+    ]
     assert not predictor.has_gold(corpus.with_labels("ner", [None] * 3))
 
 

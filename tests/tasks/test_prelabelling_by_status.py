@@ -1,7 +1,7 @@
 import pytest
 
 from chunkstudio.corpus.layer import Status
-from chunkstudio.tasks.prelabelling import ModelToTrain, predict_for, suggested_source
+from chunkstudio.tasks.editing.prelabelling import ModelToTrain, predict_for, suggested_source
 from tests.support import bracketed
 
 STATUSES = ["unlabelled", "predicted", "given", "checked"]

@@ -7,8 +7,8 @@ from chunkstudio.corpus.layer import POS, Kind
 from chunkstudio.corpus.statistics import cross_tally, percentages
 from chunkstudio.experiments.analysis import Analysis
 from chunkstudio.figures.tables.table import Cell, Score, Table, marking_best
-from chunkstudio.scoring.chunks import Counts, Scores
 from chunkstudio.scoring.errors import NO_SPAN, Confusion
+from chunkstudio.scoring.spans import Counts, Scores
 
 _MOST_LABELS = 50
 _RARE_PERCENT = 5

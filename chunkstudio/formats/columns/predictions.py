@@ -23,10 +23,9 @@ from chunkstudio.formats.losses import (
     source_losses,
     unlabelled_loss,
 )
-from chunkstudio.formats.options import DEFAULT_OPTIONS, WORD, ReadOptions
-from chunkstudio.formats.reading import read_corpus
+from chunkstudio.formats.options import WORD
 from chunkstudio.formats.roles import guess_roles, holds_spans, looks_like_tags
-from chunkstudio.formats.text_files import InputFile, encode, load_file, naming, write_file
+from chunkstudio.formats.text_files import encode, load_file, naming, write_file
 
 # To conlleval, a row that starts with this ends a sentence.
 _BOUNDARY = "-X-"
@@ -65,25 +64,6 @@ def read_predictions(
     layers = [Layer.of(POS, Kind.TAGS, each, given) for each in tags]
     layers.append(Layer.of(name, kind, gold, given, "" if name == role else role))
     return Corpus.of(grid.words, grid.offsets, layers).renamed(Path(path).name), predicted
-
-
-def read_system_output(
-    path: Path | str, options: ReadOptions = DEFAULT_OPTIONS, layer: str = CHUNK
-) -> tuple[Corpus, Column]:
-    """conlleval's input as `read_predictions` gives it, or any corpus apart from one layer.
-
-    Two last columns that are layers of different things, as CoNLL-2003's are, are gold and
-    predicted only if the layer is not asked for by its own name.
-    """
-    corpus = read_corpus(path, options)
-    if corpus.source is not None and corpus.source.format == "conll" and not options.columns:
-        layout = Layout.of(InputFile(corpus.source.content, options.encoding))
-        has_spans_twice = layout.label_places[-2:] == (layout.width - 2, layout.width - 1)
-        has_tags_twice = layer != CHUNK and _ends_in_tags_twice(layout)
-        is_own_layer = layer not in (POS, CHUNK) and corpus.find_layer(layer) is not None
-        if (has_spans_twice or has_tags_twice) and not (is_own_layer and _differ_in_use(corpus)):
-            return read_predictions(path, options.encoding, count_document_marks=False, layer=layer)
-    return corpus.without_layer(layer), corpus.column(layer)
 
 
 def write_predictions(
@@ -127,12 +107,6 @@ def _plan(layout: Layout, kind: Kind) -> ColumnPlan:
         for name, (place, each) in zip(names, kinds.items(), strict=True)
     ]
     return ColumnPlan({WORD: roles[WORD]}, layers)
-
-
-def _differ_in_use(corpus: Corpus) -> bool:
-    """Whether the last two layers have no label in common, as gold and predicted ones would."""
-    last_two = [set(layer.label_set.names) for layer in corpus.all_layers[-2:]]
-    return len(last_two) == 2 and all(last_two) and not set.intersection(*last_two)
 
 
 def _ends_in_tags_twice(layout: Layout) -> bool:

@@ -14,7 +14,7 @@ from chunkstudio.gui.corpus.listing import Listing
 from chunkstudio.gui.widgets.controls import hint
 from chunkstudio.gui.widgets.layout import GAP, column
 from chunkstudio.gui.widgets.table import Cell, DataTable
-from chunkstudio.tasks.browsing import DocumentList, list_documents
+from chunkstudio.tasks.editing.browsing import DocumentList, list_documents
 
 _PAUSE_MS = 200
 _METADATA_ROWS = 5

@@ -19,7 +19,7 @@ from chunkstudio.gui.corpus.word_editor import WordEditor
 from chunkstudio.gui.sentences.view import SentenceView
 from chunkstudio.project.editing import labelling
 from chunkstudio.project.edits import Edit
-from chunkstudio.tasks.labelling import first_labels, offered_labels
+from chunkstudio.tasks.editing.labelling import first_labels, offered_labels
 
 DIGIT_HELP = (("1 to 9", "Give the selection the label that has this key"),)
 

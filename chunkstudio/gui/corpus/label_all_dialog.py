@@ -18,7 +18,12 @@ from chunkstudio.gui.widgets.dialog import TaskDialog
 from chunkstudio.gui.widgets.layout import MARGIN, STRETCH, column, row
 from chunkstudio.gui.wording import counted, noun_of
 from chunkstudio.project.edits import Edit
-from chunkstudio.tasks.labelling_all import LabelAll, Preview, means_whole_spans, preview_label_all
+from chunkstudio.tasks.editing.labelling_all import (
+    LabelAll,
+    Preview,
+    means_whole_spans,
+    preview_label_all,
+)
 
 _NO_LABEL = "(no label)"
 _SPARE_CHECKED = "Leave checked sentences alone"

@@ -21,7 +21,7 @@ from chunkstudio.gui.widgets.table import Cell, DataTable
 from chunkstudio.gui.wording import noun_of
 from chunkstudio.project.editing import label_sets
 from chunkstudio.project.edits import Relabelling
-from chunkstudio.tasks.labelling import add_label, label_uses, offered_labels
+from chunkstudio.tasks.editing.labelling import add_label, label_uses, offered_labels
 
 _NO_LABELS = (
     "Type a label above and press Enter, or select words and press L. "

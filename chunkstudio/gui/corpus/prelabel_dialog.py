@@ -18,8 +18,8 @@ from chunkstudio.gui.widgets.layer_picker import LayerPicker
 from chunkstudio.gui.widgets.layout import MARGIN, STRETCH, column, form, holder
 from chunkstudio.models.registry import MODEL_NAMES
 from chunkstudio.models.storage import MODEL_SUFFIX
-from chunkstudio.tasks import prelabelling
-from chunkstudio.tasks.prelabelling import ModelToTrain, Prediction
+from chunkstudio.tasks.editing import prelabelling
+from chunkstudio.tasks.editing.prelabelling import ModelToTrain, Prediction
 
 # By the most trusted status whose labels are replaced.
 _DESTINATIONS = {

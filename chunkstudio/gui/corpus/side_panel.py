@@ -17,7 +17,7 @@ from chunkstudio.gui.theme import colours
 from chunkstudio.gui.widgets.controls import heading
 from chunkstudio.gui.widgets.layout import GAP, column
 from chunkstudio.gui.wording import checked_of
-from chunkstudio.tasks.labelling import status_counts
+from chunkstudio.tasks.editing.labelling import status_counts
 
 WIDTH = 264
 

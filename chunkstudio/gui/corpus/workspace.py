@@ -23,7 +23,7 @@ from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import action_button
 from chunkstudio.gui.widgets.layout import GAP, STRETCH, column, holder, row, split
 from chunkstudio.gui.workspace import Workspace
-from chunkstudio.tasks.browsing import has_changed, relabelled_layer
+from chunkstudio.tasks.editing.browsing import has_changed, relabelled_layer
 
 _SENTENCES, _COMPARE, _STATISTICS = range(3)
 

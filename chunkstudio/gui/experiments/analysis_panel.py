@@ -20,14 +20,14 @@ from chunkstudio.gui.widgets.dialog import confirm
 from chunkstudio.gui.widgets.file_dialogs import ask_open_path
 from chunkstudio.gui.widgets.layout import GAP, column, row
 from chunkstudio.gui.widgets.table import DataTable
-from chunkstudio.tasks.examining import (
+from chunkstudio.tasks.experiments.project_studies import Finished
+from chunkstudio.tasks.experiments.run_details import (
     Findings,
     examination,
     read_import,
     rivals_on_offer,
     runs_on_offer,
 )
-from chunkstudio.tasks.experimenting import Finished
 
 PAGES = ("By type", "Confusions", "Errors")
 _JOB = "analysis"

@@ -10,7 +10,7 @@ from chunkstudio.gui.widgets.controls import choice, hint
 from chunkstudio.gui.widgets.layout import GAP, STRETCH, column, holder, row
 from chunkstudio.gui.widgets.table import Cell, DataTable
 from chunkstudio.scoring.errors import NO_SPAN
-from chunkstudio.tasks.examining import Findings
+from chunkstudio.tasks.experiments.run_details import Findings
 
 _SIDE_WIDTH = 170
 

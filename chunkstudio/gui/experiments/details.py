@@ -11,7 +11,7 @@ from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import hint
 from chunkstudio.gui.widgets.layout import GAP, STRETCH, column, holder, row
 from chunkstudio.gui.widgets.table import DataTable
-from chunkstudio.tasks.surveying import Survey
+from chunkstudio.tasks.experiments.study_overview import Survey
 
 TABLE, BEST, SHIFT, FAILED = "Table", "Best settings", "P(label | POS)", "Failed runs"
 _TABS = (TABLE, BEST, SHIFT, *PAGES, FAILED)

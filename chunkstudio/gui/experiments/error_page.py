@@ -11,7 +11,7 @@ from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import button, choice, label, tooltip
 from chunkstudio.gui.widgets.layout import GAP, STRETCH, column, holder, row
 from chunkstudio.scoring.errors import ERROR_KINDS
-from chunkstudio.tasks.examining import Findings
+from chunkstudio.tasks.experiments.run_details import Findings
 
 _FILTER_WIDTH = 195
 

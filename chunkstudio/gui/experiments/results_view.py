@@ -13,7 +13,7 @@ from chunkstudio.gui.widgets.controls import Remark, check_box, choice
 from chunkstudio.gui.widgets.layout import GAP, column, holder, row, split
 from chunkstudio.gui.wording import counted
 from chunkstudio.project.studies import StoredStudy
-from chunkstudio.tasks.surveying import Survey, read_ahead
+from chunkstudio.tasks.experiments.study_overview import Survey, read_ahead
 
 _NO_STUDY = "Press Run to train the models.\nTheir curves appear here as the runs finish."
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QComboBox
 
 from chunkstudio.experiments.results import Result
 from chunkstudio.gui.widgets.controls import keep_narrow
-from chunkstudio.tasks.examining import Named
+from chunkstudio.tasks.experiments.run_details import Named
 
 
 class RunPicker(QComboBox):

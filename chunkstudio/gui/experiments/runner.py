@@ -9,7 +9,7 @@ from chunkstudio.experiments.runs import Failure
 from chunkstudio.gui.studio import Studio
 from chunkstudio.project.studies import StoredStudy
 from chunkstudio.project.study_choices import StudyChoices
-from chunkstudio.tasks.experimenting import Experiments, Finished
+from chunkstudio.tasks.experiments.project_studies import Experiments, Finished
 
 _JOB = "sweep"
 # Results come in bursts, and drawing each of them would keep the window busy.

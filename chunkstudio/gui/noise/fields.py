@@ -11,7 +11,7 @@ from chunkstudio.gui.widgets.layer_picker import LayerPicker
 from chunkstudio.gui.widgets.settings_form import SettingsForm
 from chunkstudio.noise.noisy import NoiseSettings
 from chunkstudio.noise.registry import NOISE_MODELS
-from chunkstudio.tasks.corrupting import Corruption
+from chunkstudio.tasks.adding_noise import Corruption
 
 _FIRST_RATE = round(Corruption.rate)
 _LARGEST_SEED = 999_999

@@ -25,7 +25,7 @@ from chunkstudio.gui.widgets.layout import (
     split,
 )
 from chunkstudio.gui.workspace import Workspace
-from chunkstudio.tasks.corrupting import NoisePreview
+from chunkstudio.tasks.adding_noise import NoisePreview
 
 _JOB = "noise preview"
 

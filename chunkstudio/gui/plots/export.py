@@ -18,6 +18,7 @@ from chunkstudio.gui.theme import colours
 from chunkstudio.gui.widgets.controls import Remark, button, choice, hint
 from chunkstudio.gui.widgets.file_dialogs import ask_save_path
 from chunkstudio.gui.widgets.layout import MARGIN, column, form, row, side_panel
+from chunkstudio.tasks.experiments.figure_edits import figure_edits, keep_figure_edits
 
 _PREVIEW_JOB = "figure preview"
 _PREVIEW_PIXELS = 1300
@@ -25,7 +26,7 @@ _TYPING_PAUSE_MS = 150
 
 
 def export_figure_dialog(studio: Studio, figure: Figure | None) -> None:
-    """Open the window's one export dialog, which remembers the last figure's wording."""
+    """Open the window's one export dialog, with the edits that the project has kept."""
     if figure is None or not any(map(figure.shows, figure.curves)):
         raise ChunkStudioError("There is no curve to export yet.")
     dialog = studio.window.findChild(FigureExport) or FigureExport(studio)
@@ -76,6 +77,7 @@ class FigureExport(QDialog):
         self.form.changed.connect(self._pause.start)
         self.size_choice.currentIndexChanged.connect(lambda: self._pause.start())
         self.finished.connect(self._stop_preview)
+        self.finished.connect(self._keep_edits)
 
         choices = form(("Size", self.size_choice), ("Format", self.format_choice))
         panel = side_panel(choices, self.form)
@@ -88,11 +90,10 @@ class FigureExport(QDialog):
         self.resize(1020, 600)
 
     def open_for(self, figure: Figure) -> None:
-        if len(figure.panels) != len(self._figure.panels):
-            style = "acl" if len(figure.panels) <= 2 else "acl-wide"
-            self.size_choice.setCurrentText(STYLES[style].title)
         self._figure = figure
-        self.form.fill(figure)
+        edits = figure_edits(self._studio.project, figure)
+        self.size_choice.setCurrentText(STYLES[edits.style].title)
+        self.form.fill(figure, edits)
         self.preview.image = QImage()
         self.problem.say()
         self._draw_preview()
@@ -102,9 +103,12 @@ class FigureExport(QDialog):
     def _style(self) -> str:
         return list(STYLES)[self.size_choice.currentIndex()]
 
+    def _keep_edits(self) -> None:
+        keep_figure_edits(self._studio.project, self._figure, self.form.edits(self._style))
+
     def _edited(self) -> Figure | None:
         try:
-            return self.form.applied_to(self._figure)
+            return self.form.edits(self._style).applied_to(self._figure)
         except ChunkStudioError as error:
             self._stop_preview()
             self.problem.say(str(error))

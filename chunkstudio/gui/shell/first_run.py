@@ -5,12 +5,9 @@ import sys
 from contextlib import suppress
 
 from chunkstudio.base.folders import cache_folder
-from chunkstudio.base.progress import Progress
 from chunkstudio.base.version import VERSION
-from chunkstudio.formats.datasets.samples import sample_corpora
 from chunkstudio.gui.studio import Studio
-from chunkstudio.models.protocol import Training
-from chunkstudio.models.registry import MODEL_NAMES, ModelSpec
+from chunkstudio.tasks.training import compile_models
 
 _TITLE = "First start: compiling the models, once"
 
@@ -25,10 +22,4 @@ def compile_kernels_once(studio: Studio) -> None:
             marker.touch()
 
     if not marker.exists():
-        studio.jobs.start("compile", _TITLE, _run_every_model, remember)
-
-
-def _run_every_model(progress: Progress) -> None:
-    corpus = sample_corpora()[0].select(range(20))
-    for name in progress.each(MODEL_NAMES):
-        ModelSpec(name).fit(Training(corpus), progress.quiet()).predict(corpus, progress.quiet())
+        studio.jobs.start("compile", _TITLE, compile_models, remember)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QRegularExpressionValidator
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from chunkstudio.gui.widgets.controls import label, titled_choice, tooltip
-from chunkstudio.tasks.importing import ColumnUse, Use, columns_option
+from chunkstudio.tasks.files.import_preview import ColumnUse, Use, columns_option
 
 AUTOMATIC = "Automatic"
 

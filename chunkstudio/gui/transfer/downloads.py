@@ -8,7 +8,7 @@ from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import heading, hint, label
 from chunkstudio.gui.widgets.dialog import TaskDialog
 from chunkstudio.gui.widgets.layout import MARGIN, column, holder
-from chunkstudio.tasks import corpora
+from chunkstudio.tasks.files import corpora
 
 _TERMS_WIDTH = 480
 

@@ -23,8 +23,8 @@ from chunkstudio.gui.widgets.dialog import TaskDialog
 from chunkstudio.gui.widgets.file_dialogs import ANY_FILE, ask_save_path
 from chunkstudio.gui.widgets.layout import MARGIN, STRETCH, column, form, holder, row, scrolling
 from chunkstudio.gui.wording import counted
-from chunkstudio.tasks import corpora
-from chunkstudio.tasks.exporting import (
+from chunkstudio.tasks.files import corpora
+from chunkstudio.tasks.files.export_preview import (
     Forecast,
     forecast_export,
     format_named_by,

@@ -19,8 +19,8 @@ from chunkstudio.gui.widgets.controls import Remark, file_view, heading, hint
 from chunkstudio.gui.widgets.dialog import TaskDialog
 from chunkstudio.gui.widgets.layout import GAP, MARGIN, STRETCH, column, holder, row, scrolling
 from chunkstudio.gui.wording import counted, size_of
-from chunkstudio.tasks import corpora
-from chunkstudio.tasks.importing import Preview, preview_corpus
+from chunkstudio.tasks.files import corpora
+from chunkstudio.tasks.files.import_preview import Preview, preview_corpus
 
 _PREVIEW_JOB = "import preview"
 _FORM_WIDTH = 360

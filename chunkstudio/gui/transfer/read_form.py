@@ -8,7 +8,7 @@ from chunkstudio.formats.registry import FORMATS
 from chunkstudio.gui.transfer.column_form import AUTOMATIC, ColumnForm
 from chunkstudio.gui.widgets.controls import Remark, check_box, heading, hint, titled_choice
 from chunkstudio.gui.widgets.layout import column, form, holder
-from chunkstudio.tasks.importing import Preview
+from chunkstudio.tasks.files.import_preview import Preview
 
 SCHEME_TITLES = {
     "iob2": "IOB2",

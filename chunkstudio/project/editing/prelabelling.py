@@ -12,12 +12,10 @@ from chunkstudio.project.editing.relabelling import layer_edit
 from chunkstudio.project.edits import Edit, Relabelling
 
 
-def prelabel(
-    corpus: Corpus, before: Corpus, predicted: Layer, model: str, *, overwrite: bool
-) -> Edit:
+def prelabel(corpus: Corpus, before: Corpus, predicted: Layer, model: str, up_to: Status) -> Edit:
     """Give `corpus` the labels that a model predicted for its revision `before`.
 
-    They go to the unlabelled sentences or, with `overwrite`, to all but the checked ones.
+    They go to the sentences that are trusted no more than `up_to`, and never to a checked one.
     Sentences that were edited while the model ran keep their labels.
     """
     if corpus.words != before.words or not np.array_equal(corpus.offsets, before.offsets):
@@ -26,7 +24,7 @@ def prelabel(
 
     def edit_of(target: Corpus) -> Relabelling:
         layer = target.layer(predicted.name)
-        taken = layer.statuses != Status.CHECKED if overwrite else ~layer.labelled
+        taken = layer.statuses <= min(up_to, Status.GIVEN)
         if earlier is not None:
             taken[target.sentences_with(~layer.column.matches(earlier.column))] = False
         tokens = np.flatnonzero(np.repeat(taken, target.lengths))

@@ -13,7 +13,7 @@ from chunkstudio.models.registry import ModelSpec
 from chunkstudio.models.storage import load_model
 from chunkstudio.noise.noisy import NoiseSettings
 from chunkstudio.noise.registry import apply_noise
-from chunkstudio.scoring.chunks import score_labels
+from chunkstudio.scoring.spans import score_labels
 from tests.support import bracketed, corpora
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")

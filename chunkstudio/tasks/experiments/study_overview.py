@@ -14,7 +14,7 @@ from chunkstudio.figures.tables.analysis import label_shift_table
 from chunkstudio.figures.tables.results import best_settings_table, results_table, table_places
 from chunkstudio.figures.tables.table import Table
 from chunkstudio.formats.datasets.public import is_conll2000
-from chunkstudio.tasks.experimenting import Experiments
+from chunkstudio.tasks.experiments.project_studies import Experiments
 
 
 def read_ahead() -> None:

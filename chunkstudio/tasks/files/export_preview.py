@@ -11,7 +11,7 @@ from chunkstudio.formats.options import WriteOptions
 from chunkstudio.formats.registry import format_named, format_with_suffix
 from chunkstudio.formats.text_files import plain_suffix
 from chunkstudio.formats.writing import Output, render
-from chunkstudio.tasks.importing import EXCERPT_LINES, LINE_WIDTH
+from chunkstudio.tasks.files.import_preview import EXCERPT_LINES, LINE_WIDTH
 
 _EXCERPT_SENTENCES = 20
 

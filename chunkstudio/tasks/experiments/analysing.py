@@ -19,9 +19,9 @@ from chunkstudio.formats.options import DEFAULT_OPTIONS, ReadOptions
 from chunkstudio.formats.reading import read_corpus
 from chunkstudio.formats.tables.records import write_records
 from chunkstudio.scoring.bootstrap import RESAMPLES
-from chunkstudio.scoring.chunks import score_labels
 from chunkstudio.scoring.errors import ERROR_KINDS, SpanError
 from chunkstudio.scoring.report import conlleval_report
+from chunkstudio.scoring.spans import score_labels
 
 
 @dataclass(frozen=True)

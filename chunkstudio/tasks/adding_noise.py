@@ -7,7 +7,7 @@ from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import CHUNK
 from chunkstudio.noise.noisy import NoiseSettings, Noisy
 from chunkstudio.noise.registry import DEFAULT_SETTINGS, apply_noise
-from chunkstudio.tasks.choosing import labelled_layer
+from chunkstudio.tasks.choosing_layers import labelled_layer
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """Giving a corpus that is still being labelled a model's labels to start from."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -40,13 +40,7 @@ class Prediction:
         return self.labelled.renamed(f"{self.before.name}, by {self.model}")
 
     def edit(self, corpus: Corpus, up_to: Status) -> Edit:
-        """Relabel the sentences that are trusted no more than `up_to`, and never a checked one."""
-        if (layer := corpus.find_layer(self.layer)) is not None:
-            # `prelabel` spares what is checked, so whatever must be spared is shown to it as that.
-            spared = np.where(layer.statuses > up_to, np.uint8(Status.CHECKED), layer.statuses)
-            corpus = corpus.with_layer(replace(layer, statuses=spared))
-        predicted = self.labelled.layer(self.layer)
-        return prelabel(corpus, self.before, predicted, self.model, overwrite=True)
+        return prelabel(corpus, self.before, self.labelled.layer(self.layer), self.model, up_to)
 
 
 def predict_for(

@@ -12,7 +12,7 @@ from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.label_set import Label, label_colour
 from chunkstudio.corpus.layer import CHUNK, POS, Kind, Layer, Status
 from chunkstudio.corpus.spans import opening
-from chunkstudio.formats.tag_descriptions import tag_descriptions
+from chunkstudio.formats.tag_descriptions import standard_descriptions
 from chunkstudio.project.editing import label_sets
 from chunkstudio.project.editing.labelling import label_stretches, typed_label
 from chunkstudio.project.editing.layers import in_layer
@@ -30,7 +30,7 @@ def offered_labels(layer: Layer | None, kind: Kind) -> list[Label]:
     usual = _USUAL_LAYERS[kind]
     meanings: Mapping[str, str] = {}
     if layer is None or usual in (layer.name, layer.alias):
-        meanings = tag_descriptions(usual)
+        meanings = standard_descriptions(kind)
     if layer is None or (layer.name == usual and not layer.label_set):
         return [Label(name, label_colour(name), "", text) for name, text in meanings.items()]
     return [
@@ -71,7 +71,7 @@ def _in_first_layer(
     They are what ``chunk`` means either way, so that commands find them without being told.
     """
     usual = name = _USUAL_LAYERS[kind]
-    if kind is Kind.SPANS and label and typed_label(label, kind) not in tag_descriptions(CHUNK):
+    if kind is Kind.SPANS and label and typed_label(label, kind) not in standard_descriptions(kind):
         name = _FIRST_SPANS
     edit = in_layer(corpus, name, kind, lambda blank: edit_of(blank, name))
     if isinstance(edit, LayerChange) and edit.new is not None and name != usual:

@@ -20,7 +20,7 @@ from chunkstudio.experiments.sweep import run_sweep
 from chunkstudio.project.project import Project
 from chunkstudio.project.studies import StoredStudy, StudyStore
 from chunkstudio.project.study_choices import StudyChoices
-from chunkstudio.tasks.sweeping import plan_study
+from chunkstudio.tasks.experiments.sweeping import plan_study
 
 # A result with its packed labels, on its way from a job's thread to the project.
 Finished = tuple[Result, bytes]

@@ -12,9 +12,14 @@ from chunkstudio.formats.columns.predictions import write_predictions
 from chunkstudio.project.editing.relabelling import relabel
 from chunkstudio.project.project import Project
 from chunkstudio.project.study_choices import StudyChoices
-from chunkstudio.tasks.examining import examination, read_import, rivals_on_offer, runs_on_offer
-from chunkstudio.tasks.experimenting import Experiments, chosen_study
-from chunkstudio.tasks.surveying import Survey
+from chunkstudio.tasks.experiments.project_studies import Experiments, chosen_study
+from chunkstudio.tasks.experiments.run_details import (
+    examination,
+    read_import,
+    rivals_on_offer,
+    runs_on_offer,
+)
+from chunkstudio.tasks.experiments.study_overview import Survey
 from tests.tasks.layered import layered, without_every_third
 
 CHOICES = StudyChoices(

@@ -4,7 +4,7 @@ from chunkstudio.corpus.filters import Filters
 from chunkstudio.corpus.layer import Status
 from chunkstudio.project.editing.layers import remove_layer, rename_layer
 from chunkstudio.project.project import Project
-from chunkstudio.tasks.resuming import Bookmark, Bookmarks
+from chunkstudio.tasks.bookmarks import Bookmark, Bookmarks
 from tests.support import bracketed
 
 OWLS = bracketed("[NP Owls/NNS]", name="owls").with_labels("ner", [["B-X"]])

@@ -24,7 +24,7 @@ from chunkstudio.figures.tables.analysis import confusion_table, type_table
 from chunkstudio.figures.tables.table import Table
 from chunkstudio.scoring.bootstrap import CONFIDENCE
 from chunkstudio.scoring.errors import ERROR_KINDS, SpanError
-from chunkstudio.tasks.experimenting import Experiments, Finished
+from chunkstudio.tasks.experiments.project_studies import Experiments, Finished
 
 TOKEN_LABELS = "Token labels"
 _SIGNIFICANCE = 0.05

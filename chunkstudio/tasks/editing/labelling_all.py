@@ -12,7 +12,7 @@ from chunkstudio.corpus.spans import OUTSIDE, find_spans
 from chunkstudio.project.editing import labelling
 from chunkstudio.project.editing.relabelling import Effect
 from chunkstudio.project.edits import Edit, LayerChange, Relabelling
-from chunkstudio.tasks.labelling import first_labels
+from chunkstudio.tasks.editing.labelling import first_labels
 
 
 @dataclass(frozen=True)

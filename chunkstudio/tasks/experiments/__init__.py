@@ -1,0 +1,1 @@
+"""Sweeps and mixes, their analysis and figures, and reproducing the papers."""
