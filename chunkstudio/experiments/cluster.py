@@ -30,10 +30,11 @@ _CENSUS_SECONDS = 1.0
 _FAREWELL_SECONDS = 0.4
 _THREAD_NAME = "scheduler"
 
-# The client logs tracebacks for a lost connection, which a sweep reports in a sentence.
-logging.getLogger("distributed.client").addFilter(
-    lambda record: not (record.exc_info and str(record.threadName).startswith(_THREAD_NAME))
-)
+# Dask logs tracebacks for a lost connection, which a sweep reports in a sentence.
+for _logger in ("distributed.client", "distributed.batched"):
+    logging.getLogger(_logger).addFilter(
+        lambda record: not (record.exc_info and str(record.threadName).startswith(_THREAD_NAME))
+    )
 
 
 class CorporaPlugin(distributed.WorkerPlugin):  # type: ignore[misc]
