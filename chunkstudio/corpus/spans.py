@@ -5,6 +5,7 @@ A stray ``I-X``, one that continues no span of type X, opens a span, as it does 
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -110,7 +111,12 @@ def labels_from_spans(spans: Spans, token_count: int) -> Column:
 def ill_formed(labels: Column, offsets: Ints) -> Mask:
     """Which tokens have a stray ``I-``."""
     _, _, continues = _read(labels, offsets)
-    return labels.where(_is_inside) & ~continues
+    return _parsed(labels.vocabulary).is_inside.take(labels.ids) & ~continues
+
+
+def opened_by_strays(labels: Column, spans: Spans) -> Mask:
+    """Which of the labels' spans start with a stray ``I-``."""
+    return _parsed(labels.vocabulary).is_inside.take(labels.ids[spans.starts])
 
 
 def repaired(labels: Column, offsets: Ints) -> Column:
@@ -118,17 +124,28 @@ def repaired(labels: Column, offsets: Ints) -> Column:
     return labels_from_spans(find_spans(labels, offsets), len(labels))
 
 
-def _is_inside(label: str) -> bool:
-    return split_label(label)[0] == "I"
+class _Parsed(NamedTuple):
+    """For each label of a vocabulary: its type's number in `names`, and whether it is an ``I-``."""
+
+    names: Vocabulary
+    type_ids: Ints
+    is_inside: Mask
+
+
+# The window reads the spans of one sentence at a time, each with the whole layer's vocabulary.
+@lru_cache(32)
+def _parsed(labels: Vocabulary) -> _Parsed:
+    parts = [split_label(label) for label in labels]
+    names = Vocabulary(sorted({name for prefix, name in parts if prefix != OUTSIDE}))
+    type_ids = [NO_TYPE if prefix == OUTSIDE else names.id_of(name) for prefix, name in parts]
+    is_inside = np.array([prefix == "I" for prefix, _ in parts], dtype=bool)
+    return _Parsed(names, np.array(type_ids, dtype=np.int32), is_inside)
 
 
 def _read(labels: Column, offsets: Ints) -> tuple[Ints, Vocabulary, Mask]:
     """Each token's span type, the types' names, and whether it continues the token before."""
-    parts = [split_label(label) for label in labels.vocabulary]
-    names = Vocabulary(sorted({name for prefix, name in parts if prefix != OUTSIDE}))
-    type_ids = [NO_TYPE if prefix == OUTSIDE else names.id_of(name) for prefix, name in parts]
-    types = np.array(type_ids, dtype=np.int32)[labels.ids]
-    continues = labels.where(_is_inside)
+    names, type_ids, is_inside = _parsed(labels.vocabulary)
+    types, continues = type_ids[labels.ids], is_inside.take(labels.ids)
     continues[1:] &= types[1:] == types[:-1]
     continues[offsets[:-1]] = False
     return types, names, continues

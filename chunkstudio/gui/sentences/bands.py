@@ -9,7 +9,7 @@ import numpy as np
 from chunkstudio.base.arrays import Integers, Mask
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.layer import Kind
-from chunkstudio.corpus.spans import Span, find_spans, opening
+from chunkstudio.corpus.spans import Span, find_spans, opened_by_strays
 from chunkstudio.gui.sentences.tiers import LabelRow
 
 
@@ -36,12 +36,12 @@ class Bands:
         strays = np.zeros(len(labels), dtype=bool)
         if kind is Kind.SPANS:
             spans = find_spans(labels, np.array([0, len(labels)], dtype=np.int32))
-            openers = labels.take(spans.starts)
-            stray = openers.where(lambda label: label != opening(label))
+            stray = opened_by_strays(labels, spans)
             if not raw:
-                texts = spans.types.with_strings(
-                    stray, [f"{label}?" for label in openers.take(stray).strings()]
-                )
+                texts = spans.types
+                if stray.any():
+                    openers = labels.take(spans.starts[stray]).strings()
+                    texts = texts.with_strings(stray, [f"{label}?" for label in openers])
                 return cls(spans.starts, spans.stops, spans.types, texts, stray)
             strays[spans.starts] = stray
         starts = np.flatnonzero(labels.where(lambda label: label != kind.blank))

@@ -105,6 +105,8 @@ class SentenceCanvas(RowScroller):
         return self.layout_of(row).height
 
     def row_of(self, sentence: int) -> int | None:
+        if 0 <= sentence < self.row_count() and self.sentences[sentence] == sentence:
+            return sentence
         rows = np.flatnonzero(self.sentences == sentence)
         return int(rows[0]) if len(rows) else None
 

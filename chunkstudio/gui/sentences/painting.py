@@ -146,13 +146,15 @@ class SentencePainter:
         shows_all = placed.bands is None or is_blank or typography.display.raw_labels
         labels = row.labels.strings(tokens.start, tokens.stop)
         changes = row.changed[tokens.start : tokens.stop].tolist()
+        self._use(face, muted)
         for token, label, changed in zip(tokens, labels, changes, strict=True):
             if shows_all or changed:
                 box = layout.box(columns[token], columns[token], placed.top, placed.bottom)
                 if placed.bands is None or label == row.kind.blank:
-                    self.text(box, label, face, muted)
+                    self._fitted(box, label, face)
                 if changed:
                     self.changed(box)
+                    self._use(face, muted)
 
     def _bands(
         self,
@@ -186,9 +188,10 @@ class SentencePainter:
 
     def _fitted(self, box: QRectF, text: str, face: Face) -> None:
         x, y, width, height = box.x(), box.y(), box.width(), box.height()
-        if face.width(text) > width:
+        if (needed := face.width(text)) > width:
             text = face.metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(width))
-        corner = int(x + (width - face.width(text)) / 2), int(y + (height - face.height) / 2)
+            needed = face.width(text)
+        corner = int(x + (width - needed) / 2), int(y + (height - face.height) / 2)
         self._painter.drawStaticText(*corner, face.shaped(text))
 
     def _use(self, face: Face, colour: str) -> None:

@@ -39,7 +39,8 @@ class RowScroller(QAbstractScrollArea):
     def visible_rows(self) -> Iterator[tuple[int, int]]:
         """Each row on screen, with the y of its top."""
         row, y = self._top[0], -self._top[1]
-        while row < self.row_count() and y < self.viewport().height():
+        count, height = self.row_count(), self.viewport().height()
+        while row < count and y < height:
             yield row, y
             y += self.row_height(row)
             row += 1

@@ -89,6 +89,10 @@ class Version:
 def align(tiers: Sequence[Tier], sentence: int) -> list[Version]:
     """Line a sentence's versions up in columns. A row that only repeats the first is left out."""
     first = tiers[0]
+    if len(tiers) == 1 and first.alignment is None:
+        start, stop = first.corpus.bounds(sentence)
+        columns = np.arange(stop - start)
+        return [_version(first, first, sentence, columns, columns, same_words=True)]
     words = [tier.corpus.words.strings(*tier.corpus.bounds(sentence)) for tier in tiers]
     partners = [
         _partners(own, words[0])

@@ -32,10 +32,7 @@ class Face:
         self.shaped = lru_cache(1000)(_shaped)
 
     def widths(self, texts: Column) -> Integers:
-        """Of each token's text. Each distinct one is measured once."""
-        used, places = np.unique(texts.ids, return_inverse=True)
-        measured = map(self.width, map(texts.vocabulary.__getitem__, used.tolist()))
-        return np.fromiter(measured, np.int64, len(used))[places]
+        return np.fromiter(map(self.width, texts.strings()), np.int64, len(texts))
 
 
 class Typography:

@@ -11,6 +11,7 @@ from itertools import pairwise
 import numpy as np
 
 from chunkstudio.base.arrays import Longs
+from chunkstudio.corpus.column import Vocabulary
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.project.store.database import verified
 from chunkstudio.project.store.parts import (
@@ -41,17 +42,19 @@ def write_revision(
         # Revisions share whatever an edit did not touch.
         if value is old_parts.get(part):
             continue
-        content = encode_part(value)
-        if part in old_parts:
-            bounds = _stored_bounds(connection, corpus_id, part)
+        if part not in old_parts:
+            content = encode_part(value)
+            starts = range(0, len(content) or 1, PAGE_BYTES)
+            pages = dict(enumerate(content[start : start + PAGE_BYTES] for start in starts))
+        elif added := _added_strings(old_parts[part], value):
+            pages = _extended_list(connection, corpus_id, part, added)
+        else:
             before = encode_part(old_parts[part])
             suspect = range(len(before))
             if size := token_bytes(part):
                 suspect = range(edited.start * size, edited.stop * size)
-            pages = _changed_pages(bounds, before, content, suspect)
-        else:
-            starts = range(0, len(content) or 1, PAGE_BYTES)
-            pages = dict(enumerate(content[start : start + PAGE_BYTES] for start in starts))
+            bounds = _stored_bounds(connection, corpus_id, part)
+            pages = _changed_pages(bounds, before, encode_part(value), suspect)
         connection.executemany(
             "REPLACE INTO pages VALUES (?, ?, ?, ?, ?)",
             ((corpus_id, part, n, zlib.crc32(page.data), page.data) for n, page in pages.items()),
@@ -70,6 +73,26 @@ def read_parts(connection: sqlite3.Connection, corpus_id: int) -> Parts:
     ):
         pages[part].append(verified(content, checksum))
     return {part: b"".join(pages.pop(part)) for part in list(pages)}
+
+
+def _added_strings(old: object, new: object) -> tuple[str, ...]:
+    """What a vocabulary has gained at its end, if that is all that has changed."""
+    if isinstance(old, Vocabulary) and isinstance(new, Vocabulary) and old:
+        return new[len(old) :] if new[: len(old)] == old else ()
+    return ()
+
+
+def _extended_list(
+    connection: sqlite3.Connection, corpus_id: int, part: str, added: tuple[str, ...]
+) -> dict[int, Bytes]:
+    """The last page of a JSON list, with more items. Encoding all would slow every new word."""
+    number, content = connection.execute(
+        "SELECT number, content FROM pages WHERE corpus = ? AND part = ?"
+        " AND length(content) ORDER BY number DESC LIMIT 1",
+        (corpus_id, part),
+    ).fetchone()
+    page = content[:-1] + b", " + encode_part(added).tobytes()[1:]
+    return {number: encode_part(page)}
 
 
 def _stored_bounds(connection: sqlite3.Connection, corpus_id: int, part: str) -> Longs:
