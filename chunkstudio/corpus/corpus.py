@@ -11,10 +11,21 @@ import numpy as np
 
 from chunkstudio.base.arrays import Integers, Ints, Mask
 from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.corpus import fallback_tags
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.document import NO_DOCUMENT, NO_OFFSET, Document
 from chunkstudio.corpus.label_lists import LabelLists, column_of, layer_from_lists
-from chunkstudio.corpus.layer import CHUNK, NO_TAG, POS, Kind, Layer, Status, kind_of, layer_title
+from chunkstudio.corpus.layer import (
+    CHUNK,
+    POS,
+    UPOS,
+    XPOS,
+    Kind,
+    Layer,
+    Status,
+    kind_of,
+    layer_title,
+)
 from chunkstudio.corpus.sentence_info import SentenceInfo
 from chunkstudio.corpus.source import Source
 
@@ -168,8 +179,11 @@ class Corpus:
         return next(named, None) or next(aliased, None)
 
     def layer(self, name: str) -> Layer:
-        """The layer, or an error for the user if the corpus lacks it."""
-        if (layer := self.find_layer(name)) is None:
+        """The layer, or an error for the user if the corpus lacks it.
+
+        Unlike `find_layer`, it gives ``pos`` as that name shows it. See `fallback_tags`.
+        """
+        if (layer := self._pos_layer if name.lower() == POS else self.find_layer(name)) is None:
             others = f" Choose from {', '.join(self.layers)}." if self.all_layers else ""
             raise ChunkStudioError(f"{self.name} has no {layer_title(name)} layer.{others}")
         return layer
@@ -185,20 +199,19 @@ class Corpus:
 
     def column(self, name: str) -> Column:
         """The labels of a layer."""
-        column = self.layer(name).column
-        return self.pos if name == POS and self.pos is not None else column
+        return self.layer(name).column
+
+    @cached_property
+    def _pos_layer(self) -> Layer | None:
+        layer, upos = self.find_layer(POS), self.find_layer(UPOS)
+        if layer is None or layer.name != XPOS or upos is None:
+            return layer
+        return fallback_tags.filled(layer, upos)
 
     @cached_property
     def pos(self) -> Column | None:
-        """The layer ``pos``. In CoNLL-U that is a token's XPOS or, if it has none, its UPOS."""
-        layer, upos = self.find_layer(POS), self.find_layer("upos")
-        if layer is None or layer.name != "xpos" or upos is None:
-            return None if layer is None else layer.column
-        ids, vocabulary = layer.column.ids, layer.column.vocabulary
-        if NO_TAG not in vocabulary:
-            return layer.column
-        both = vocabulary.including(upos.column.vocabulary)
-        return Column(np.where(ids == both.id_of(NO_TAG), upos.column.ids_in(both), ids), both)
+        """The layer ``pos``."""
+        return None if self._pos_layer is None else self._pos_layer.column
 
     @cached_property
     def chunks(self) -> Column | None:
@@ -225,8 +238,10 @@ class Corpus:
         status: str | Sequence[str] | None = None,
     ) -> "Corpus":
         """A new corpus with the layer added or replaced. A sentence given None is unlabelled."""
-        old = self.find_layer(layer)
-        return self.with_layer(layer_from_lists(layer, old, labels, self.offsets, kind, status))
+        old = self.find_layer(layer) and self.layer(layer)
+        return self._replacing(
+            old, layer_from_lists(layer, old, labels, self.offsets, kind, status)
+        )
 
     def with_layer(self, layer: Layer) -> "Corpus":
         """The corpus with this layer in place of the one of its name, or else after the others."""
@@ -240,7 +255,7 @@ class Corpus:
 
         A new layer is of the `kind`, or else of that which its name and labels show.
         """
-        old = self.find_layer(name)
+        old = self.find_layer(name) and self.layer(name)
         statuses = (Status.GIVEN if status is None else status).for_each(len(self))
         if old is None:
             kind = kind or kind_of(name, column.vocabulary)
@@ -250,7 +265,13 @@ class Corpus:
                 f"The {layer_title(old.name)} layer of {self.name} holds {old.kind}, not {kind}."
             )
         new = old.with_column(column)
-        return self.with_layer(new if status is None else replace(new, statuses=statuses))
+        return self._replacing(old, new if status is None else replace(new, statuses=statuses))
+
+    def _replacing(self, old: Layer | None, new: Layer) -> "Corpus":
+        if old is not None and old not in self.all_layers:
+            xpos, upos = self.layer(old.name), self.layer(UPOS)
+            new = fallback_tags.unfilled(new, xpos, upos, self.offsets[:-1])
+        return self.with_layer(new)
 
     def without_layer(self, name: str) -> "Corpus":
         """The corpus with no layer that has this name or alias."""
@@ -328,8 +349,6 @@ def _common_layers(corpora: Sequence[Corpus]) -> tuple[Layer, ...]:
         if pairing in common:
             common[pairing] = replace(common[pairing], alias=name)
             continue
-        if name == POS:
-            pairs = zip(parts, corpora, strict=True)
-            parts = [part.with_column(corpus.column(POS)) for part, corpus in pairs]
+        parts = [corpus.layer(name) for corpus in corpora]
         common[pairing] = replace(Layer.concatenate(parts), name=name, alias="")
     return tuple(common.values())

@@ -68,6 +68,7 @@ class Status(IntEnum):
 
 # The two layers of the papers and of the first release. See `Layer.alias`.
 POS, CHUNK = "pos", "chunk"
+UPOS, XPOS = "upos", "xpos"
 ALIAS_KINDS = {POS: Kind.TAGS, CHUNK: Kind.SPANS}
 
 
@@ -131,7 +132,7 @@ class Layer:
 
 def layer_title(name: str) -> str:
     """The name as it stands in a sentence, as in "the POS layer"."""
-    return name.upper() if name in (POS, "upos", "xpos") else name
+    return name.upper() if name in (POS, UPOS, XPOS) else name
 
 
 def check_layer_name(name: str, kind: Kind) -> None:

@@ -67,12 +67,13 @@ def _hash(seen: Corpus, layer: str) -> str:
 
 
 def _cut(corpus: Corpus, name: str) -> Corpus:
-    layer, pos = corpus.layer(name), corpus.find_layer(POS)
+    layer, pos = corpus.layer(name), corpus.find_layer(POS) and corpus.layer(POS)
+    is_pos = pos is not None and pos.name == layer.name
     given = Status.GIVEN.for_each(len(corpus))
     layers = []
-    if pos is not None and pos is not layer and (pos.labelled & layer.labelled).any():
+    if pos is not None and not is_pos and (pos.labelled & layer.labelled).any():
         layers.append(Layer(POS, Kind.TAGS, corpus.column(POS), given, pos.label_set))
     # The alias puts any layer of spans where `Corpus.fingerprint` looks for one.
-    alias = CHUNK if layer.kind is Kind.SPANS else POS if layer is pos else ""
+    alias = CHUNK if layer.kind is Kind.SPANS else POS if is_pos else ""
     layers.append(replace(layer, name=name, column=corpus.column(name), alias=alias))
     return Corpus.of(corpus.words, corpus.offsets, layers).renamed(corpus.name).labelled(name)

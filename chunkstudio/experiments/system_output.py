@@ -79,7 +79,9 @@ def _predictions_in(corpus: Corpus, test: Corpus, layer: str) -> Column:
 
 
 def _is_another_layer(labels: Column, test: Corpus, layer: str) -> bool:
-    return any(labels == each.column for each in test.all_layers if each is not test.layer(layer))
+    return any(
+        labels == each.column for each in test.all_layers if each is not test.find_layer(layer)
+    )
 
 
 def _check_same_text(corpus: Corpus, test: Corpus, path: Path | str) -> None:

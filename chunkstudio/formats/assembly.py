@@ -8,13 +8,13 @@ import numpy as np
 from chunkstudio.base.errors import InputError
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.corpus.layer import CHUNK, NO_TAG, POS, Kind, Layer, Status
+from chunkstudio.corpus.layer import CHUNK, NO_TAG, POS, UPOS, XPOS, Kind, Layer, Status
 from chunkstudio.corpus.schemes import detect_scheme, is_label, to_iob2
 from chunkstudio.corpus.spans import OUTSIDE
 from chunkstudio.formats.documents import with_documents
 from chunkstudio.formats.grid import UNLABELLED, Grid
 from chunkstudio.formats.layer_columns import Evidence, LayerColumn
-from chunkstudio.formats.layer_names import NER, UPOS, XPOS, free_name, is_universal, span_name
+from chunkstudio.formats.layer_names import NER, free_name, is_universal, span_name
 from chunkstudio.formats.roles import is_sure_label, is_typed
 
 _Layers = dict[LayerColumn, Layer]

@@ -81,7 +81,8 @@ class Export:
         titled = [(layer.role or layer.name, layer) for layer in self.layers]
         if (xpos := self._xpos_beside_upos()) is None:
             return titled
-        either = replace(xpos, name=POS, labels=self.corpus.column(POS))
+        pos = self.corpus.layer(POS)
+        either = replace(xpos, name=POS, labels=pos.column, labelled=pos.labelled)
         return [(POS, either), *titled[1:], (xpos.name, replace(xpos, role=""))]
 
     @property
@@ -141,7 +142,9 @@ class Export:
         if layer.kind is Kind.SPANS:
             files_own = source.options.get("scheme") if source and role == CHUNK else None
             own = origin.scheme if origin else files_own
-            respelling = self.scheme or (None if own == "iob2" else own)
+            # In the file's own lines, the other columns stay as they are.
+            asked = None if self.splices and origin and role != CHUNK else self.scheme
+            respelling = asked or (None if own == "iob2" else own)
         labels = spelled(layer.column, self.corpus, respelling)
         is_usual = USUAL_KINDS.get(layer.name) is layer.kind
         is_plain = bool(role) and (

@@ -8,10 +8,9 @@ from pathlib import Path
 
 from chunkstudio.base.errors import InputError
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.corpus.layer import CHUNK, NO_TAG, POS, layer_title
+from chunkstudio.corpus.layer import CHUNK, NO_TAG, POS, XPOS, layer_title
 from chunkstudio.corpus.source import Source
 from chunkstudio.formats.export import role_of
-from chunkstudio.formats.layer_names import XPOS
 from chunkstudio.formats.sources import LAYERS, NOTICE, layers_record, paired, source_layers
 from chunkstudio.formats.text_files import naming
 

@@ -98,9 +98,13 @@ class ColumnSample:
                 settled.add(role)
             layers.append(layer)
         if not options.no_further_layers:
-            dropped = [self.guessed.get(each.role) for each in choices if not each.has_column]
+            # As released, a bare chunk=4 or chunk=none drops the column that had the role.
+            dropped = [self.guessed.get(each.role) for each in options.choices() if not each.name]
             taken = {*roles.values(), *(place for place, _ in placed), *dropped}
-            layers += list(self._further_layers(taken, roles[WORD]))[:_MAX_GUESSED_LAYERS]
+            # To ask for no spans or no tags is to ask for no others in their place.
+            refused = {ALIAS_KINDS.get(each.role) for each in choices if not each.has_column}
+            further = (x for x in self._further_layers(taken, roles[WORD]) if x.kind not in refused)
+            layers += list(further)[:_MAX_GUESSED_LAYERS]
         unwanted = frozenset(each.name.lower() for each in choices if not each.has_column)
         return ColumnPlan(roles, sorted(layers, key=lambda layer: layer.place), unwanted)
 

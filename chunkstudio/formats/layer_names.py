@@ -7,11 +7,11 @@ from itertools import chain, count
 
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.column import Column
-from chunkstudio.corpus.layer import CHUNK, NO_TAG, POS, Kind, check_layer_name
+from chunkstudio.corpus.layer import CHUNK, NO_TAG, POS, UPOS, XPOS, Kind, check_layer_name
 from chunkstudio.corpus.spans import OUTSIDE, split_label
 from chunkstudio.formats.roles import plain_name
 
-NER, UPOS, XPOS = "ner", "upos", "xpos"
+NER = "ner"
 # The names that labels can suggest.
 USUAL_KINDS = {POS: Kind.TAGS, UPOS: Kind.TAGS, XPOS: Kind.TAGS, CHUNK: Kind.SPANS, NER: Kind.SPANS}
 UNIVERSAL_TAGS = frozenset(

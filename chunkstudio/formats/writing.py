@@ -66,7 +66,9 @@ class Output:
         )
         if self.format.says_unlabelled or (self.format.has_nulls and nulls):
             return []
-        return [layer for layer in self.held.all_layers if not layer.labelled.all()]
+        # UPOS stands in for an XPOS that is missing.
+        shown = (_whole_pos(self.held, layer) for layer in self.held.all_layers)
+        return [layer for layer in shown if not layer.labelled.all()]
 
     @property
     def changes_columns(self) -> bool:
@@ -111,9 +113,9 @@ class Output:
             wanted = {corpus.layer(name).name for name in options.layers} | {self._sole_layer}
             layers = [layer for layer in layers if layer.name in wanted]
         if options.layer:
-            sole = corpus.layer(options.layer)
+            sole = corpus.layer(corpus.layer(options.layer).name)
             role = next(role for role, kind in ALIAS_KINDS.items() if kind is sole.kind)
-            written = replace(sole.with_column(corpus.column(options.layer)), alias=role)
+            written = replace(corpus.layer(options.layer), alias=role)
             layers = [
                 written if x is sole else x for x in layers if x is sole or x.kind != sole.kind
             ]
@@ -183,4 +185,4 @@ def check_corpus_name(path: Path | str) -> None:
 
 def _whole_pos(corpus: Corpus, layer: Layer) -> Layer:
     """XPOS that is written without UPOS takes what it lacks from there."""
-    return layer.with_column(corpus.column(POS)) if layer is corpus.find_layer(POS) else layer
+    return corpus.layer(POS) if layer is corpus.find_layer(POS) else layer

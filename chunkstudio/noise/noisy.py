@@ -115,7 +115,7 @@ class Noisy:
 
     def with_changes_unchecked(self) -> "Noisy":
         """Nobody has checked what the noise made of a sentence, so it counts as given."""
-        layer = self.corpus.layer(self.layer)
+        layer = self.corpus.layer(self.corpus.layer(self.layer).name)
         checked = layer.statuses == Status.CHECKED
         if not checked.any():
             return self

@@ -8,12 +8,12 @@ from numpy.random import Generator
 from chunkstudio.base.arrays import Integers, Mask
 from chunkstudio.corpus.column import UNKNOWN, Column
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.corpus.layer import NO_TAG, POS, Kind, Layer
+from chunkstudio.corpus.layer import NO_TAG, POS, UPOS, Kind, Layer
 from chunkstudio.corpus.spans import OUTSIDE, continuing, split_label
 from chunkstudio.noise.noisy import Change, NoiseSettings, Noisy
 
 # Universal Dependencies has a tag of its own for a filled pause.
-_PAUSE_TAGS = {"upos": "INTJ"}
+_PAUSE_TAGS = {UPOS: "INTJ"}
 
 
 def white(noisy: Noisy, chance: float, random: Generator, _: NoiseSettings) -> Noisy:
@@ -44,7 +44,7 @@ def filled(noisy: Noisy, chance: float, random: Generator, settings: NoiseSettin
     """
     token_count = noisy.corpus.token_count
     noisy, pauses = noisy.doubled(random.random(token_count) < chance, Change.PAUSE, before=True)
-    corpus, target = noisy.corpus, noisy.corpus.layer(noisy.layer)
+    corpus, target = noisy.corpus, noisy.corpus.find_layer(noisy.layer)
     starts = corpus.offsets[:-1]
     opening_pauses = starts[noisy.changes[starts] == Change.PAUSE]
     for layer in corpus.all_layers:
@@ -71,7 +71,7 @@ def repeat(noisy: Noisy, chance: float, random: Generator, settings: NoiseSettin
     eligible = _before_function_word(noisy.corpus, settings)
     struck = eligible & (random.random(len(eligible)) < chance)
     noisy, copies = noisy.doubled(struck, Change.REPEAT, before=False)
-    corpus, target = noisy.corpus, noisy.corpus.layer(noisy.layer)
+    corpus, target = noisy.corpus, noisy.corpus.find_layer(noisy.layer)
     for layer in corpus.layers_of(Kind.SPANS):
         labels = layer.column.compact()
         copied = labels.take(copies)

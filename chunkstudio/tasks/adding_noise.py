@@ -40,7 +40,7 @@ class Corruption:
 
     def noisy_copy(self) -> Corpus:
         """Named for its noise, and for the layer too unless that is the main one."""
-        is_main = self.corpus.layer(self.layer) is self.corpus.main_layer
+        is_main = self.corpus.find_layer(self.layer) is self.corpus.main_layer
         where = self.corpus.name if is_main else f"{self.corpus.name} {self.layer}"
         return self.apply().corpus.renamed(f"{where} {self.model} {self.rate:g}")
 

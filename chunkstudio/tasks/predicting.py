@@ -8,15 +8,13 @@ import numpy as np
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.corpus import Corpus, offsets_from_lengths
-from chunkstudio.corpus.layer import POS, Kind, layer_title
+from chunkstudio.corpus.layer import POS, UPOS, XPOS, Kind, layer_title
 from chunkstudio.formats.columns.predictions import prediction_losses, write_predictions
 from chunkstudio.formats.registry import format_with_suffix
 from chunkstudio.formats.text_files import plain_suffix
 from chunkstudio.models.trained import TrainedModel
 from chunkstudio.scoring.spans import Scores, score_labels
 from chunkstudio.tasks.choosing_layers import labelled_layer
-
-_POS_NAMES = ("upos", "xpos")
 
 
 @dataclass(frozen=True)
@@ -44,7 +42,7 @@ class Predictor:
         if self.tagger is None:
             self._check_tagged(corpus)
             labelled, name = self.model.label(corpus, progress), self.model.layer
-            is_pos = self.model.kind is Kind.TAGS and name.lower() in _POS_NAMES
+            is_pos = self.model.kind is Kind.TAGS and name.lower() in (UPOS, XPOS)
             return _as_pos(labelled, name) if is_pos else labelled
         tagged = _as_pos(self.tagger.label(corpus, progress.quiet()), self.tagger.layer)
         tags = tagged.layer(self.tagger.layer)

@@ -17,16 +17,7 @@ def test_a_txt_name_keeps_format_scheme_and_encoding(command, source, tmp_path):
 
 
 def test_options_choose_columns_and_scheme_and_losses_are_told(command, source):
-    options = [
-        "--encoding",
-        "latin1",
-        "--columns",
-        "chunk=4,none=3",
-        "--scheme",
-        "iob2",
-        "--to",
-        "csv",
-    ]
+    options = ["--encoding", "latin1", "--columns", "chunk=4", "--scheme", "iob2", "--to", "csv"]
     outcome = command("convert", source, "-", *options)
     assert outcome.out == "sentence_id,word,pos,chunk\n1,Tromsø,NNP,B-LOC\n1,froze,VBD,O\n"
     assert "loses column 3" in outcome.err
@@ -59,7 +50,7 @@ def test_a_file_is_converted_in_place_only_if_nothing_is_lost(command, source):
     )
     assert source.read_bytes() == before
     assert command("convert", source, source, "--encoding", "l1", "--scheme", "iob2").code == 0
-    assert source.read_bytes() == before.replace(b" U-", b" B-")
+    assert source.read_bytes() == before.replace(b"U-NP", b"B-NP").replace(b"U-VP", b"B-VP")
 
 
 def test_utf_8_sig_gets_its_mark(command, source, tmp_path):
@@ -68,7 +59,7 @@ def test_utf_8_sig_gets_its_mark(command, source, tmp_path):
 
 
 def test_noise_reads_and_tells_losses_as_convert_does(command, source):
-    options = ["--encoding", "latin1", "--columns", "chunk=4,none=3", "--to", "csv", "--rate", "0"]
+    options = ["--encoding", "latin1", "--columns", "chunk=4", "--to", "csv", "--rate", "0"]
     outcome = command("noise", source, "-", *options)
     assert "Tromsø,NNP,U-LOC" in outcome.out
     assert "loses column 3" in outcome.err

@@ -32,10 +32,10 @@ BOTH = record(tokens="Oslo froze", ner_tags="B-LOC O", chunk_tags="B-NP B-VP")
 READINGS = [
     (FOUR, "", "pos chunk ner"),
     (FOUR.replace("I-LOC", "O"), "", "pos chunk ner"),
-    (FOUR, "chunk=4", "pos phrase ner:chunk"),
+    (FOUR, "chunk=4", "pos ner:chunk"),
     (FOUR, "chunk:chunk=4", "pos phrase chunk"),
     (FOUR, "pos=none", "chunk ner"),
-    (FOUR, "chunk=none", "pos ner"),
+    (FOUR, "chunk=none", "pos"),
     (FOUR, "ner=none", "pos chunk"),
     (FOUR, "none=4", "pos chunk"),
     (FOUR, "places=4,penn=2", "penn:pos chunk places"),
@@ -51,7 +51,7 @@ READINGS = [
     ("Word POS Slot_tags\nto TO O\nOslo NNP B-city\n", "", "pos Slot:chunk"),
     ("word,pos,speaker\nOh,UH,B\nno,DT,B\n", "", "pos"),
     (TABLE, "", "pos chunk ner"),
-    (TABLE, "chunk=ner_tags", "pos phrase ner:chunk"),
+    (TABLE, "chunk=ner_tags", "pos ner:chunk"),
     ("sent,word,lemma,speaker,mood_tag\n1,A,A,KIM,x\n1,b,B,KIM,x\n", "", "mood"),
     ("word,xpos,upos\nOslo,_,PROPN\nfroze,VBD,VERB\n", "", "pos upos"),
     (BOTH, "", "ner chunk"),
@@ -62,9 +62,9 @@ READINGS = [
     ('{"text": "to Oslo", "label": [[3, 7, "NP"]]}', "", "chunk"),
     ("to/O Oslo/B-LOC", "", "ner:chunk"),
     (TREEBANK, "", "upos xpos:pos chunk ner"),
-    (TREEBANK, "pos=upos", "upos:pos xpos chunk ner"),
+    (TREEBANK, "pos=upos", "upos:pos chunk ner"),
     (TREEBANK, "pos=none", "chunk ner"),
-    (TREEBANK, "chunk=NER,gloss=Gloss", "upos xpos:pos phrase ner:chunk gloss"),
+    (TREEBANK, "chunk=NER,gloss=Gloss", "upos xpos:pos ner:chunk gloss"),
     (conllu(["a DET _ Gloss=I-go", "b NOUN _ Gloss=x", "c NOUN _ Gloss=y"]), "", "upos:pos"),
 ]
 
@@ -181,6 +181,8 @@ def test_one_layer_goes_under_chunk_in_conllu(read, text_of):
 def test_upos_and_xpos_survive_every_format(read, text_of, suffix, xpos):
     corpus = read(TREEBANK.replace("VBD", xpos))
     again = read(text_of(replace(corpus, source=None), f"out.{suffix}"))
+    if suffix == "conll":  # Its second column is pos, for programs that go by place.
+        corpus = corpus.with_column("xpos", corpus.pos)
     assert (layers_of(again), again) == (layers_of(corpus), corpus)
 
 

@@ -309,7 +309,7 @@ def test_the_treebanks_bracketed_tagged_files(read):
 def test_the_user_chooses_columns(read):
     entities = read("Oslo NNP B-NP B-LOC\n", columns="chunk=4,pos=none")
     assert entities[0] == (["Oslo"], None, ["B-LOC"])
-    assert (entities.layers, entities.source.extras) == (["phrase", "ner"], ("column 2",))
+    assert (entities.layers, entities.source.extras) == (["ner"], ("column 2", "column 3"))
     assert read(ROWS, "a.csv", columns="sentence=1,word=2,pos=3,chunk=4") == CATS
     assert (
         read(f"Satz,Wort,Art,Tag\n{ROWS}", "a.csv", columns="sentence=Satz,word=wort,pos=Art")

@@ -46,7 +46,7 @@ def without_rejected(
             for layer, refused, context in upheld.get(
                 (suggestion.words[at], suggestion.given[at]), ()
             )
-            if layer is corpus.layer(suggestion.layer) or refused == suggestion.suggested[at]
+            if layer is corpus.find_layer(suggestion.layer) or refused == suggestion.suggested[at]
         ]
         if not contexts:
             return False

@@ -24,7 +24,10 @@ _Content = WrittenLayer | int
 def write(export: Export, read: Reader) -> str:
     export.refuse(_UNWRITABLE.search, "it would be read as a break between columns or lines")
     if not export.splices:
-        return _declared(export, columns_as_text(export, export.columns), 0, [0, *export.layers])
+        # A program that takes the second column must find a tag where XPOS has none.
+        labels = (export.corpus.column(POS) if x.role == POS else x.labels for x in export.layers)
+        text = columns_as_text(export, [export.corpus.words, *labels])
+        return _declared(export, text, 0, [0, *export.layers])
     original = Original(export, read)
     rows = _Rows(export, original)
     text = original.splice(

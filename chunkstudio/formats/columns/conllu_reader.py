@@ -154,13 +154,7 @@ def _filled_layers(grid: Grid, options: ReadOptions) -> dict[LayerColumn, Column
     marked = {}
     for layer, labels in filled.items():
         empty = _empty_sentences(labels, grid.offsets)
-        if (
-            layer.alias == POS
-            and upos
-            and (layer.name, layer.evidence) == ("xpos", Evidence.CHOICE)
-        ):
-            empty &= _empty_sentences(filled[upos], grid.offsets)  # UPOS stands in for it.
-        elif layer.alias == CHUNK and (options.scheme or "").lower() == "io":
+        if layer.alias == CHUNK and (options.scheme or "").lower() == "io":
             empty[:] = False  # Told so, we take any text for a type.
         elif layer.place > FIRST_KEY and layer.kind is Kind.SPANS:
             if not layer.is_required and not _has_labels(labels):

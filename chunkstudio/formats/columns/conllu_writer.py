@@ -103,8 +103,8 @@ class _Rows:
         for layer in export.layers:
             if (origin := origins.get(layer.name)) and self._stays(layer, origin):
                 self.targets[layer] = _target_of(origin)
-        # Layers that are named for a field have it before pos does.
-        for layer in sorted(export.layers, key=lambda layer: layer.name not in _TAG_FIELDS):
+        # Once UPOS is given out, pos has first claim on XPOS, from which it will be read back.
+        for layer in sorted(export.layers, key=lambda layer: _TAG_FIELDS.get(layer.name) != UPOS):
             self.targets[layer] = self.targets.get(layer) or self._new_target(layer)
         self.targets = {layer: self.targets[layer] for layer in export.layers}
         old = {_target_of(column) for column in original.columns} if original else set()

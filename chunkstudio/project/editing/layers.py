@@ -31,13 +31,13 @@ def rename_layer(corpus: Corpus, old: str, name: str) -> LayerChange:
     alias = layer.name if layer.name in ALIAS_KINDS and not is_taken else layer.alias
     renamed = replace(layer, name=name, alias=alias)
     description = f"Rename the layer {layer.name} to {name}"
-    return LayerChange(description, corpus.all_layers.index(layer), layer, renamed)
+    return LayerChange(description, corpus.layers.index(layer.name), layer, renamed)
 
 
 def remove_layer(corpus: Corpus, name: str) -> LayerChange:
     layer = corpus.layer(name)
     description = f"Remove the layer {layer.name}"
-    return LayerChange(description, corpus.all_layers.index(layer), layer, None)
+    return LayerChange(description, corpus.layers.index(layer.name), layer, None)
 
 
 def in_layer(

@@ -38,12 +38,15 @@ def corpus_frame(corpus: Corpus) -> "DataFrame":
     positions = np.arange(corpus.token_count) - corpus.offsets[sentences]
     columns = {SENTENCE: sentences + 1, "token": positions + 1, WORD: corpus.words.strings()}
     # With no source, labels are not put into its scheme.
-    titled = Export(replace(corpus, source=None), "frame").titled_layers
-    for title, layer in titled:
-        pairs = zip(layer.labels.strings(), layer.labelled[sentences].tolist(), strict=True)
+    layers = Export(replace(corpus, source=None), "frame").layers
+    # Each stands once, so that a change to the frame has one meaning.
+    titled = [(layer.role or layer.name, layer) for layer in layers]
+    for title, _ in titled:
+        shown = corpus.layer(title)
+        pairs = zip(shown.column.strings(), shown.labelled[sentences].tolist(), strict=True)
         columns[title] = [label if is_labelled else None for label, is_labelled in pairs]
     frame = DataFrame(columns)
-    if stated := [layer.choice(title) for title, layer in titled if layer.name in corpus.layers]:
+    if stated := [layer.choice(title) for title, layer in titled]:
         frame.attrs[DECLARATION_KEY] = choices_text(stated)
     return frame
 
