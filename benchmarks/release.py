@@ -2,7 +2,6 @@
 
 import json
 import os
-import statistics
 import subprocess
 import sys
 import tarfile
@@ -15,7 +14,7 @@ from benchmarks.harness import report
 RELEASE = "cf33129"
 ROOT = Path(__file__).parent.parent
 WORKLOADS = ("reading", "editing", "preview", "sweep")
-ROUNDS = 3
+ROUNDS = 5
 
 
 def unpack_release(folder):
@@ -54,7 +53,7 @@ def main(workloads):
                     for what, (value, unit) in measure(tree, workload, folder).items():
                         values[what, unit][tree].append(value)
             for (what, unit), by_tree in values.items():
-                then, now = map(statistics.median, by_tree.values())
+                then, now = map(min, by_tree.values())  # Other work on the host only adds.
                 compared = f"{what}: {now:.3g} {unit}, and {then:.3g} {unit} in {RELEASE}"
                 report(compared, now / then, "×", at_most=1.1)
 

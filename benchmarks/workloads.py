@@ -89,9 +89,9 @@ def preview():
 def sweep():
     train, test = cs.read(TRAIN), cs.read(TEST)
     cs.sweep(train.select(range(100)), test, PARSERS)
-    noises, rates = ("white", "filled", "repeat", "all"), (20, 50, 80)
+    noises, rates = ("white", "filled", "repeat", "all"), (50,)
     _, seconds = timed(lambda: cs.sweep(train, test, PARSERS, noises=noises, rates=rates, jobs=2))
-    yield "Sweep 12 conditions", (seconds, "s")
+    yield "Sweep 4 conditions", (seconds, "s")
 
 
 if __name__ == "__main__":

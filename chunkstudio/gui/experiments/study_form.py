@@ -64,7 +64,9 @@ class StudyForm(QWidget):
         self.scheduler = QLineEdit(placeholderText="tcp://HOST:8786")
         self._lay_out()
         self.set_choices(StudyChoices(held_out=_HELD_OUT_PERCENT))
-        self._pick_layer(None)
+        in_hand, test = studio.layer_of(self.train.name), self.test.corpus
+        if in_hand and test and test.find_layer(in_hand):
+            self._pick_layer(None)
         for picker in self._layers:
             picker.activated.connect(lambda: self._pick_layer(self.layer.name))
         self.kind.currentIndexChanged.connect(self._show_kind)
