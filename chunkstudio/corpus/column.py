@@ -10,6 +10,8 @@ import numpy as np
 from chunkstudio.base.arrays import Integers, Ints, Longs, Mask
 
 UNKNOWN = -1
+# Counting makes a copy at twice the width, which a large column should not need all at once.
+_COUNTED_AT_ONCE = 1 << 17
 
 
 class Vocabulary(tuple[str, ...]):
@@ -92,7 +94,10 @@ class Column:
 
     def counts(self) -> Longs:
         """How many tokens have each string of the vocabulary."""
-        return np.bincount(self.ids, minlength=len(self.vocabulary))
+        counts = np.zeros(len(self.vocabulary), dtype=np.int64)
+        for start in range(0, len(self), _COUNTED_AT_ONCE):
+            counts += np.bincount(self.ids[start : start + _COUNTED_AT_ONCE], minlength=len(counts))
+        return counts
 
     def ids_in(self, vocabulary: Vocabulary) -> Ints:
         """Each token's number in another vocabulary, or `UNKNOWN`."""

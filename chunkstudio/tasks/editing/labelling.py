@@ -21,8 +21,6 @@ from chunkstudio.project.edits import Edit, LayerChange, Relabelling
 
 _USUAL_LAYERS = {Kind.SPANS: CHUNK, Kind.TAGS: POS}
 _FIRST_SPANS = "spans"
-# Counting makes a copy at twice the width, which a large layer should not need all at once.
-_TOKENS_AT_ONCE = 100_000
 
 
 def offered_labels(layer: Layer | None, kind: Kind) -> list[Label]:
@@ -83,12 +81,8 @@ def label_uses(layer: Layer, strays: Integers) -> Counter[str]:
     """How many spans or words have each label. `strays` are the layer's ill-formed tokens."""
     uses: Counter[str] = Counter()
     column, name_of = layer.column, layer.kind.label_name
-    starts = range(0, len(column), _TOKENS_AT_ONCE)
-    totals = np.sum(
-        [column.take(slice(at, at + _TOKENS_AT_ONCE)).counts() for at in starts], axis=0
-    )
     # Counting the labels that open a span is many times quicker than finding the spans.
-    counted = zip(column.vocabulary, totals, column.take(strays).counts(), strict=True)
+    counted = zip(column.vocabulary, column.counts(), column.take(strays).counts(), strict=True)
     for label, tokens, stray in counted:
         is_inside = layer.kind is Kind.SPANS and label != opening(label)
         uses[name_of(label)] += int(stray if is_inside else tokens)
