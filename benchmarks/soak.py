@@ -81,7 +81,8 @@ class Monkey:
         if self.random.random() < 0.5:
             self.user.studio.jobs.cancel_all()
             self.user.studio.project.discard()
-        window.close()
+        while not window.close():  # While an export runs, a random answer may keep it open.
+            pass
         window.deleteLater()
         self.user.wait_until(lambda: True)
         gc.collect()

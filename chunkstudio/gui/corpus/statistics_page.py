@@ -56,6 +56,10 @@ class StatisticsPage(QWidget):
         }
         self._columns = [column(STRETCH) for _ in range(_COLUMNS)]
         self._columns[0].insertWidget(0, _card(self.sizes))
+        for card in self._cards.values():
+            card.hide()
+            # Until `_arrange` places it, a card with no parent would outlive the window.
+            self._columns[0].insertWidget(1, card)
         cards = row(*self._columns, margin=GAP)
         for number in range(_COLUMNS):
             cards.setStretch(number, 1)
@@ -122,7 +126,8 @@ class StatisticsPage(QWidget):
             has_content = bool(bars.names) and not is_repeat
             shortest = heights.index(min(heights))
             target = self._columns[shortest]
-            target.removeWidget(self._cards[bars])
+            for each in self._columns:
+                each.removeWidget(self._cards[bars])
             target.insertWidget(target.count() - 1, self._cards[bars])
             self._cards[bars].setVisible(has_content)
             heights[shortest] += (len(bars.names) * len(bars.tallies) + _CARD_ROWS) * has_content
