@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from chunkstudio.adaptation.adapter import Adapter
 from chunkstudio.adaptation.agreement import selection_of
 from chunkstudio.adaptation.domains import Domains, has_tags
@@ -67,7 +65,7 @@ def simulated_answers(adapter: Adapter, strategy: str, count: int, seed: int = 1
     check_answerable(adapter.domains)
     least = 0 if strategy == "suffix" else _USUAL_SHARE
     pool = adapter.domains.pool
-    is_gold = np.repeat(pool.layer(POS).labelled, pool.lengths)
+    is_gold = pool.labelled_tokens(POS)
     answers: dict[str, tuple[str, ...]] = {}
     for question in questions(adapter, strategy, seed):
         if len(answers) == count:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chunkstudio.base.arrays import Integers, Ints, Mask
+from chunkstudio.base.arrays import Integers, Ints, Longs, Mask
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus import fallback_tags
 from chunkstudio.corpus.column import Column
@@ -153,6 +153,9 @@ class Corpus:
     def sentence_of(self, token: int) -> int:
         return int(self.offsets.searchsorted(np.int32(token), side="right")) - 1
 
+    def sentences_of(self, tokens: Integers) -> Longs:
+        return self.offsets.searchsorted(tokens, side="right") - 1
+
     def sentence_numbers(self) -> Ints:
         """For each token, the number of its sentence."""
         return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
@@ -295,6 +298,10 @@ class Corpus:
         labelled = self.layer(layer).labelled
         return self if labelled.all() else self.select(np.flatnonzero(labelled))
 
+    def labelled_tokens(self, layer: str) -> Mask:
+        """Which tokens are in a sentence that is labelled in a layer."""
+        return np.repeat(self.layer(layer).labelled, self.lengths)
+
     def keep_tokens(self, kept: Mask) -> "Corpus":
         """The corpus without the other tokens, or the sentences that this empties."""
         kept_before = offsets_from_lengths(kept.astype(np.int32))
@@ -313,7 +320,7 @@ class Corpus:
         by default of the sentence that its first token was in.
         """
         if sentences is None:
-            sentences = self.offsets.searchsorted(tokens[offsets[:-1]], side="right") - 1
+            sentences = self.sentences_of(tokens[offsets[:-1]])
         return replace(
             self,
             words=self.words.take(tokens),

@@ -135,6 +135,11 @@ def layer_title(name: str) -> str:
     return name.upper() if name in (POS, UPOS, XPOS) else name
 
 
+def span_noun(name: str) -> str:
+    """What to call a span of this layer. Entities are not called chunks."""
+    return "chunk" if name == CHUNK else "span"
+
+
 def check_layer_name(name: str, kind: Kind) -> None:
     """Refuse a name that a command, a column's header or a JSON key could not carry."""
     if not _LAYER_NAME.fullmatch(name):

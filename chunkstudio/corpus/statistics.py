@@ -7,7 +7,7 @@ import numpy as np
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.document import NO_DOCUMENT
-from chunkstudio.corpus.layer import CHUNK, POS, Kind, Status
+from chunkstudio.corpus.layer import CHUNK, POS, Kind, Status, span_noun
 from chunkstudio.corpus.spans import find_spans, ill_formed
 
 # Spans of this many words or more are counted together.
@@ -57,7 +57,7 @@ def corpus_statistics(corpus: Corpus, layer: str = CHUNK) -> Statistics:
         return Statistics(sizes, statuses, tally(column), pos_tags=pos_tags, labels_by_pos=by_pos)
     spans = find_spans(column, corpus.offsets)
     lengths = spans.stops - spans.starts
-    noun = "chunk" if found.name == CHUNK else "span"
+    noun = span_noun(found.name)
     sizes[f"{noun.capitalize()}s"] = len(spans)
     sizes[f"Mean {noun} length"] = int(lengths.sum()) / max(len(spans), 1)
     sizes["Ill-formed labels"] = int(ill_formed(column, corpus.offsets).sum())
@@ -90,12 +90,6 @@ def cross_tally(given: Column, counted: Column) -> dict[str, Tally]:
 def percentages(counts: Tally) -> dict[str, float]:
     total = sum(counts.values())
     return {name: 100 * count / total for name, count in counts.items()}
-
-
-def commonest_labels(corpus: Corpus, layer: str) -> list[str]:
-    """The types of spans or the tags in use, by how many tokens have them."""
-    found = corpus.find_layer(layer)
-    return [] if found is None else list(found.label_counts())
 
 
 def _commonest_first(counts: Tally) -> Tally:

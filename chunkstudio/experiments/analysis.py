@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
-import numpy as np
-
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.corpus.layer import CHUNK, Kind
+from chunkstudio.corpus.layer import Kind, span_noun
 from chunkstudio.corpus.spans import bracketed, join_label
 from chunkstudio.scoring.bootstrap import (
     RESAMPLES,
@@ -55,7 +53,7 @@ class Analysis:
         """What is counted: a chunk, a span or a tag."""
         if self.kind is Kind.TAGS:
             return "tag"
-        return "chunk" if self.test.layer(self.layer).name.lower() == CHUNK else "span"
+        return span_noun(self.test.layer(self.layer).name.lower())
 
     @property
     def measure(self) -> str:
@@ -71,7 +69,7 @@ class Analysis:
         """The whole test corpus, with the predictions in place of its gold labels."""
         labels = self.predicted
         if self.scored is not self.test:
-            tokens = np.repeat(self.test.layer(self.layer).labelled, self.test.lengths)
+            tokens = self.test.labelled_tokens(self.layer)
             labels = self.test.column(self.layer).with_strings(tokens, labels.strings())
         return self.test.with_column(self.layer, labels)
 

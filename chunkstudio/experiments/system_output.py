@@ -34,7 +34,7 @@ def read_against(
     corpus, scored = read_corpus(path, options), test.labelled(layer)
     covered = scored if corpus.token_count == scored.token_count else test
     _check_same_text(corpus, covered, path)
-    kept = np.repeat(covered.layer(layer).labelled, covered.lengths)
+    kept = covered.labelled_tokens(layer)
     if (pair := _last_two_columns(path, corpus, options)) is None or (
         pair[0].kind is not test.layer(layer).kind
     ):

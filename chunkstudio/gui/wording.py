@@ -1,7 +1,7 @@
 """Counts as the window words them."""
 
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.corpus.layer import CHUNK, Kind, Layer, Status
+from chunkstudio.corpus.layer import Kind, Layer, Status, span_noun
 from chunkstudio.tasks.editing.labelling import status_counts
 
 
@@ -21,4 +21,4 @@ def noun_of(layer: Layer | None) -> str:
     """What one of the layer's labels marks. Only the layer called chunk has chunks."""
     if layer is not None and layer.kind is Kind.TAGS:
         return "tag"
-    return "chunk" if layer is not None and layer.name == CHUNK else "span"
+    return span_noun("" if layer is None else layer.name)

@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from chunkstudio.base.arrays import Doubles, Ints
 from chunkstudio.corpus.column import Column
-from chunkstudio.corpus.layer import CHUNK, NO_TAG, Kind
+from chunkstudio.corpus.layer import NO_TAG, Kind, span_noun
 from chunkstudio.corpus.spans import Spans, find_spans, labels_from_spans
 from chunkstudio.noise.noisy import NoiseSettings, Noisy
 
@@ -46,7 +46,7 @@ def annotator(noisy: Noisy, chance: float, random: Generator, _: NoiseSettings) 
     # Writing the spans out again would mend ill-formed labels, and rate 0 must change nothing.
     labels = labels_from_spans(slipped, corpus.token_count) if chance else clean
     noisy = noisy.relabelled(labels, ~labels.matches(clean))
-    unit = "chunks" if corpus.layer(noisy.layer).name == CHUNK else "spans"
+    unit = f"{span_noun(corpus.layer(noisy.layer).name)}s"
     return noisy.counting(int(struck.sum()), len(spans), "slips", unit).counting(
         int(np.count_nonzero(noisy.changes)), corpus.token_count, "labels changed", "tokens"
     )

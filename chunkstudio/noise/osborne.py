@@ -90,7 +90,7 @@ def repeat(noisy: Noisy, chance: float, random: Generator, settings: NoiseSettin
 def _in_labelled(tokens: Integers, corpus: Corpus, layer: Layer) -> Integers:
     if layer.labelled.all():
         return tokens
-    return tokens[layer.labelled[corpus.offsets.searchsorted(tokens, side="right") - 1]]
+    return tokens[layer.labelled[corpus.sentences_of(tokens)]]
 
 
 def _before_function_word(corpus: Corpus, settings: NoiseSettings) -> Mask:

@@ -3,8 +3,6 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
-
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.corpus import Corpus, offsets_from_lengths
@@ -107,7 +105,7 @@ def score_layer(gold: Corpus, predicted: Corpus, layer: str) -> Scores:
             f"The {layer_title(name)} layer holds {truth.kind} in {gold.name}, "
             f"and {guesses.kind} in {predicted.name}."
         )
-    scored = np.repeat(truth.labelled, gold.lengths)
+    scored = gold.labelled_tokens(name)
     expected, found = (each.column(name).take(scored) for each in (gold, predicted))
     if truth.kind is Kind.TAGS:
         return Scores(0, 0, 0, {}, len(expected), int(expected.matches(found).sum()))

@@ -3,7 +3,7 @@ from collections import Counter
 from hypothesis import given
 
 from chunkstudio.corpus.spans import sentence_spans
-from chunkstudio.corpus.statistics import commonest_labels, corpus_statistics, percentages
+from chunkstudio.corpus.statistics import corpus_statistics, percentages
 from tests.support import bracketed, corpora
 
 
@@ -28,8 +28,8 @@ def test_label_given_pos_is_a_distribution():
     corpus = bracketed("[NP a/DT dog/NN house/NN] [NP cats/NN] [VP run/VB] oh/NN")
     by_pos = corpus_statistics(corpus).labels_by_pos
     assert percentages(by_pos["NN"]) == {"I-NP": 50, "B-NP": 25, "O": 25}
-    assert commonest_labels(corpus, "chunk") == ["NP", "VP"]
-    assert commonest_labels(corpus, "pos") == ["NN", "DT", "VB"]
+    assert list(corpus.layer("chunk").label_counts()) == ["NP", "VP"]
+    assert list(corpus.layer("pos").label_counts()) == ["NN", "DT", "VB"]
 
 
 def test_raw_text_has_sizes_alone(news):
@@ -37,4 +37,4 @@ def test_raw_text_has_sizes_alone(news):
     statistics = corpus_statistics(raw)
     assert statistics.sizes["Sentences"] == len(news)
     assert statistics.labels == statistics.pos_tags == statistics.labels_by_pos == {}
-    assert commonest_labels(raw, "chunk") == []
+    assert list(corpus_statistics(raw, "chunk").types) == []

@@ -89,4 +89,4 @@ def review_corpus(corpus: Corpus, layer: str, progress: Progress = SILENT) -> Re
 
 
 def _labelled_tokens(corpus: Corpus, layer: str) -> Longs:
-    return np.flatnonzero(np.repeat(corpus.layer(layer).labelled, corpus.lengths))
+    return np.flatnonzero(corpus.labelled_tokens(layer))

@@ -10,7 +10,7 @@ from chunkstudio.base.arrays import Doubles, Mask
 from chunkstudio.base.progress import Progress
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.corpus.layer import CHUNK, Kind
+from chunkstudio.corpus.layer import Kind, span_noun
 from chunkstudio.corpus.spans import bracketed, ill_formed, sentence_spans, split_label
 from chunkstudio.models.crf.lattice import Text
 from chunkstudio.models.crf.trainer import best_path, blank_chain
@@ -50,7 +50,7 @@ class Suggestion:
         if given == suggested:
             return "Ill-formed labels"
         if not given or not suggested:
-            return f"{'Spurious' if given else 'Missed'} {_noun(self.layer)}"
+            return f"{'Spurious' if given else 'Missed'} {span_noun(self.layer)}"
         same_ends = [span[:2] for span in given] == [span[:2] for span in suggested]
         return "Wrong type" if same_ends else "Wrong boundary"
 
@@ -67,7 +67,7 @@ def suggest(
     """Suggestions that do not overlap, the most suspect first."""
     given, kind = corpus.column(layer), corpus.layer(layer).kind
     stray = ill_formed(given, corpus.offsets) & (kind is Kind.SPANS)
-    noun = _noun(corpus.layer(layer).name)
+    noun = span_noun(corpus.layer(layer).name)
     taken = np.zeros(corpus.token_count, dtype=bool)
     suggestions = []
     for handicap in _HANDICAPS:
@@ -91,10 +91,6 @@ def suggest(
                 Suggestion(layer, kind, start, words, before, after, score, " ".join(reasons))
             )
     return sorted(suggestions, key=lambda each: (-each.score, each.start))
-
-
-def _noun(layer: str) -> str:
-    return "chunk" if layer == CHUNK else "span"
 
 
 def is_inside(label: str, kind: Kind) -> bool:

@@ -77,7 +77,7 @@ def write_predictions(
     other = corpus.pos if gold.kind is Kind.SPANS else corpus.chunks
     columns = [corpus.words, *([] if other is None else [other]), corpus.column(layer), predicted]
     if not gold.labelled.all():
-        columns = [each.take(gold.labelled.repeat(corpus.lengths)) for each in columns]
+        columns = [each.take(corpus.labelled_tokens(layer)) for each in columns]
     text = columns_as_text(Export(corpus.labelled(layer), "conll"), columns)
     write_file(path, encode(text, encoding or "utf-8"))
 

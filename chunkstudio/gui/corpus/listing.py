@@ -186,7 +186,7 @@ class Listing(QObject):
         self.lingering = len(np.unique(self._kept[~shown[self._kept]]))
         shown[self._kept] = True
         starts = self.matches.starts
-        in_sight = shown[corpus.offsets.searchsorted(starts, side="right") - 1]
+        in_sight = shown[corpus.sentences_of(starts)]
         self.matches = Matches(starts[in_sight], self.matches.length)
         return np.flatnonzero(shown)
 

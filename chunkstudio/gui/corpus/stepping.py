@@ -43,7 +43,7 @@ def select_next(view: SentenceView, starts: Integers, stops: Integers, direction
     if corpus is None or not view.row_count():
         return
     if view.row_count() < len(corpus):
-        shown = np.isin(corpus.offsets.searchsorted(starts, side="right") - 1, view.sentences)
+        shown = np.isin(corpus.sentences_of(starts), view.sentences)
         starts, stops = starts[shown], stops[shown]
     if not len(starts):
         return

@@ -88,7 +88,7 @@ def cutting_spans(corpus: Corpus, layer: str, starts: Integers, length: int) -> 
 
 def in_checked_sentences(corpus: Corpus, layer: str, starts: Integers) -> Mask:
     """Which stretches lie in a sentence that the user has checked."""
-    sentences = corpus.offsets.searchsorted(starts, side="right") - 1
+    sentences = corpus.sentences_of(starts)
     return np.asarray(corpus.layer(layer).statuses[sentences] == Status.CHECKED)
 
 

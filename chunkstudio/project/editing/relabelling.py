@@ -47,7 +47,7 @@ def relabel(
     numbers, new = numbers[changed], new.take(changed)
     sentences: Integers = NOWHERE
     if effect is not Effect.KEEPS:
-        sentences = np.unique(corpus.offsets.searchsorted(numbers, side="right") - 1)
+        sentences = np.unique(corpus.sentences_of(numbers))
         if effect is Effect.FILLS:
             sentences = sentences[~target.labelled[sentences]]
         if target.kind is Kind.TAGS:
