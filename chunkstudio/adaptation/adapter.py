@@ -15,7 +15,8 @@ from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.column import UNKNOWN, Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import POS, Kind
-from chunkstudio.models.ensemble.model import Advice, Ensemble, Reading, Taggers, softmax
+from chunkstudio.models.ensemble.model import Advice, Ensemble, Reading, Taggers
+from chunkstudio.models.probabilities import softmax
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.registry import ModelSpec
 from chunkstudio.models.tnt.tagger import TrigramTagger

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chunkstudio.base.arrays import Doubles, Floats
-from chunkstudio.models.ensemble.model import softmax
+from chunkstudio.models.probabilities import softmax
 
 # Each tag of an answer is taken to be this much rarer than the one before.
 _DECAY = 0.4

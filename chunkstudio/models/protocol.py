@@ -10,6 +10,7 @@ from chunkstudio.base.settings import Settings
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import CHUNK, POS, Kind, layer_title
+from chunkstudio.models.probabilities import Probabilities
 
 S = TypeVar("S", bound=Settings)
 
@@ -27,6 +28,9 @@ class Model(Protocol):
 
     def predict(self, corpus: Corpus, progress: Progress = SILENT) -> Column:
         """A label for each token. The corpus's own labels for that layer are never read."""
+
+    def probabilities(self, corpus: Corpus, progress: Progress = SILENT) -> Probabilities:
+        """For each token, a probability of every label that `predict` can give."""
 
 
 @dataclass(frozen=True)

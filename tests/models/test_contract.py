@@ -52,6 +52,33 @@ def test_it_learns(name, layer, train, test):
 
 
 @both_layers
+def test_its_probabilities_sum_to_one_and_go_with_its_labels(name, layer, train, test):
+    trained = trained_on(train, name, layer)
+    found, labels = trained.model.probabilities(test), labels_for(trained, test)
+    assert found.shares.shape == (test.token_count, len(found.labels))
+    assert found.shares.dtype == np.float32
+    assert found.shares.min() >= 0
+    assert found.shares.sum(axis=1) == pytest.approx(1, abs=1e-4)
+    assert set(labels.strings()) <= set(found.labels) <= set(train.column(layer).strings())
+    assert found.likeliest().matches(labels).mean() > 0.85
+
+
+@both_layers
+def test_it_is_surer_where_it_is_right(name, layer, train, test):
+    found = trained_on(train, name, layer).model.probabilities(test)
+    right, sureness = found.likeliest().matches(test.column(layer)), found.shares.max(axis=1)
+    assert sureness[right].mean() > sureness[~right].mean() + 0.05
+
+
+@both_layers
+def test_its_probabilities_need_no_labels_and_no_other_sentence(name, layer, train, test):
+    model = trained_on(train, name, layer).model
+    alone = model.probabilities(test.select([0]).without_layer(layer)).shares
+    assert alone == pytest.approx(model.probabilities(test).shares[: len(alone)], abs=1e-3)
+    assert len(model.probabilities(test.select([])).shares) == 0
+
+
+@both_layers
 def test_it_learns_any_layer_from_its_labelled_sentences_alone(name, layer, train, test, tmp_path):
     padded = Corpus.concatenate([test, train])
     padded = padded.with_labels("mine", [None] * len(test) + train.labels(layer))
@@ -112,6 +139,8 @@ def test_the_longest_sentence_is_labelled_to_its_end(name, train):
     long = train.take_tokens(tokens, np.array([0, len(tokens)], dtype=np.int32))
     right = labels_for(trained_on(long, name, "chunk"), long).matches(long.chunks)
     assert right[-1_000:].mean() > 0.7
+    likeliest = trained_on(long, name, "chunk").model.probabilities(long).likeliest()
+    assert likeliest.matches(long.chunks)[-1_000:].mean() > 0.7
 
 
 @both_layers
@@ -137,6 +166,8 @@ def test_cancel_stops_training_and_labelling(name, layer, train, test):
         train_model(ModelSpec(name), train, layer, progress=progress)
     with pytest.raises(Cancelled):
         trained_on(train, name, layer).label(test, progress)
+    with pytest.raises(Cancelled):
+        trained_on(train, name, layer).model.probabilities(test, progress)
 
 
 @both_layers
@@ -146,5 +177,8 @@ def test_a_saved_model_labels_alike(name, layer, train, test, tmp_path):
     loaded = load_model(tmp_path / "first")
     assert (loaded.spec, loaded.layer, loaded.needs_pos) == (trained.spec, layer, layer == "chunk")
     assert labels_for(loaded, test) == labels_for(trained, test)
+    assert (
+        loaded.model.probabilities(test).shares == trained.model.probabilities(test).shares
+    ).all()
     save_model(loaded, tmp_path / "second")
     assert (tmp_path / "second").read_bytes() == (tmp_path / "first").read_bytes()

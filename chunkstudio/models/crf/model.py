@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from chunkstudio.base.arrays import Floats
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.base.seeds import generator
@@ -10,20 +12,20 @@ from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.models.checks import require, require_weights
 from chunkstudio.models.crf.features import Features, collect_features
-from chunkstudio.models.crf.lattice import Chain
+from chunkstudio.models.crf.lattice import Chain, Text
 from chunkstudio.models.crf.states import States
 from chunkstudio.models.crf.trainer import (
     Trainer,
     all_sentences,
     best_path,
     blank_chain,
+    marginals,
     trusted,
     unlabelled,
 )
 from chunkstudio.models.encoding import stored
+from chunkstudio.models.probabilities import Probabilities
 from chunkstudio.models.protocol import ModelKind, Training
-
-LEAST_DAMPING = 0.1
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,12 @@ class CrfSettings(Settings):
     rate: float = setting(0.1, "AdaGrad's learning rate.", minimum=0.001, maximum=0.5)
     margin: float = setting(
         2.5, "The lead in score that training asks of the right label.", minimum=0, maximum=6
+    )
+    damping: float = setting(
+        0.1,
+        "The larger, the more often a feature must be seen before it counts.",
+        minimum=0.01,
+        maximum=100,
     )
 
 
@@ -59,9 +67,17 @@ class Crf:
         return blank._replace(weights=self.weights, transitions=self.transitions)
 
     def predict(self, corpus: Corpus, progress: Progress = SILENT) -> Column:
-        rows = self.features.rows(corpus, progress)
-        text = unlabelled(rows, corpus.offsets, self.states.width)
+        text = self._text(corpus, progress)
         return self.states.labels_of(best_path(self.chain, text, progress))
+
+    def probabilities(self, corpus: Corpus, progress: Progress = SILENT) -> Probabilities:
+        text, states = self._text(corpus, progress), self.states
+        by_state = marginals([(self.chain, all_sentences(text))], text, progress)
+        spelling = states.spelling().astype(np.float32)
+        return Probabilities(states.labels, by_state[:, : len(states)] @ spelling)
+
+    def _text(self, corpus: Corpus, progress: Progress) -> Text:
+        return unlabelled(self.features.rows(corpus, progress), corpus.offsets, self.states.width)
 
 
 def fit_crf(training: Training, settings: CrfSettings, progress: Progress) -> Crf:
@@ -75,7 +91,7 @@ def fit_crf(training: Training, settings: CrfSettings, progress: Progress) -> Cr
         generator("crf", training.seed),
         rate=settings.rate,
         dropout=settings.dropout,
-        damping=LEAST_DAMPING,
+        damping=settings.damping,
     )
     for _ in progress.each(range(settings.epochs)):
         trainer.learn(text, all_sentences(text), progress.quiet(), settings.margin)

@@ -21,10 +21,11 @@ from chunkstudio.models.crf.disfluency import (
 )
 from chunkstudio.models.crf.features import collect_features
 from chunkstudio.models.crf.lattice import Text
-from chunkstudio.models.crf.model import LEAST_DAMPING, Crf, CrfSettings
+from chunkstudio.models.crf.model import Crf, CrfSettings
 from chunkstudio.models.crf.states import States
 from chunkstudio.models.crf.trainer import Trainer, all_sentences, best_path, trusted, unlabelled
 from chunkstudio.models.encoding import stored
+from chunkstudio.models.probabilities import Probabilities
 from chunkstudio.models.protocol import ModelKind, Training
 
 _PROBE_EPOCHS = 2
@@ -57,6 +58,18 @@ class Robust:
         kinds = self.disfluencies.kinds(corpus)
         fluent = self.crf.predict(corpus.keep_tokens(kinds == FLUENT), progress)
         return self.skipped_labels.fill(corpus, kinds, fluent)
+
+    def probabilities(self, corpus: Corpus, progress: Progress = SILENT) -> Probabilities:
+        """A skipped token's label follows by rule from those beside it, and counts as certain."""
+        kinds = self.disfluencies.kinds(corpus)
+        is_fluent = kinds == FLUENT
+        fluent = self.crf.probabilities(corpus.keep_tokens(is_fluent), progress)
+        if is_fluent.all():
+            return fluent
+        filled = self.skipped_labels.fill(corpus, kinds, fluent.likeliest())
+        shares = np.eye(len(fluent.labels), dtype=np.float32)[filled.ids]
+        shares[is_fluent] = fluent.shares
+        return Probabilities(fluent.labels, shares)
 
     def findings(self) -> str:
         """What training found out about its data, in a few lines."""
@@ -91,7 +104,7 @@ def fit_robust(training: Training, settings: RobustSettings, progress: Progress)
         random,
         rate=settings.rate,
         dropout=settings.dropout + (1 - settings.dropout) * 0.3 * doubt,
-        damping=LEAST_DAMPING + 30 * doubt**1.5,
+        damping=settings.damping + 30 * doubt**1.5,
     )
     for epoch in progress.part(0.3, 0.8).each(range(epochs)):
         if epoch % 2 == 0:

@@ -17,6 +17,7 @@ from chunkstudio.models.linear.features import TokenKeys
 from chunkstudio.models.linear.melt import fit_melt
 from chunkstudio.models.linear.svm import SvmSettings, fit_svm
 from chunkstudio.models.linear.tagger import LinearTagger
+from chunkstudio.models.probabilities import softmax
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.tnt.candidates import MOST_CANDIDATES, Candidates
 from chunkstudio.models.tnt.tagger import TrigramTagger
@@ -156,9 +157,3 @@ class Reading:
 
     def _best(self, total: Floats) -> Column:
         return Column(total.argmax(axis=1).astype(np.int32), self.taggers.labels)
-
-
-def softmax(scores: Floats) -> Floats:
-    """Each row as probabilities. The floor avoids subnormal numbers, which are very slow."""
-    shares = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -60))
-    return np.asarray(shares / shares.sum(axis=1, keepdims=True))
