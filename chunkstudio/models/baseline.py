@@ -10,18 +10,47 @@ from chunkstudio.base.settings import Settings
 from chunkstudio.corpus.column import Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import POS
-from chunkstudio.models.checks import require_ids
+from chunkstudio.models.checks import require, require_ids, require_within
 from chunkstudio.models.encoding import stored
+from chunkstudio.models.probabilities import Probabilities
 from chunkstudio.models.protocol import ModelKind, Training
 
 
-@stored("models.Baseline", "uses_pos keys labels commonest")
-@dataclass(frozen=True)
+@stored("models.CountedBaseline", "uses_pos keys labels counts")
+@dataclass(frozen=True, eq=False)
 class Baseline:
     uses_pos: bool
     keys: Vocabulary
     labels: Vocabulary
-    # The label for each key, then the one for unknown keys, where UNKNOWN (-1) finds it.
+    # [key, label], and then a row for all tokens, where UNKNOWN (-1) finds it.
+    counts: Ints
+
+    def check(self) -> None:
+        require_within(self.counts, 0, np.inf, len(self.keys) + 1, len(self.labels))
+        require(self.counts[-1].any())
+
+    def predict(self, corpus: Corpus, progress: Progress = SILENT) -> Column:
+        progress.check()
+        commonest = self.counts.argmax(axis=1).astype(np.int32)
+        return Column(commonest[_keys(corpus, self.uses_pos).ids_in(self.keys)], self.labels)
+
+    def probabilities(self, corpus: Corpus, progress: Progress = SILENT) -> Probabilities:
+        """The key's counts and one more token, shared out as all are, so that none is certain."""
+        progress.check()
+        counts = self.counts[_keys(corpus, self.uses_pos).ids_in(self.keys)].astype(np.float32)
+        counts += self.counts[-1] / self.counts[-1].sum()
+        return Probabilities(self.labels, counts / counts.sum(axis=1, keepdims=True))
+
+
+@stored("models.Baseline", "uses_pos keys labels commonest")
+@dataclass(frozen=True, eq=False)
+class UncountedBaseline:
+    """What earlier releases saved. With no counts, its label gets all the probability."""
+
+    uses_pos: bool
+    keys: Vocabulary
+    labels: Vocabulary
+    # The label for each key, then the one for unknown keys.
     commonest: Ints
 
     def check(self) -> None:
@@ -29,19 +58,24 @@ class Baseline:
 
     def predict(self, corpus: Corpus, progress: Progress = SILENT) -> Column:
         progress.check()
-        keys = corpus.column(POS) if self.uses_pos else corpus.words
-        return Column(self.commonest[keys.ids_in(self.keys)], self.labels)
+        return Column(self.commonest[_keys(corpus, self.uses_pos).ids_in(self.keys)], self.labels)
+
+    def probabilities(self, corpus: Corpus, progress: Progress = SILENT) -> Probabilities:
+        chosen = self.predict(corpus, progress).ids[:, None] == np.arange(len(self.labels))
+        return Probabilities(self.labels, chosen.astype(np.float32))
+
+
+def _keys(corpus: Corpus, uses_pos: bool) -> Column:
+    return corpus.column(POS) if uses_pos else corpus.words
 
 
 def fit_baseline(training: Training, _: Settings, progress: Progress) -> Baseline:
     progress.check()
-    corpus, labels = training.corpus, training.labels
-    keys = (corpus.column(POS) if training.uses_pos else corpus.words).compact()
+    keys, labels = _keys(training.corpus, training.uses_pos).compact(), training.labels
     counts = np.zeros((len(keys.vocabulary) + 1, len(labels.vocabulary)), dtype=np.int32)
     np.add.at(counts, (keys.ids, labels.ids), 1)
     counts[-1] = labels.counts()
-    commonest = counts.argmax(axis=1).astype(np.int32)
-    return Baseline(training.uses_pos, keys.vocabulary, labels.vocabulary, commonest)
+    return Baseline(training.uses_pos, keys.vocabulary, labels.vocabulary, counts)
 
 
 BASELINE = ModelKind("baseline", "The commonest label for each POS tag.", Settings, fit_baseline)

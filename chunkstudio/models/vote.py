@@ -9,12 +9,13 @@ import numpy as np
 
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.base.settings import Settings, setting
-from chunkstudio.corpus.column import Column
+from chunkstudio.corpus.column import Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.models.checks import require
 from chunkstudio.models.encoding import stored
 from chunkstudio.models.maxent.model import MAXENT, MaxentSettings
 from chunkstudio.models.mbl.model import MBL, MblSettings
+from chunkstudio.models.probabilities import Probabilities
 from chunkstudio.models.protocol import Model, ModelKind, Training
 from chunkstudio.models.tnt.model import TNT, TntSettings
 
@@ -57,6 +58,16 @@ class Vote:
     def predict(self, corpus: Corpus, progress: Progress = SILENT) -> Column:
         quiet = progress.quiet()
         return majority([voter.predict(corpus, quiet) for voter in progress.each(self.voters)])
+
+    def probabilities(self, corpus: Corpus, progress: Progress = SILENT) -> Probabilities:
+        """Each label's chance of winning, if every voter drew its own by its probabilities."""
+        quiet = progress.quiet()
+        found = [voter.probabilities(corpus, quiet) for voter in progress.each(self.voters)]
+        labels = Vocabulary().including(label for each in found for label in each.labels)
+        default, second, third = (each.over(labels) for each in found)
+        agreed = second * third
+        differing = np.maximum(1 - agreed.sum(axis=1, keepdims=True), 0)
+        return Probabilities(labels, agreed + differing * default)
 
 
 def _fit_vote(name: str, training: Training, settings: VoteSettings, progress: Progress) -> Vote:

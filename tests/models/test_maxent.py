@@ -74,7 +74,7 @@ class PlainMaxent:
     def chance_of(self, tokens, labels):
         if any(
             token in self.known and (("is", token), label) not in self.weights
-            for token, label in zip(tokens, labels, strict=True)
+            for token, label in zip(tokens[: len(labels)], labels, strict=True)
         ):
             return 0
         steps = enumerate(labels)
@@ -116,6 +116,18 @@ def test_a_beam_that_drops_nothing_finds_the_likeliest_labels(corpus):
     best = max(plain.chance_of(tokens, y) for y in itertools.product(plain.labels, repeat=3))
     found = fit(corpus, "iterations=3,cutoff=2,beam=100").predict(test).strings()
     assert plain.chance_of(tokens, found) == pytest.approx(best, rel=1e-3)
+
+
+@given(corpora())
+def test_probabilities_sum_over_every_history_that_the_beam_holds(corpus):
+    plain = PlainMaxent(corpus, 3, 2)
+    test = corpus.take_tokens(np.arange(3) % corpus.token_count, np.array([0, 3], dtype=np.int32))
+    found = fit(corpus, "iterations=3,cutoff=2,beam=100").probabilities(test)
+    for at, shares in enumerate(found.shares):
+        expected = np.zeros(len(shares))
+        for labels in itertools.product(plain.labels, repeat=at + 1):
+            expected[found.labels.id_of(labels[-1])] += plain.chance_of(tokens_of(test[0]), labels)
+        assert shares == pytest.approx(expected / expected.sum(), abs=1e-3)
 
 
 def test_the_most_iterations_keep_weights_finite(news):

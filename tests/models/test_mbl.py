@@ -28,12 +28,16 @@ def instances(corpus, behind=3, ahead=2):
             yield (word, *tags[at : at + behind + 1 + ahead])
 
 
-def brute_force(memory, labels, weights, query, k, like_timbl):
+def votes_by_distance(memory, labels, weights, query):
     by_distance = defaultdict(Counter)
     for instance, label in zip(memory, labels, strict=True):
         distance = sum(w for w, a, b in zip(weights, instance, query, strict=True) if a != b)
         by_distance[round(distance, 10)][label] += 1
-    nearest = [by_distance[distance] for distance in sorted(by_distance)]
+    return [by_distance[distance] for distance in sorted(by_distance)]
+
+
+def brute_force(memory, labels, weights, query, k, like_timbl):
+    nearest = votes_by_distance(memory, labels, weights, query)
 
     def leaders(votes):
         by_frequency = [label for label, _ in Counter(labels).most_common()]
@@ -57,6 +61,19 @@ def test_labels_are_those_of_measuring_every_distance(train, other, k, like_timb
         ]
 
 
+@given(corpora(), corpora(), st.integers(1, 6), st.sampled_from(["frequency", "timbl"]))
+def test_probabilities_are_shares_of_the_votes(train, other, k, ties):
+    model = fit(train, f"k={k},ties={ties}")
+    memory, labels = list(instances(train)), train.chunks.strings()
+    for test in (train, other):
+        found = model.probabilities(test)
+        for query, shares in zip(instances(test), found.shares, strict=True):
+            votes = sum(votes_by_distance(memory, labels, model.weights, query)[:k], Counter())
+            if ties == "frequency" and query in memory:
+                votes = Counter(y for x, y in zip(memory, labels, strict=True) if x == query)
+            assert shares == pytest.approx([votes[label] / votes.total() for label in found.labels])
+
+
 def test_weights_are_gain_ratios(news):
     expected = [
         mutual_info_score(values, news.chunks.strings()) / entropy(list(Counter(values).values()))
@@ -66,10 +83,11 @@ def test_weights_are_gain_ratios(news):
 
 
 def test_batches_change_nothing(news, dialogue, monkeypatch):
-    whole = fit(news).predict(dialogue)
+    whole, shares = fit(news).predict(dialogue), fit(news).probabilities(dialogue).shares
     monkeypatch.setattr(mbl, "_BATCH_COUNTS", 10_000)
     monkeypatch.setattr(mbl, "_BATCH_COUNTS_PER_INSTANCE", 0)
     assert fit(news).predict(dialogue) == whole
+    assert (fit(news).probabilities(dialogue).shares == shares).all()
 
 
 def assert_equals_timbl(train, test, k, folder):

@@ -10,6 +10,7 @@ from chunkstudio.corpus.column import Vocabulary
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.registry import ModelSpec
+from chunkstudio.models.tnt.model import Tnt
 from chunkstudio.models.tnt.tagger import TrigramTagger
 from chunkstudio.scoring.spans import score_labels
 from tests.support import bracketed, corpora
@@ -69,6 +70,8 @@ def test_the_lattice_agrees_with_enumeration(order, corpus):
     for path, chance in paths.items():
         expected[range(len(words)), tagger.labels.ids_of(path)] += chance / sum(paths.values())
     assert tagger.posteriors(*arguments) == pytest.approx(np.tile(expected, (2, 1)), abs=2e-3)
+    found = Tnt(uses_pos=False, pos_ahead=0, tagger=tagger).probabilities(text)
+    assert found.over(tagger.labels)[: len(words)] == pytest.approx(expected, abs=2e-3)
 
 
 def test_unknown_words_follow_successive_abstraction(news):

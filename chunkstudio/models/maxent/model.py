@@ -4,6 +4,8 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from chunkstudio.base.arrays import Doubles
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.base.settings import Settings, setting
@@ -24,6 +26,7 @@ from chunkstudio.models.maxent.beam import search
 from chunkstudio.models.maxent.predicates import Contexts, Predicates, find_predicates
 from chunkstudio.models.maxent.scaling import Features, scale, select_features
 from chunkstudio.models.maxent.spelling import Spelling
+from chunkstudio.models.probabilities import Probabilities
 from chunkstudio.models.protocol import Model, ModelKind, Training
 from chunkstudio.models.tokens import osborne_tokens
 
@@ -60,6 +63,14 @@ class Maxent:
 
     def predict(self, corpus: Corpus, progress: Progress = SILENT) -> Column:
         return self.decode(self.contexts(corpus), corpus, progress)
+
+    def probabilities(self, corpus: Corpus, progress: Progress = SILENT) -> Probabilities:
+        """The chance of each label, summed over the histories that the beam holds at its token."""
+        shares = np.zeros((corpus.token_count, len(self.labels)), dtype=np.float32)
+        parameters = self.predicates, self.features, self.weights
+        contexts = self.contexts(corpus)
+        search(*parameters, contexts, corpus.offsets, self.settings.beam, progress, shares)
+        return Probabilities(self.labels, shares)
 
     def contexts(self, corpus: Corpus) -> Contexts:
         tokens = osborne_tokens(corpus, self.settings.pos_ahead, self.uses_pos)

@@ -1,6 +1,6 @@
 """The memory-based model, its settings, and one search for several values of k."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,8 +14,9 @@ from chunkstudio.models.checks import require, require_ids, require_shape, requi
 from chunkstudio.models.encoding import stored
 from chunkstudio.models.frequency import commonest_first
 from chunkstudio.models.mbl.features import gain_ratios, tagged_features, untagged_features
-from chunkstudio.models.mbl.neighbours import Patterns, find_neighbours
+from chunkstudio.models.mbl.neighbours import Neighbours, Patterns, find_neighbours
 from chunkstudio.models.mbl.voting import elect
+from chunkstudio.models.probabilities import Probabilities
 from chunkstudio.models.protocol import ModelKind, Training
 
 # A batch of queries may hold this many label counts, or so many for each training instance. Each
@@ -68,30 +69,47 @@ class Memory:
 
     def predict_for(self, ks: Sequence[int], corpus: Corpus, progress: Progress) -> list[Column]:
         """The labels for each value of k, from one search."""
+        like_timbl = self.settings.ties == "timbl"
+        winners = np.empty((len(ks), corpus.token_count), dtype=np.int32)
+        searches = self._search(corpus, max(ks) + like_timbl, progress)
+        for tokens, (found, _, places, counts) in searches:
+            for row, k in enumerate(ks):
+                winners[row, tokens] = elect(found, places, counts, k, like_timbl)
+        return [Column(ids, self.labels.vocabulary) for ids in winners]
+
+    def probabilities(self, corpus: Corpus, progress: Progress = SILENT) -> Probabilities:
+        """Each label's share of the votes."""
+        labels = self.labels.vocabulary
+        shares = np.empty((corpus.token_count, len(labels)), dtype=np.float32)
+        for tokens, (found, _, _, counts) in self._search(corpus, self.settings.k, progress):
+            is_filled = np.arange(len(counts))[:, None] < found
+            votes = counts.sum(axis=0, where=is_filled[:, :, None])
+            shares[tokens] = votes / votes.sum(axis=1, keepdims=True)
+        return Probabilities(labels, shares)
+
+    def _search(
+        self, corpus: Corpus, distances: int, progress: Progress
+    ) -> Iterator[tuple[slice, Neighbours]]:
+        """Each batch of tokens, with their neighbours at so many distances."""
         columns = instance_features(corpus, self.settings, self.uses_pos)
         queries = np.stack([c.ids_in(v) for c, v in zip(columns, self.values, strict=True)])
-        like_timbl = self.settings.ties == "timbl"
-        distances, label_count = max(ks) + like_timbl, len(self.labels.vocabulary)
-        patterns = Patterns.of(self.weights)
+        patterns, label_count = Patterns.of(self.weights), len(self.labels.vocabulary)
         room = max(_BATCH_COUNTS, _BATCH_COUNTS_PER_INSTANCE * len(self.labels))
         size = room // (patterns.most_within(distances) * (label_count + 2))
         total = corpus.token_count
-        winners = np.empty((len(ks), total), dtype=np.int32)
         for start in range(0, total, size):
             stop = min(start + size, total)
-            found, _, places, counts = find_neighbours(
+            neighbours = find_neighbours(
                 self.instances,
                 self.labels.ids,
                 label_count,
                 np.ascontiguousarray(queries[:, start:stop]),
                 patterns,
                 distances,
-                not like_timbl,
+                self.settings.ties != "timbl",
                 progress.part(start / total, stop / total),
             )
-            for row, k in enumerate(ks):
-                winners[row, start:stop] = elect(found, places, counts, k, like_timbl)
-        return [Column(ids, self.labels.vocabulary) for ids in winners]
+            yield slice(start, stop), neighbours
 
 
 def instance_features(corpus: Corpus, settings: MblSettings, uses_pos: bool) -> list[Column]:

@@ -7,6 +7,7 @@ from chunkstudio.base.settings import Settings, setting
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.models.encoding import stored
+from chunkstudio.models.probabilities import Probabilities
 from chunkstudio.models.protocol import ModelKind, Training
 from chunkstudio.models.tnt.tagger import BEAM, TrigramTagger
 from chunkstudio.models.tokens import osborne_tokens
@@ -41,6 +42,13 @@ class Tnt:
         tokens = osborne_tokens(corpus, self.pos_ahead, self.uses_pos)
         candidates = self.tagger.candidates(tokens.vocabulary)
         return self.tagger.decode(tokens.ids, corpus.offsets, candidates, progress)
+
+    def probabilities(self, corpus: Corpus, progress: Progress = SILENT) -> Probabilities:
+        progress.check()
+        tokens = osborne_tokens(corpus, self.pos_ahead, self.uses_pos)
+        candidates = self.tagger.candidates(tokens.vocabulary)
+        shares = self.tagger.posteriors(tokens.ids, corpus.offsets, candidates, progress)
+        return Probabilities(self.tagger.labels, shares)
 
 
 def fit_tnt(training: Training, settings: TntSettings, progress: Progress) -> Tnt:
