@@ -57,6 +57,16 @@ def test_the_saved_tagger_tags_as_the_loop_does(adapter_for, dialogue, tmp_path)
     assert loaded.label(bracketed("UM/X Never-met/X")).pos.strings() == ["UH", "FW"]
 
 
+def test_the_taggers_probabilities_are_its_vote(adapter):
+    model, pool = adapter.tagger({"uh": ("UH",)}).model, adapter.domains.pool
+    found = model.probabilities(pool)
+    assert found.shares.dtype == np.float32
+    assert found.shares.sum(axis=1) == pytest.approx(1, abs=1e-4)
+    assert found.likeliest() == model.predict(pool)
+    assert found.shares[adapter.uses("uh"), found.labels.id_of("UH")].min() > 0.9
+    assert len(model.probabilities(pool.select([])).shares) == 0
+
+
 def test_a_tagger_saved_in_the_first_format_still_tags():
     """It was trained on "The/DT cat/NN sat/VBD oh/UH", told that uh is UH, and that er is uh."""
     tagger = load_model(Path(__file__).with_name("v1-adapted.csmodel"))

@@ -14,6 +14,7 @@ from chunkstudio.models.linear.index import NO_FEATURE, KeyIndex
 from chunkstudio.models.linear.melt import TEMPLATES
 from chunkstudio.models.linear.training import fit_linear
 from chunkstudio.models.protocol import Training
+from chunkstudio.models.registry import ModelSpec
 from tests.support import bracketed, corpora
 
 
@@ -64,6 +65,14 @@ def test_decoding_gives_the_scores_of_the_classifier(news):
     # With the gold labels chosen, decoding meets the histories that training saw.
     assert (tagger.decode(scores, corpus.offsets) == corpus.pos.ids_in(tagger.labels)).all()
     assert np.allclose(scores, expected[0], atol=1e-4)
+
+
+@pytest.mark.parametrize("name", ["maxent", "svm"])
+def test_a_tagger_is_about_as_sure_as_it_is_right(name, conll_train):
+    train, test = conll_train.select(range(1500)), conll_train.select(range(1500, 1700))
+    found = ModelSpec(name).fit(Training(train, "pos")).probabilities(test)
+    right = found.likeliest().matches(test.pos).mean()
+    assert found.shares.max(axis=1).mean() == pytest.approx(right, abs=0.1)
 
 
 def test_cancel_does_not_wait_for_the_solver(news):

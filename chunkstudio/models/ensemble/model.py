@@ -1,5 +1,6 @@
 """The ensemble: TnT, maxent and the SVM vote, and a reviser that has read their vote joins in."""
 
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -17,7 +18,7 @@ from chunkstudio.models.linear.features import TokenKeys
 from chunkstudio.models.linear.melt import fit_melt
 from chunkstudio.models.linear.svm import SvmSettings, fit_svm
 from chunkstudio.models.linear.tagger import LinearTagger
-from chunkstudio.models.probabilities import softmax
+from chunkstudio.models.probabilities import Probabilities, softmax
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.tnt.candidates import MOST_CANDIDATES, Candidates
 from chunkstudio.models.tnt.tagger import TrigramTagger
@@ -93,13 +94,19 @@ class Ensemble:
         require_weights(advice.biases, len(advice.words), len(LINEAR_NAMES), label_count)
 
     def predict(self, corpus: Corpus, progress: Progress = SILENT) -> Column:
+        return Column.concatenate([vote.tags["ensemble"] for vote in self._votes(corpus, progress)])
+
+    def probabilities(self, corpus: Corpus, progress: Progress = SILENT) -> Probabilities:
+        """Each label's share of the vote."""
+        totals = np.concatenate([vote.total for vote in self._votes(corpus, progress)])
+        totals /= totals.sum(axis=1, keepdims=True)
+        return Probabilities(self.taggers.labels, totals)
+
+    def _votes(self, corpus: Corpus, progress: Progress) -> Iterator["Vote"]:
         text, quiet = self.spellings.apply(corpus), progress.quiet()
         parts = 1 + text.token_count * len(self.taggers.labels) // _CELLS_AT_ONCE
-        readings = (
-            Reading(self.taggers, text.select(sentences), quiet)
-            for sentences in progress.each(np.array_split(np.arange(len(text)), parts))
-        )
-        return Column.concatenate([r.vote(self.advice, quiet).tags["ensemble"] for r in readings])
+        for sentences in progress.each(np.array_split(np.arange(len(text)), parts)):
+            yield Reading(self.taggers, text.select(sentences), quiet).vote(self.advice, quiet)
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,6 +115,8 @@ class Vote:
     tags: dict[str, Column]
     # Each linear member's log probabilities (tokens, labels), up to a constant for each token.
     scores: list[Floats]
+    # The members' probabilities (tokens, labels), each times its votes, summed.
+    total: Floats
 
 
 class Reading:
@@ -146,7 +155,7 @@ class Reading:
             scores *= SHARPNESS[member]
             total += _VOTES[member] * softmax(scores)
             all_scores.append(scores)
-        return Vote({**tags, "ensemble": self._best(total)}, all_scores)
+        return Vote({**tags, "ensemble": self._best(total)}, all_scores, total)
 
     def _advised_candidates(self, advice: Advice, rows: Ints) -> Candidates:
         advised = np.flatnonzero(rows != UNKNOWN)

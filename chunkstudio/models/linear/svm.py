@@ -8,7 +8,7 @@ from chunkstudio.base.arrays import Ints
 from chunkstudio.base.progress import Progress
 from chunkstudio.base.settings import Settings, setting
 from chunkstudio.models.linear.features import SPELLING_TEMPLATES
-from chunkstudio.models.linear.tagger import LinearTagger
+from chunkstudio.models.linear.tagger import MARGIN_TEMPLATE, LinearTagger
 from chunkstudio.models.linear.training import fit_linear
 from chunkstudio.models.protocol import ModelKind, Training
 
@@ -16,7 +16,7 @@ TEMPLATES = (
     *SPELLING_TEMPLATES,
     *("lower:-2", "lower:-1", "lower:1", "lower:2"),
     *("lower:-1 lower:0", "lower:0 lower:1", "lower:-2 lower:-1", "lower:-1 lower:1"),
-    *("class:0", "class:1", "class:2", "class:0 class:1", "class:1 class:2", "lower:0 class:1"),
+    *("class:0", "class:1", "class:2", MARGIN_TEMPLATE, "class:1 class:2", "lower:0 class:1"),
     *("shape:-1 shape:0", "shape:1"),
 )
 

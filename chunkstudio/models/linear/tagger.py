@@ -1,5 +1,6 @@
 """A trained linear tagger, and its greedy decoding."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,7 +16,13 @@ from chunkstudio.models.encoding import stored
 from chunkstudio.models.linear.classes import AmbiguityClasses
 from chunkstudio.models.linear.features import TokenKeys, is_template
 from chunkstudio.models.linear.index import NO_FEATURE, KeyIndex
+from chunkstudio.models.probabilities import Probabilities, softmax
 from chunkstudio.models.sentences import sentence_batches
+
+# Turns an SVM's margins, which are too narrow as they are, into log probabilities.
+_MARGIN_SHARPNESS = 5.0
+# A model file does not name its solver, but only the SVM has this template.
+MARGIN_TEMPLATE = "class:0 class:1"
 
 
 @stored("linear.LinearTagger", "labels templates classes keys weights previous_rows pair_rows")
@@ -41,14 +48,18 @@ class LinearTagger:
         require_within(self.pair_rows, *rows, size, size)
 
     def predict(self, corpus: Corpus, progress: Progress = SILENT) -> Column:
-        progress.check()
-        keys = TokenKeys(corpus)
-        features = self.features(keys, keys.words.map(self.classes.of), progress.part(0, 0.7))
         labels = np.empty(corpus.token_count, dtype=np.int32)
-        for batch in sentence_batches(corpus.offsets, progress.part(0.7, 1)):
-            tokens = slice(batch[0], batch[-1])
-            labels[tokens] = self.decode(self.scores(features[tokens]), batch - batch[0])
+        for tokens, chosen, _ in self._decoded(corpus, progress):
+            labels[tokens] = chosen
         return Column(labels, self.labels)
+
+    def probabilities(self, corpus: Corpus, progress: Progress = SILENT) -> Probabilities:
+        """Each token's, given the labels that were chosen before it."""
+        sharpness = _MARGIN_SHARPNESS if MARGIN_TEMPLATE in self.templates else 1.0
+        shares = np.empty((corpus.token_count, len(self.labels)), dtype=np.float32)
+        for tokens, _, scores in self._decoded(corpus, progress):
+            shares[tokens] = softmax(scores * sharpness)
+        return Probabilities(self.labels, shares)
 
     def features(
         self,
@@ -79,6 +90,16 @@ class LinearTagger:
         labels = np.empty(len(scores), dtype=np.int32)
         _decode(self.weights, self.previous_rows, self.pair_rows, offsets, scores, labels)
         return labels
+
+    def _decoded(self, corpus: Corpus, progress: Progress) -> Iterator[tuple[slice, Ints, Floats]]:
+        """Each batch of tokens, with its labels and its complete scores."""
+        progress.check()
+        keys = TokenKeys(corpus)
+        features = self.features(keys, keys.words.map(self.classes.of), progress.part(0, 0.7))
+        for batch in sentence_batches(corpus.offsets, progress.part(0.7, 1)):
+            tokens = slice(batch[0], batch[-1])
+            scores = self.scores(features[tokens])
+            yield tokens, self.decode(scores, batch - batch[0]), scores
 
     @cached_property
     def _index(self) -> KeyIndex:
