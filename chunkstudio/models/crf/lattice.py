@@ -38,6 +38,7 @@ class Text(NamedTuple):
     offsets: Ints  # (sentences + 1,)
     observations: Ints  # (tokens,) rows of `evidence`
     evidence: Floats  # (observations, W): P(observation | state)
+    is_trusted: bool = False  # whether each observation is the true state itself
 
 
 class AdaGrad(NamedTuple):
@@ -66,6 +67,23 @@ def _draw_features(rows: Ints, start: int, stop: int, dropout: float, seed: int)
             active[token - start, count] = row
             count += (row >= 0) & (((state >> 48) & 0xFFFF) >= threshold)
         active[token - start, count] = -1
+    return active
+
+
+@_fast
+def draw_batch(text: Text, sentences: Ints, dropout: float, seed: int) -> Ints:
+    """What `_draw_features` gives for each of the sentences, one below the other."""
+    count = 0
+    for sentence in sentences:
+        count += text.offsets[sentence + 1] - text.offsets[sentence]
+    active = np.empty((count, len(text.rows) + 1), dtype=np.int32)
+    place = 0
+    for sentence in sentences:
+        start, stop = text.offsets[sentence], text.offsets[sentence + 1]
+        for drawn in _draw_features(text.rows, start, stop, dropout, seed):
+            for template in range(len(drawn)):
+                active[place, template] = drawn[template]
+            place += 1
     return active
 
 

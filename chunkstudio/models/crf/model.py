@@ -1,8 +1,9 @@
 """A linear-chain CRF that trusts its training labels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.random import Generator
 
 from chunkstudio.base.arrays import Floats
 from chunkstudio.base.progress import SILENT, Progress
@@ -23,9 +24,15 @@ from chunkstudio.models.crf.trainer import (
     trusted,
     unlabelled,
 )
+from chunkstudio.models.crf.wide_model import WideCrf
+from chunkstudio.models.crf.wide_trainer import WideTrainer
 from chunkstudio.models.encoding import stored
 from chunkstudio.models.probabilities import Probabilities
 from chunkstudio.models.protocol import ModelKind, Training
+from chunkstudio.models.sparse_weights import MOST_DENSE_COLUMNS, SparseWeights
+
+# What a sparse row is taken to cost, when the features are cut down to fit in memory.
+_SPARSE_ROW_WEIGHTS = 24
 
 
 @dataclass(frozen=True)
@@ -80,22 +87,53 @@ class Crf:
         return unlabelled(self.features.rows(corpus, progress), corpus.offsets, self.states.width)
 
 
-def fit_crf(training: Training, settings: CrfSettings, progress: Progress) -> Crf:
-    corpus, labels = training.corpus, training.labels
-    states = States.of(labels.vocabulary, training.kind)
-    features, rows = collect_features(corpus, training.uses_pos, states.width, progress)
-    text = trusted(rows, corpus.offsets, states.path_of(labels, corpus.offsets), states.width)
-    trainer = Trainer(
-        states,
-        len(features),
+class Design:
+    """The states and features of a CRF to be trained, and the lattice that suits so many states.
+
+    `corpus` is that of `training`, perhaps less some tokens.
+    """
+
+    def __init__(self, training: Training, corpus: Corpus, progress: Progress) -> None:
+        states = States.of(training.labels.vocabulary, training.kind)
+        is_wide = len(states) > MOST_DENSE_COLUMNS
+        self.states = states = states.in_blocks() if is_wide else states
+        row_weights = _SPARSE_ROW_WEIGHTS if is_wide else states.width
+        self._features, rows = collect_features(corpus, training.uses_pos, row_weights, progress)
+        path = states.path_of(corpus.column(training.layer).compact(), corpus.offsets)
+        # The corpus with its labels taken as true.
+        self.text = trusted(rows, corpus.offsets, path, states.width)
+        self._sparse = None
+        if is_wide:
+            row_count, quiet = len(self._features), progress.quiet()
+            self._sparse = SparseWeights.observed(rows, path, row_count, len(states), quiet)
+
+    def trainer(
+        self, random: Generator, *, rate: float, dropout: float, damping: float
+    ) -> Trainer | WideTrainer:
+        """One that has learned nothing yet."""
+        settings = {"rate": rate, "dropout": dropout, "damping": damping}
+        if self._sparse is None:
+            return Trainer(self.states, len(self._features), random, **settings)
+        weights = replace(self._sparse, values=np.zeros_like(self._sparse.values))
+        return WideTrainer(self.states, weights, random, **settings)
+
+    def model(self, trainer: Trainer | WideTrainer) -> Crf | WideCrf:
+        if isinstance(trainer, WideTrainer):
+            return WideCrf(self._features, self.states, trainer.weights, trainer.chain.transitions)
+        return Crf(self._features, self.states, trainer.chain.weights, trainer.chain.transitions)
+
+
+def fit_crf(training: Training, settings: CrfSettings, progress: Progress) -> Crf | WideCrf:
+    design = Design(training, training.corpus, progress)
+    trainer = design.trainer(
         generator("crf", training.seed),
         rate=settings.rate,
         dropout=settings.dropout,
         damping=settings.damping,
     )
     for _ in progress.each(range(settings.epochs)):
-        trainer.learn(text, all_sentences(text), progress.quiet(), settings.margin)
-    return Crf(features, states, trainer.chain.weights, trainer.chain.transitions)
+        trainer.learn(design.text, all_sentences(design.text), progress.quiet(), settings.margin)
+    return design.model(trainer)
 
 
 CRF = ModelKind("crf", "A conditional random field: the best on clean data.", CrfSettings, fit_crf)

@@ -19,11 +19,11 @@ from chunkstudio.models.crf.disfluency import (
     SkippedLabels,
     find_disfluencies,
 )
-from chunkstudio.models.crf.features import collect_features
 from chunkstudio.models.crf.lattice import Text
-from chunkstudio.models.crf.model import Crf, CrfSettings
-from chunkstudio.models.crf.states import States
-from chunkstudio.models.crf.trainer import Trainer, all_sentences, best_path, trusted, unlabelled
+from chunkstudio.models.crf.model import Crf, CrfSettings, Design
+from chunkstudio.models.crf.trainer import Trainer, all_sentences, trusted, unlabelled
+from chunkstudio.models.crf.wide_model import WideCrf
+from chunkstudio.models.crf.wide_trainer import HIDDEN_BEAM, WideTrainer
 from chunkstudio.models.encoding import stored
 from chunkstudio.models.probabilities import Probabilities
 from chunkstudio.models.protocol import ModelKind, Training
@@ -44,7 +44,7 @@ class RobustSettings(CrfSettings):
 @stored("crf.Robust", "crf confusions disfluencies skipped_labels")
 @dataclass(frozen=True)
 class Robust:
-    crf: Crf
+    crf: Crf | WideCrf
     confusions: Confusions
     disfluencies: Disfluencies
     skipped_labels: SkippedLabels
@@ -88,37 +88,36 @@ def fit_robust(training: Training, settings: RobustSettings, progress: Progress)
     kinds = disfluencies.kinds(training.corpus)
     corpus = training.corpus.keep_tokens(kinds == FLUENT)
 
-    states = States.of(training.labels.vocabulary, training.kind)
-    features, rows = collect_features(corpus, training.uses_pos, states.width, progress)
+    design = Design(training, corpus, progress)
+    states, rows = design.states, design.text.rows
     channel = Channel(states, corpus.column(training.layer), corpus.offsets)
     random = generator("robust", training.seed)
     text = Text(rows, corpus.offsets, channel.observations, channel.uniform(50))
-    counts = _probe(text, channel, states, len(features), random, progress.part(0.02, 0.3))
+    counts = _probe(text, channel, design, random, progress.part(0.02, 0.3))
 
     # The more labels are wrong, the more slowly and briefly they may be learned from.
     doubt = channel.confusions(counts).error_rate / 100
     epochs = max(1, round(settings.epochs * (1 - 0.4 * doubt)))
-    trainer = Trainer(
-        states,
-        len(features),
+    trainer = design.trainer(
         random,
         rate=settings.rate,
         dropout=settings.dropout + (1 - settings.dropout) * 0.3 * doubt,
         damping=settings.damping + 30 * doubt**1.5,
     )
+    _give_head_start(trainer, design, progress.quiet())
     for epoch in progress.part(0.3, 0.8).each(range(epochs)):
         if epoch % 2 == 0:
             text = text._replace(evidence=channel.estimate(counts))
         counts = trainer.learn(text, all_sentences(text), progress.quiet())
 
     # The labels are now as good as they will get, so they are learned as `crf` learns its own.
-    path = best_path(trainer.chain, text, progress.quiet())
+    path = trainer.best_path(text, progress.quiet())
     corrected = trusted(rows, corpus.offsets, path, states.width)
     for _ in progress.part(0.8, 1).each(range(_FINAL_EPOCHS)):
         trainer.learn(corrected, all_sentences(text), progress.quiet(), settings.margin)
 
     return Robust(
-        Crf(features, states, trainer.chain.weights, trainer.chain.transitions),
+        design.model(trainer),
         channel.confusions(counts),
         disfluencies,
         SkippedLabels.count(training.corpus, kinds, states.labels_of(path), training.labels),
@@ -126,15 +125,11 @@ def fit_robust(training: Training, settings: RobustSettings, progress: Progress)
 
 
 def _probe(
-    text: Text,
-    channel: Channel,
-    states: States,
-    feature_count: int,
-    random: Generator,
-    progress: Progress,
+    text: Text, channel: Channel, design: Design, random: Generator, progress: Progress
 ) -> Doubles:
     """A first count of the channel, from a model too damped to learn any label by heart."""
-    trainer = Trainer(states, feature_count, random, rate=0.1, dropout=0.4, damping=_PROBE_DAMPING)
+    trainer = design.trainer(random, rate=0.1, dropout=0.4, damping=_PROBE_DAMPING)
+    _give_head_start(trainer, design, progress.quiet())
     sentences = all_sentences(text)
     pieces = min(_PROBE_ESTIMATES_PER_EPOCH, len(sentences))
     parts = [
@@ -145,8 +140,14 @@ def _probe(
     for part in progress.each(parts):
         counts = trainer.learn(text, part, progress.quiet())
         text = text._replace(evidence=channel.uniform(channel.confusions(counts).error_rate))
-    words = unlabelled(text.rows, text.offsets, states.width)
-    return channel.count_path(best_path(trainer.chain, words, progress.quiet()))
+    words = unlabelled(text.rows, text.offsets, design.states.width)
+    return channel.count_path(trainer.best_path(words, progress.quiet()))
+
+
+def _give_head_start(trainer: Trainer | WideTrainer, design: Design, progress: Progress) -> None:
+    """Learn the given labels once if the beam cannot hold every state, or it would pick blindly."""
+    if len(design.states) > HIDDEN_BEAM.size:
+        trainer.learn(design.text, all_sentences(design.text), progress, CrfSettings().margin)
 
 
 ROBUST = ModelKind(

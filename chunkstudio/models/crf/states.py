@@ -56,9 +56,20 @@ class States:
         """The length of a padded row."""
         return -(-len(self) // _LANES) * _LANES
 
+    @property
+    def long_type_count(self) -> int:
+        """How many types have chunks of several words."""
+        return int((self.opens & ~self.closes).sum())
+
+    def in_blocks(self) -> "States":
+        """These states in the order of the wide lattice: last words, only words, first, inner."""
+        blocks = np.where(self.closes, self.opens, 3 - self.opens)
+        order = np.lexsort((self._types(), blocks))
+        return States(self.labels, self.label_ids[order], self.opens[order], self.closes[order])
+
     def allowed(self) -> Mask:
         """Which state (column) may follow which (row)."""
-        types = Column(self.label_ids, self.labels).map(lambda label: split_label(label)[1]).ids
+        types = self._types()
         continues = np.outer(~self.closes, ~self.opens) & (types[:, None] == types)
         return np.asarray(np.outer(self.closes, self.opens) | continues)
 
@@ -72,10 +83,13 @@ class States:
         if not self.opens.all():
             opening_ids = labels.map(opening).ids_in(self.labels)
             ids = np.where(ill_formed(labels, offsets), opening_ids, ids)
-        # A label's first state closes its chunk, and its second goes on.
-        path = np.searchsorted(self.label_ids, ids).astype(np.int32)
-        path[:-1] += ~self.opens[path[1:]]
-        return path
+        closing, going_on = numbers = np.zeros((2, len(self.labels)), dtype=np.int32)
+        numbers[1 - self.closes, self.label_ids] = np.arange(len(self))
+        is_followed = np.roll(~self.opens[closing[ids]], -1)
+        return np.where(is_followed, going_on[ids], closing[ids])
 
     def labels_of(self, path: Ints) -> Column:
         return Column(self.label_ids[path], self.labels)
+
+    def _types(self) -> Ints:
+        return Column(self.label_ids, self.labels).map(lambda label: split_label(label)[1]).ids

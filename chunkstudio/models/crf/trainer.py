@@ -54,6 +54,9 @@ class Trainer:
             lattice.learn(self.chain, text, batch, optimiser, seed, counts)
         return counts
 
+    def best_path(self, text: Text, progress: Progress) -> Ints:
+        return best_path(self.chain, text, progress)
+
 
 def blank_chain(states: States, feature_count: int) -> Chain:
     """A chain to which every well-formed sequence is as likely as any other."""
@@ -74,7 +77,7 @@ def unlabelled(rows: Ints, offsets: Ints, width: int) -> Text:
 
 def trusted(rows: Ints, offsets: Ints, path: Ints, width: int) -> Text:
     """Text whose states are known."""
-    return Text(rows, offsets, path, np.eye(width, dtype=np.float32))
+    return Text(rows, offsets, path, np.eye(width, dtype=np.float32), is_trusted=True)
 
 
 def all_sentences(text: Text) -> Ints:
@@ -99,6 +102,10 @@ def marginals(readers: Sequence[tuple[Chain, Ints]], text: Text, progress: Progr
 
 
 def _batches(text: Text, sentences: Ints, progress: Progress) -> Iterator[Ints]:
+    return batches(text, sentences, text.evidence.shape[1] ** 2, progress)
+
+
+def batches(text: Text, sentences: Ints, work_per_token: int, progress: Progress) -> Iterator[Ints]:
     tokens_so_far = np.cumsum(np.diff(text.offsets)[sentences])
-    batch_numbers = tokens_so_far * text.evidence.shape[1] ** 2 // _BATCH_WORK
+    batch_numbers = tokens_so_far * work_per_token // _BATCH_WORK
     return progress.each(np.split(sentences, np.flatnonzero(np.diff(batch_numbers)) + 1))
