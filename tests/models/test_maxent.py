@@ -10,7 +10,8 @@ from hypothesis import given
 
 from chunkstudio.base.errors import Cancelled
 from chunkstudio.base.progress import Progress
-from chunkstudio.models.maxent import scaling
+from chunkstudio.corpus.column import Column
+from chunkstudio.models.maxent import table
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.registry import ModelSpec
 from chunkstudio.models.tokens import osborne_tokens
@@ -103,9 +104,17 @@ def test_weights_are_those_of_scaling_with_an_explicit_correction_feature(corpus
 
 
 def test_weights_are_right_with_many_labels_and_several_batches(news, monkeypatch):
-    monkeypatch.setattr(scaling, "_BATCH_CELLS", 1_600)
+    monkeypatch.setattr(table, "BATCH_CELLS", 1_600)
     corpus = news.select(range(25))
     assert_same_weights(fit(corpus, "iterations=5,cutoff=3"), PlainMaxent(corpus, 5, 3))
+
+
+def test_weights_are_right_with_labels_for_several_vectors(news):
+    corpus = news.select(range(20))
+    pairs = zip(corpus.chunks.strings(), corpus.pos.strings(), strict=True)
+    corpus = corpus.with_column("chunk", Column.from_strings([f"B-{a[2:]}{b}" for a, b in pairs]))
+    assert len(corpus.chunks.vocabulary) > table.LANES
+    assert_same_weights(fit(corpus, "iterations=3,cutoff=2"), PlainMaxent(corpus, 3, 2))
 
 
 @given(corpora())

@@ -5,8 +5,8 @@ import numpy as np
 from chunkstudio.base.arrays import Doubles, Floats, Ints
 from chunkstudio.base.jit import kernel
 from chunkstudio.base.progress import Progress
+from chunkstudio.models.maxent.features import Features
 from chunkstudio.models.maxent.predicates import NO_PREDICATE, Contexts, Predicates
-from chunkstudio.models.maxent.scaling import Features
 from chunkstudio.models.sentences import sentence_batches
 
 # `Features.starts`, `Features.labels` and each feature's weight.

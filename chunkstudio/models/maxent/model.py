@@ -23,8 +23,9 @@ from chunkstudio.models.encoding import stored
 from chunkstudio.models.frequency import commonest_first
 from chunkstudio.models.linear.melt import fit_melt
 from chunkstudio.models.maxent.beam import search
+from chunkstudio.models.maxent.features import Features, select_features
 from chunkstudio.models.maxent.predicates import Contexts, Predicates, find_predicates
-from chunkstudio.models.maxent.scaling import Features, scale, select_features
+from chunkstudio.models.maxent.scaling import scale
 from chunkstudio.models.maxent.spelling import Spelling
 from chunkstudio.models.probabilities import Probabilities
 from chunkstudio.models.protocol import Model, ModelKind, Training
@@ -120,13 +121,11 @@ def _fit_each(
     predicates, contexts = find_predicates(tokens, labels, corpus, cutoff)
     progress.check()
     features, observed = select_features(predicates, contexts, labels.ids, cutoff)
-    steps = scale(features, observed, contexts, predicates.label_count, progress)
-    rounds = progress.each(range(1, max(settings.iterations for settings in family) + 1))
+    iterations = [settings.iterations for settings in family]
+    weights = scale(features, observed, contexts, predicates.label_count, iterations, progress)
     return [
-        Maxent(settings, uses_pos, labels.vocabulary, predicates, features, weights.copy())
-        for iteration, weights in zip(rounds, steps, strict=False)
-        for settings in family
-        if settings.iterations == iteration
+        Maxent(each, uses_pos, labels.vocabulary, predicates, features, weights[each.iterations])
+        for each in family
     ]
 
 

@@ -6,6 +6,7 @@ would hold the GIL for a fifth of the training.
 
 from collections.abc import Callable
 from functools import reduce
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -37,9 +38,9 @@ class Spelling(NamedTuple):
     @classmethod
     def of(cls, tokens: Column) -> "Spelling":
         is_used = tokens.counts() > 0
-        strings = [tokens.vocabulary[number] for number in np.flatnonzero(is_used).tolist()]
+        strings = list(compress(tokens.vocabulary, is_used.tolist()))
         letters = np.array(["".join(strings)]).view(np.int32).astype(np.int64)
-        lengths = np.array([len(string) for string in strings], dtype=np.int64)
+        lengths = np.fromiter(map(len, strings), dtype=np.int64)
         ends = np.cumsum(lengths)
 
         keys = np.full((BUNDLE_SIZE, 2, len(strings)), NO_KEY, dtype=np.int64)
@@ -66,10 +67,11 @@ def _affix_keys(letters: Longs, firsts: Longs, lengths: Longs, step: int) -> lis
 
 def _trait_keys(letters: Longs, ends: Longs, lengths: Longs) -> list[Longs]:
     alphabet = np.flatnonzero(np.bincount(letters)).tolist()
-    shows = np.zeros(letters.max() + 1, dtype=bool)
-    keys = []
-    for key, trait in enumerate(_TRAITS, start=1):
-        shows[alphabet] = [trait(chr(code)) for code in alphabet]
-        so_far = np.append(0, np.cumsum(shows[letters]))
-        keys.append(np.where(so_far[ends] > so_far[ends - lengths], key, NO_KEY))
-    return keys
+    # A bit for each trait.
+    of_letters = np.zeros(letters.max() + 1, dtype=np.uint8)
+    of_letters[alphabet] = [
+        sum(trait(chr(code)) << bit for bit, trait in enumerate(_TRAITS)) for code in alphabet
+    ]
+    shown, is_spelt = np.zeros(len(ends), dtype=np.uint8), lengths > 0
+    shown[is_spelt] = np.bitwise_or.reduceat(of_letters.take(letters), (ends - lengths)[is_spelt])
+    return [np.where(shown >> bit & 1, bit + 1, NO_KEY) for bit in range(len(_TRAITS))]
