@@ -100,16 +100,23 @@ def _mix(hashed: np.uint32, value: np.int32) -> np.uint32:
     return np.uint32((hashed ^ np.uint32(value)) * np.uint32(_GOLDEN_RATIO))
 
 
+@kernel(inline="always")
+def _bit(hashed: np.uint32, shift: int) -> np.uint32:
+    """The hash's place in its slot of the sieve, from the five bits after those of the slot."""
+    return np.uint32(1 << ((hashed >> np.uint32(shift - 5)) & 31))
+
+
 @kernel
 def _group_queries(
     queries: Ints, waiting: Ints, features: Longs, shift: int
-) -> tuple[Ints, Ints, Ints]:
+) -> tuple[Ints, Ints, Ints, _Hashes]:
     """Group the waiting queries that agree on `features`.
 
-    Gives each one's group, the groups' values [group, feature], and an open-addressing table
-    from the top bits of a hash to a group.
+    Gives each one's group, the groups' values [group, feature], an open-addressing table from
+    the top bits of a hash to a group, and a sieve with a bit set for each group's hash.
     """
     table = np.full(1 << (32 - shift), _EMPTY, dtype=np.int32)
+    sieve = np.zeros(len(table), dtype=np.uint32)
     groups = np.empty(len(waiting), dtype=np.int32)
     values = np.empty((len(waiting), len(features)), dtype=np.int32)
     count = 0
@@ -119,6 +126,7 @@ def _group_queries(
             values[count, column] = queries[features[column], waiting[place]]
             hashed = _mix(hashed, values[count, column])
         slot = np.int64(hashed) >> shift
+        sieve[slot] |= _bit(hashed, shift)
         while table[slot] != _EMPTY:
             differences = 0
             for column in range(len(features)):
@@ -130,7 +138,7 @@ def _group_queries(
             table[slot] = count
             count += 1
         groups[place] = table[slot]
-    return groups, values[:count], table
+    return groups, values[:count], table, sieve
 
 
 @kernel
@@ -152,9 +160,9 @@ def _count_matches(
     A last column holds each group's total.
     """
     shift = 20
-    while shift > 2 and 1 << (32 - shift) < 8 * len(waiting):
+    while shift > 5 and 1 << (32 - shift) < 2 * len(waiting):
         shift -= 1
-    groups, values, table = _group_queries(queries, waiting, features, shift)
+    groups, values, table, sieve = _group_queries(queries, waiting, features, shift)
     totals = np.zeros((len(values), label_count + 1), dtype=np.int32)
     hashes = np.empty(_BLOCK, dtype=np.uint32)
     candidates = np.empty(_BLOCK + 1, dtype=np.uint32)
@@ -164,7 +172,7 @@ def _count_matches(
         count = 0
         for place in range(size):  # No branch here: it could not be predicted.
             candidates[count] = place
-            count += table[hashes[place] >> np.uint32(shift)] != _EMPTY
+            count += sieve[hashes[place] >> np.uint32(shift)] & _bit(hashes[place], shift) != 0
         for place in candidates[:count]:
             slot = np.int64(hashes[place]) >> shift
             while table[slot] != _EMPTY:

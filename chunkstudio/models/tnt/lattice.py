@@ -134,10 +134,13 @@ def _forward(
             mass = 0.0
             for i in range(count[t - 2]):
                 score = scores[cells[t - 1] + i * count[t - 1] + j]
-                if score == 0:
-                    continue
                 mass = max(mass, score) if best_only else mass + score
+            for i in range(count[t - 2]):
+                score = scores[cells[t - 1] + i * count[t - 1] + j]
                 context = emit.labels[first[t - 2] + i] * size + b
+                # No trigram can lift this state above the best one's backed-off path.
+                if score == 0 or (best_only and score * move.boosts[context] < mass):
+                    continue
                 for e in range(move.context_starts[context], move.context_starts[context + 1]):
                     c = move.labels[e]
                     if best_only:

@@ -11,6 +11,8 @@ from chunkstudio.models.checks import require, require_counts, require_ids, requ
 from chunkstudio.models.encoding import stored
 from chunkstudio.models.sentences import sentence_trigrams
 
+_ABOVE_ROUNDING = 1 + 1e-9
+
 
 class TransitionTables(NamedTuple):
     """P(c | a, b) is `short[b, c]` plus the weight of c in the sparse row of the context (a, b).
@@ -22,6 +24,8 @@ class TransitionTables(NamedTuple):
     context_starts: Longs
     labels: Ints
     weights: Doubles
+    # For each context, a little more than the largest P(c | a, b) / short[b, c].
+    boosts: Doubles
 
 
 @stored("tnt.Transitions", "label_count order codes counts")
@@ -75,11 +79,15 @@ class Transitions:
         short = lambdas[0] * unigrams / unigrams.sum()
         short = short + lambdas[1] * bigrams / np.maximum(before, 1)[:, None]
         listed = contexts if lambdas[2] else contexts[:0]
+        weights = lambdas[2] * self.counts / in_context
+        boosts = np.ones(size**2)
+        np.maximum.at(boosts, contexts, 1 + weights / short[middle, last])
         return TransitionTables(
             short,
             np.searchsorted(listed, np.arange(size**2 + 1)),
             last.astype(np.int32),
-            lambdas[2] * self.counts / in_context,
+            weights,
+            boosts * _ABOVE_ROUNDING,
         )
 
 
