@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 
@@ -37,8 +38,7 @@ class Vocabulary(tuple[str, ...]):
 
     def ids_of(self, strings: Iterable[str]) -> Ints:
         """Each string's number, or `UNKNOWN`."""
-        look_up = self._ids.get
-        return np.array([look_up(string, UNKNOWN) for string in strings], dtype=np.int32)
+        return np.fromiter(map(self._ids.get, strings, repeat(UNKNOWN)), dtype=np.int32)
 
     def including(self, strings: Iterable[str]) -> "Vocabulary":
         """This vocabulary with any new strings at its end, so that old numbers stay valid."""
@@ -123,9 +123,11 @@ class Column:
 
     def compact(self) -> "Column":
         """The same strings, over a sorted vocabulary of just those in use."""
-        used = sorted(self.vocabulary[number] for number in np.flatnonzero(self.counts()).tolist())
-        vocabulary = Vocabulary(used)
-        return Column(self.ids_in(vocabulary), vocabulary)
+        string_of = self.vocabulary.__getitem__
+        used = sorted(np.flatnonzero(self.counts()).tolist(), key=string_of)
+        new_ids = np.empty(len(self.vocabulary), dtype=np.int32)
+        new_ids[used] = np.arange(len(used))
+        return Column(new_ids.take(self.ids), Vocabulary(map(string_of, used)))
 
     def with_strings(self, tokens: Integers | Mask, strings: Sequence[str]) -> "Column":
         """A copy in which the tokens have these strings, or all have the only one given."""

@@ -73,7 +73,7 @@ def fit_baseline(training: Training, _: Settings, progress: Progress) -> Baselin
     progress.check()
     keys, labels = _keys(training.corpus, training.uses_pos).compact(), training.labels
     counts = np.zeros((len(keys.vocabulary) + 1, len(labels.vocabulary)), dtype=np.int32)
-    np.add.at(counts, (keys.ids, labels.ids), 1)
+    np.add.at(counts.ravel(), keys.ids * np.int64(counts.shape[1]) + labels.ids, np.int32(1))
     counts[-1] = labels.counts()
     return Baseline(training.uses_pos, keys.vocabulary, labels.vocabulary, counts)
 

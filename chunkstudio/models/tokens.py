@@ -25,10 +25,13 @@ def osborne_tokens(corpus: Corpus, pos_ahead: int, use_pos: bool) -> Column:
 
 
 def _run_together(left: Column, right: Column) -> Column:
-    heads, tails = left.vocabulary, right.vocabulary
-    pairs = left.ids * np.int64(len(tails)) + right.ids
+    pairs = left.ids * np.int64(len(right.vocabulary)) + right.ids
     firsts = first_occurrences(scrambled(pairs))
-    is_first = firsts == np.arange(len(firsts))
-    halves = zip(left.ids[is_first].tolist(), right.ids[is_first].tolist(), strict=True)
-    distinct = Column.from_strings([heads[head] + tails[tail] for head, tail in halves])
-    return distinct.take((np.cumsum(is_first) - 1)[firsts])
+    distinct = np.flatnonzero(firsts == np.arange(len(firsts), dtype=np.int32))
+    heads, tails = (
+        np.array(half.vocabulary, dtype=object).take(half.ids[distinct]) for half in (left, right)
+    )
+    spelt = Column.from_strings((heads + tails).tolist())  # Two pairs may spell the same.
+    ids = np.empty_like(firsts)
+    ids[distinct] = spelt.ids
+    return Column(ids.take(firsts), spelt.vocabulary)
