@@ -5,10 +5,14 @@ SET_UP := $(PYTHON) packaging/set_up.py
 # The test packages are compiled as they are imported. Without this, every process would do it again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test benchmarks soak bundle pins
+.PHONY: run run-with-encoder test benchmarks soak bundle pins
 
 run:
 	@$(SET_UP)
+	@$(BIN)/chunkstudio $(FILES)
+
+run-with-encoder:
+	@$(SET_UP) encoder
 	@$(BIN)/chunkstudio $(FILES)
 
 test:

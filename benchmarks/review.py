@@ -1,21 +1,28 @@
-"""How well review ranks the wrong labels of CoNLL-2000, beside cleanlab."""
+"""How well Review ranks real and simulated label errors, beside cleanlab on its probabilities."""
 
 import numpy as np
 from cleanlab.token_classification.rank import get_label_quality_scores
 from sklearn.metrics import average_precision_score
 
+from benchmarks.encoder import ENCODER, entities
 from benchmarks.harness import data_path, report, timed
-from chunkstudio.annotation.suspects.beliefs import FOLDS
+from chunkstudio.annotation.suspects.beliefs import doubts, form_beliefs
 from chunkstudio.base.progress import SILENT
 from chunkstudio.base.seeds import generator
 from chunkstudio.formats.reading import read_corpus
-from chunkstudio.models.crf.trainer import all_sentences, marginals, unlabelled
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.registry import ModelSpec
 from chunkstudio.noise.registry import apply_noise
 from chunkstudio.tasks.reviewing import find_errors
 
 CLEANLAB_METHODS = ("self_confidence", "normalized_margin", "confidence_weighted_entropy")
+# Without an encoder, the first release's figure. With one, the least that is worth its time.
+REAL_GOALS = {
+    "expert": (0.116, 0.22),
+    "crowd": (0.708, 0.708),
+    "distant": (0.585, 0.63),
+    "llm": (0.695, 0.8),
+}
 
 
 def labelled_in_part_by_baseline(corpus):
@@ -26,50 +33,45 @@ def labelled_in_part_by_baseline(corpus):
     return corpus.with_column("chunk", labels)
 
 
-def cross_validated_probabilities(corpus, labels):
-    """(tokens, labels), from the full `crf` trained on the other folds."""
-    probabilities = np.full((corpus.token_count, len(labels)), 1e-9)
-    folds = np.arange(len(corpus)) % FOLDS
-    for fold in range(FOLDS):
-        crf = ModelSpec("crf").fit(Training(corpus.select(np.flatnonzero(folds != fold))))
-        held_out = corpus.select(np.flatnonzero(folds == fold))
-        text = unlabelled(crf.features.rows(held_out), held_out.offsets, crf.states.width)
-        by_state = marginals([(crf.chain, all_sentences(text))], text, SILENT)
-        spelling = labels.ids_of(crf.states.labels)[crf.states.label_ids, None] == range(
-            len(labels)
-        )
-        tokens = folds[corpus.sentence_numbers()] == fold
-        probabilities[tokens] += by_state[:, : len(crf.states)] @ spelling
-    return probabilities / probabilities.sum(axis=1, keepdims=True)
-
-
-def best_of_cleanlab(corpus, wrong):
-    labels = corpus.chunks.compact()
-    cuts = corpus.offsets[1:-1]
-    given = [each.tolist() for each in np.split(labels.ids, cuts)]
-    probabilities = np.split(cross_validated_probabilities(corpus, labels.vocabulary), cuts)
+def best_of_cleanlab(given, probabilities, offsets, wrong):
+    labels = [each.tolist() for each in np.split(given, offsets[1:-1])]
+    shares = np.split(probabilities.astype(float).clip(1e-12, 1), offsets[1:-1])
     qualities = (
-        get_label_quality_scores(given, probabilities, token_score_method=method)[1]
+        get_label_quality_scores(labels, shares, token_score_method=method)[1]
         for method in CLEANLAB_METHODS
     )
     return max(average_precision_score(wrong, -np.concatenate(each)) for each in qualities)
+
+
+def compare(name, noisy, clean, goals):
+    """cleanlab gets each of Review's held-out probabilities so far, and their mean."""
+    wrong, held_out = ~noisy.chunks.matches(clean.chunks), []
+    report(f"{name}: labels wrong", 100 * wrong.mean(), "%")
+    for encoder, goal in zip(("", ENCODER), goals, strict=True):
+        title = f"{name}, {'with the' if encoder else 'no'} encoder"
+        beliefs = form_beliefs(noisy, "chunk", encoder, SILENT)
+        given = noisy.chunks.ids_in(beliefs.grammar.labels)
+        scores = doubts(beliefs.combined, given)
+        precision = average_precision_score(wrong, scores)
+        report(f"{title}: average precision", precision, at_least=goal)
+        half = len(wrong) // 2
+        report(f"{title}: second half alone", average_precision_score(wrong[half:], scores[half:]))
+        held_out.append(beliefs.held_out)
+        offered = [*held_out, np.mean(held_out, axis=0)] if encoder else held_out
+        peer = max(best_of_cleanlab(given, each, noisy.offsets, wrong) for each in offered)
+        report(f"{title}: cleanlab's best score", peer, at_most=precision)
+        report(f"{title}: estimated error rate", 100 * scores.mean(), "%")
 
 
 def main():
     clean = read_corpus(data_path("corpora/conll2000/train.txt"))
     find_errors(clean.select(range(20)))
     report("The queue for CoNLL-2000", timed(find_errors, clean)[1], "s", at_most=60)
-    for name, noisy, goal in [
-        ("5% annotator noise", apply_noise(clean, "annotator", 5, seed=1).corpus, 0.92),
-        ("A third labelled by baseline", labelled_in_part_by_baseline(clean), None),
-    ]:
-        wrong = ~noisy.chunks.matches(clean.chunks)
-        review = find_errors(noisy)
-        precision = average_precision_score(wrong, review.scores)
-        report(f"{name}: average precision", precision, at_least=goal)
-        report(f"{name}: cleanlab's best score", best_of_cleanlab(noisy, wrong), at_most=precision)
-        report(f"{name}: labels changed", 100 * wrong.mean(), "%")
-        report(f"{name}: estimated error rate", review.confusions.error_rate, "%")
+    for name, goals in REAL_GOALS.items():
+        compare(name, entities(name), entities(), goals)
+    slips = apply_noise(clean, "annotator", 5, seed=1).corpus
+    compare("5% annotator noise", slips, clean, (0.953, 0.953))
+    compare("A third by baseline", labelled_in_part_by_baseline(clean), clean, (0.822, 0.822))
 
 
 if __name__ == "__main__":

@@ -194,6 +194,7 @@ def main(minutes=30.0, seed=1):
     with tempfile.TemporaryDirectory() as folder:
         os.environ[HOME_VARIABLE] = folder
         os.environ[MIRROR_VARIABLE] = "file:///no-downloads"
+        os.environ |= {"HF_HOME": folder, "HF_HUB_OFFLINE": "1"}
         apply_theme()
         monkey = Monkey(Path(folder), seed)
         start, memory, leftovers = time.monotonic(), [], 0

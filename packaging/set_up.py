@@ -5,6 +5,7 @@ It uses the standard library alone, and does nothing when all is in place.
 
 import hashlib
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -77,7 +78,9 @@ def write_pins():
     """Pin the newest versions that work together. Run it on the oldest Python supported."""
     with tempfile.TemporaryDirectory() as folder:
         pip = pip_install(Path(folder), ALL_EXTRAS)
-        PINS.write_text(output_of(*pip, "freeze", "--exclude-editable"))
+        pins = output_of(*pip, "freeze", "--exclude-editable")
+    # A build such as torch's 2.13.0+cpu is not on every index, and the bare version allows it.
+    PINS.write_text(re.sub(r"\+\w+$", "", pins, flags=re.MULTILINE))
 
 
 def pip_install(environment, extras, *options):

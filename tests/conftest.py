@@ -9,11 +9,15 @@ from chunkstudio.base.folders import HOME_VARIABLE
 from chunkstudio.base.resources import resource_path
 from chunkstudio.cli.app import main
 from chunkstudio.formats.datasets.archives import MIRROR_VARIABLE
+from tests.models.encoder.tiny import make_encoder, serving
 from tests.support import data_path, read_columns
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 # Each test has a home of its own, but kernels are compiled once for all of them.
 os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(__file__).parent.parent / ".numba_cache"))
+
+# The test processes fill the cores, and torch's threads would wait for each other.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 settings.register_profile(
     "seeded",
@@ -51,6 +55,21 @@ def conll_train():
 @pytest.fixture(scope="session")
 def conll_test():
     return read_columns(data_path("corpora/conll2000/test.txt"))
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory, news):
+    with pytest.MonkeyPatch.context() as patch:
+        # Hundreds of heads are trained on a few sentences each.
+        patch.setattr("chunkstudio.models.encoder.head._LEAST_STEPS", 25)
+        yield make_encoder(tmp_path_factory.mktemp("an encoder"), news)
+
+
+@pytest.fixture
+def hub(tiny_encoder, tmp_path, monkeypatch):
+    """Stands in for the Hugging Face hub, from which nothing has been downloaded yet."""
+    with serving(tiny_encoder, tmp_path / "downloads", monkeypatch) as server:
+        yield server
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """Training, using and scoring a single model, and finding label errors with one."""
 
 import warnings
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from chunkstudio.corpus.corpus import Corpus
@@ -31,13 +32,21 @@ def train(
 
 
 def predict(
-    model: TrainedModel, corpus: CorpusOrPath, *, tagger: TrainedModel | None = None
+    model: TrainedModel,
+    corpus: CorpusOrPath,
+    *,
+    tagger: TrainedModel | None = None,
+    encoder: str | Path | None = None,
 ) -> Corpus:
     """The corpus with the model's labels in place of any that it had in that layer.
 
-    A `tagger` first gives it the POS tags that a model of spans goes by.
+    A `tagger` first gives it the POS tags that a model of spans goes by. If the model's encoder
+    is not on this computer, `encoder` gives its folder, or its name to download it.
     """
-    return Predictor(model, tagger).label(open_corpus(corpus))
+    predictor = Predictor(model, tagger)
+    if encoder:
+        predictor = predictor.with_encoder_from(str(encoder))
+    return predictor.label(open_corpus(corpus))
 
 
 def score(
@@ -61,10 +70,14 @@ def score(
 
 
 def find_label_errors(
-    corpus: CorpusOrPath, *, layer: str | None = None, every_token: bool = False
+    corpus: CorpusOrPath,
+    *,
+    layer: str | None = None,
+    every_token: bool = False,
+    encoder: str | Path | None = None,
 ) -> "DataFrame":
     """The rows of ``chunkstudio review``, most suspect first."""
     from pandas import DataFrame
 
-    found = find_errors(open_corpus(corpus), layer)
+    found = find_errors(open_corpus(corpus), layer, encoder=str(encoder or ""))
     return DataFrame(list(found.rows(every_token)), columns=list(found.COLUMNS))

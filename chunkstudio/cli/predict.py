@@ -23,11 +23,18 @@ def predict(
     replace: Annotated[
         bool, Option("--replace", help="Put predictions in place of gold labels, not beside them.")
     ] = False,
+    encoder: Annotated[
+        str | None,
+        Option(metavar="NAME", help="The model's encoder: its folder, or its name to download it."),
+    ] = None,
 ) -> None:
     """Label a corpus or raw text. Gold labels stay, beside the predicted ones, for `score`."""
     in_place = replace and source.is_file()
     writing.check(target, [model_file, tagger, None if in_place else source])
     predictor = Predictor(load_model(model_file), None if tagger is None else load_model(tagger))
+    if encoder:
+        with progress_bar("Finding the encoder") as progress:
+            predictor = predictor.with_encoder_from(encoder, progress)
     corpus = reading.read(source)
     if predictor.has_gold(corpus) and not replace:
         with progress_bar("Labelling") as progress:

@@ -21,12 +21,16 @@ def review(
         str | None,
         Option(metavar="NAME", help="The layer to review. Default: spans, if there are any."),
     ] = None,
+    encoder: Annotated[
+        str | None,
+        Option(metavar="NAME", help="Also ask this pretrained encoder: a hub name, or a folder."),
+    ] = None,
 ) -> None:
     """List the labels that are likely to be wrong, the most suspect first."""
     check_table(out, [source])
     corpus = reading.read(source)
     with progress_bar("Reviewing") as progress:
-        found = find_errors(corpus, layer, progress)
+        found = find_errors(corpus, layer, progress, encoder=encoder or "")
     found.write(out, every_token)
     remark(f"{len(found.suggestions):,} suggestions for {len(found.tokens):,} tokens.")
     remark(str(found.confusions))

@@ -20,6 +20,7 @@ from chunkstudio.experiments.runs import NO_NOISE, Failure, Run
 from chunkstudio.experiments.study import Study
 from chunkstudio.experiments.workers import Batch, Workers, WorkersLostError, local_workers
 from chunkstudio.models.batch import Prediction, base_models, combined
+from chunkstudio.models.encoder.vectors import cache_vectors
 from chunkstudio.models.registry import ModelSpec
 from chunkstudio.scoring.spans import Scores
 
@@ -67,6 +68,8 @@ def run_sweep(
             status = ", ".join(filter(None, [waiting_for or ledger.current_noise(), count]))
             progress.update(ledger.fraction_done(), f"Sweep: {status}")
 
+        if not scheduler:  # A cluster's workers get the encoder and compute the vectors themselves.
+            _encode_corpora(missing, study.corpora, progress)
         report("connecting" if scheduler else "")
         with _workers(study.corpora, jobs, scheduler, progress) as workers:
             for batch, predictions in _completed(ledger.batches(), workers, report):
@@ -80,6 +83,14 @@ def run_sweep(
                         on_result(result, labels)
         report()
     return Outcome([results[run.key] for run in runs if run.key in results], failures)
+
+
+def _encode_corpora(runs: list[Run], corpora: Corpora, progress: Progress) -> None:
+    """Runs report no progress, and a wrong name should fail once and not in each of them."""
+    specs = dict.fromkeys(ModelSpec(run.parser, run.settings) for run in runs)
+    for name in dict.fromkeys(spec.encoder for spec in specs if spec.encoder):
+        texts = [each for each in (corpora.train, corpora.added, corpora.test) if each is not None]
+        cache_vectors(name, texts, progress)
 
 
 def _workers(

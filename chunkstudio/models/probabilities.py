@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chunkstudio.base.arrays import Floats
+from chunkstudio.base.arrays import Doubles, Floats, Ints
+from chunkstudio.base.jit import kernel
 from chunkstudio.corpus.column import UNKNOWN, Column, Vocabulary
 
 
@@ -33,3 +34,17 @@ def softmax(scores: Floats) -> Floats:
     """Each row as probabilities. The floor avoids subnormal numbers, which are very slow."""
     shares = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -60))
     return np.asarray(shares / shares.sum(axis=1, keepdims=True))
+
+
+def totals_by(groups: Ints, shares: Floats, group_count: int) -> Doubles:
+    """(groups, labels): the sum of the rows of `shares` that are in each group."""
+    totals = np.zeros((group_count, shares.shape[1]))
+    _add_rows(groups, shares, totals)
+    return totals
+
+
+@kernel
+def _add_rows(groups: Ints, shares: Floats, totals: Doubles) -> None:
+    for row in range(len(groups)):
+        for column in range(shares.shape[1]):
+            totals[groups[row], column] += shares[row, column]

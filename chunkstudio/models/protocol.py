@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar, runtime_checkable
 
+from chunkstudio.base.arrays import Ints
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.base.settings import Settings
@@ -76,3 +77,5 @@ class ModelKind(Generic[S]):
     fit: Callable[[Training, S, Progress], Model]
     # Labels a test corpus under several settings for less than a fit each, where that is possible.
     predict_each: Callable[[Training, Sequence[S], Corpus, Progress], list[Column]] | None = None
+    # Does the work of `cross_validation.held_out` for less than a fit for each fold.
+    held_out: Callable[[Training, S, Ints, Progress], Probabilities] | None = None

@@ -9,6 +9,8 @@ from chunkstudio.base.settings import Settings, settings_text
 from chunkstudio.models.baseline import BASELINE
 from chunkstudio.models.crf.model import CRF
 from chunkstudio.models.crf.robust import ROBUST
+from chunkstudio.models.encoder.settings import EncoderSetting
+from chunkstudio.models.encoder.training import HEAD
 from chunkstudio.models.linear.svm import SVM
 from chunkstudio.models.maxent.model import MAXENT
 from chunkstudio.models.mbl.model import MBL
@@ -21,6 +23,8 @@ _KINDS: dict[str, ModelKind[Any]] = {
     for kind in (BASELINE, MAXENT, MBL, TNT, VOTE_MAXENT, VOTE_MBL, VOTE_TNT, SVM, CRF, ROBUST)
 }
 MODEL_NAMES = tuple(_KINDS)
+# What `crf:encoder=NAME` adds to `crf`. It is not offered by name, since the two are better.
+ENCODER_ALONE: ModelKind[Any] = HEAD
 
 
 def model_kind(name: str) -> ModelKind[Any]:
@@ -57,6 +61,24 @@ class ModelSpec:
     def settings(self) -> Settings:
         settings: Settings = self.kind.settings.parse(self.given)
         return settings
+
+    @property
+    def takes_encoder(self) -> bool:
+        return issubclass(self.kind.settings, EncoderSetting)
+
+    @property
+    def encoder(self) -> str:
+        """The name of the encoder that it asks for, if any."""
+        settings = self.settings
+        return settings.chosen_encoder if isinstance(settings, EncoderSetting) else ""
+
+    def with_encoder(self, name: str) -> "ModelSpec":
+        """The model with this encoder or, for no name, with none. Most models take none."""
+        if not self.takes_encoder:
+            return self
+        given = self.kind.settings.parse_given(self.given)
+        given.pop("encoder", None)
+        return ModelSpec(self.name, settings_text(({"encoder": name} if name else {}) | given))
 
     def fit(self, training: Training, progress: Progress = SILENT) -> Model:
         if not len(training.corpus):

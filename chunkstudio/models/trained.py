@@ -1,10 +1,14 @@
 """A model together with what it was trained to do."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import CHUNK, Kind, Status
+from chunkstudio.models.crf.robust import Robust
+from chunkstudio.models.encoder.model import WithEncoder
+from chunkstudio.models.encoder.source import Encoder
 from chunkstudio.models.protocol import Model, Training
 from chunkstudio.models.registry import ModelSpec
 
@@ -23,6 +27,24 @@ class TrainedModel:
         """The corpus with this model's labels in its layer, where every sentence is predicted."""
         labels = self.model.predict(corpus, progress)
         return corpus.with_column(self.layer, labels, self.kind, Status.PREDICTED)
+
+    @property
+    def encoder(self) -> Encoder | None:
+        inner = self.model.crf if isinstance(self.model, Robust) else self.model
+        return inner.head.encoder if isinstance(inner, WithEncoder) else None
+
+    def with_encoder_from(self, name: str, progress: Progress = SILENT) -> "TrainedModel":
+        """The model with its encoder, if it has one, from a source that the user names."""
+
+        def moved(model: Model) -> Any:
+            if isinstance(model, Robust):
+                return replace(model, crf=moved(model.crf))
+            if not isinstance(model, WithEncoder):
+                return model
+            encoder = model.head.encoder.from_source(name, progress)
+            return replace(model, head=replace(model.head, encoder=encoder))
+
+        return replace(self, model=moved(self.model))
 
 
 def train_model(

@@ -46,6 +46,13 @@ class Predictor:
         labelled = self.model.label(tagged.with_column(POS, tags.column), progress)
         return tagged.with_layer(labelled.layer(self.model.layer))
 
+    def with_encoder_from(self, name: str, progress: Progress = SILENT) -> "Predictor":
+        """The models with their encoder taken from this folder or hub name. It may download."""
+        if not any(each and each.encoder for each in (self.model, self.tagger)):
+            raise ChunkStudioError(f"This model, {self.model.spec}, uses no encoder.")
+        tagger = self.tagger and self.tagger.with_encoder_from(name, progress)
+        return Predictor(self.model.with_encoder_from(name, progress), tagger)
+
     def has_gold(self, corpus: Corpus) -> bool:
         """Whether labelling the corpus would replace labels of its own."""
         layer = corpus.find_layer(self.model.layer)

@@ -16,11 +16,13 @@ from chunkstudio.project.project import Change, Project
 from chunkstudio.tasks.choosing_layers import labelled_layer
 
 
-def find_errors(corpus: Corpus, layer: str | None = None, progress: Progress = SILENT) -> Review:
+def find_errors(
+    corpus: Corpus, layer: str | None = None, progress: Progress = SILENT, *, encoder: str = ""
+) -> Review:
     """Rank the labels of a layer, by default the main one, by how likely each is to be wrong."""
     if (main := corpus.main_layer) is None:
         raise ChunkStudioError(f"{corpus.name} has no labels to review.")
-    return review_corpus(corpus, labelled_layer(corpus, layer or main.name), progress)
+    return review_corpus(corpus, labelled_layer(corpus, layer or main.name), progress, encoder)
 
 
 class OpenReview:
@@ -102,11 +104,15 @@ class Reviews:
         review = self._open.get((name, layer))
         return review if review is not None and review.queue.has_layer else None
 
-    def search(self, name: str, layer: str | None = None) -> Callable[[Progress], ReviewQueue]:
+    def search(
+        self, name: str, layer: str | None = None, encoder: str = ""
+    ) -> Callable[[Progress], ReviewQueue]:
         """The slow work of finding errors, which any thread may do. Give its result to `open`."""
         corpus = self._project.corpora[name]
         rejections = list(self._project.records(REJECTIONS).values())
-        return lambda progress: ReviewQueue(find_errors(corpus, layer, progress), rejections)
+        return lambda progress: ReviewQueue(
+            find_errors(corpus, layer, progress, encoder=encoder), rejections
+        )
 
     def open(self, queue: ReviewQueue) -> None:
         """Start on the queue, in place of any earlier one of its corpus and layer."""

@@ -23,6 +23,8 @@ UNUSED = ["cleanlab", "datasets", "hypothesis", "IPython", "mypy", "pandas", "py
 PARQUET = ["pyarrow.compute", "pyarrow.ipc", "pyarrow.parquet"]
 # Whoever has .spacy files has Python too.
 SPACY = ["spacy", "srsly", "thinc"]
+# PyTorch would multiply the bundle's size.
+ENCODER = ["diskcache", "huggingface_hub", "torch", "transformers"]
 # NLTK's hook takes whatever corpora the building machine has, which are not ours to ship.
 # pyarrow's takes its headers, its tests and its clients for servers.
 UNWANTED_FILES = re.compile(
@@ -34,7 +36,7 @@ analysis = Analysis(
     pathex=[str(ROOT)],
     datas=[(str(ROOT / "resources"), "chunkstudio/resources")],
     hiddenimports=[*(name for name in MODULES if name not in CLUSTER), *PARQUET],
-    excludes=[*CLUSTER, *SPACY, *UNUSED],
+    excludes=[*CLUSTER, *ENCODER, *SPACY, *UNUSED],
     hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
     # numba uses our cache folder only for a module that was loaded from its source file.
     module_collection_mode=dict.fromkeys(WITH_KERNELS, "py"),

@@ -209,6 +209,8 @@ def test_starting_the_window_imports_nothing_slow():
         "pyqtgraph",
         "scipy",
         "sklearn",
+        "torch",
+        "huggingface_hub",
     }
     script = (
         "import sys; from chunkstudio.gui.launch import start_window; "

@@ -16,16 +16,20 @@ from chunkstudio.models.storage import load_model, save_model
 from chunkstudio.models.trained import train_model
 from tests.support import bracketed
 
-pytestmark = [
-    pytest.mark.parametrize("name", MODEL_NAMES),
-    pytest.mark.filterwarnings("error::RuntimeWarning"),
-]
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 both_layers = pytest.mark.parametrize("layer", ["chunk", "pos"])
+
+
+@pytest.fixture(params=[*MODEL_NAMES, "crf:encoder", "robust:encoder"])
+def name(request):
+    if request.param in MODEL_NAMES:
+        return request.param
+    return f"{request.param}={request.getfixturevalue('tiny_encoder')}"
 
 
 @cache
 def trained_on(corpus, name, layer):
-    return train_model(ModelSpec(name), corpus, layer)
+    return train_model(ModelSpec.parse(name), corpus, layer)
 
 
 def labels_for(trained, corpus):
@@ -82,7 +86,7 @@ def test_its_probabilities_need_no_labels_and_no_other_sentence(name, layer, tra
 def test_it_learns_any_layer_from_its_labelled_sentences_alone(name, layer, train, test, tmp_path):
     padded = Corpus.concatenate([test, train])
     padded = padded.with_labels("mine", [None] * len(test) + train.labels(layer))
-    save_model(train_model(ModelSpec(name), padded, "mine"), tmp_path / "model")
+    save_model(train_model(ModelSpec.parse(name), padded, "mine"), tmp_path / "model")
     labelled = load_model(tmp_path / "model").label(test)
     assert labelled.column("mine") == labels_for(trained_on(train, name, layer), test)
     assert (labelled, set(labelled.status("mine"))) == (test, {"predicted"})
@@ -108,9 +112,9 @@ def test_missing_layers_are_named(name, train, test):
     with pytest.raises(ChunkStudioError, match="no POS layer"):
         trained_on(train, name, "chunk").label(test.without_layer("pos"))
     with pytest.raises(ChunkStudioError, match="no chunk layer"):
-        train_model(ModelSpec(name), train.without_layer("chunk"))
+        train_model(ModelSpec.parse(name), train.without_layer("chunk"))
     with pytest.raises(ChunkStudioError, match="no sentences"):
-        train_model(ModelSpec(name), train.select([]))
+        train_model(ModelSpec.parse(name), train.select([]))
 
 
 @both_layers
@@ -154,7 +158,7 @@ def test_the_result_depends_on_content_alone(name, layer, train, test):
             corpus = corpus.with_column(name, renumbered(corpus.column(name)))
         return replace(corpus, words=renumbered(corpus.words))
 
-    again = train_model(ModelSpec(name), disguised(train), layer)
+    again = train_model(ModelSpec.parse(name), disguised(train), layer)
     assert labels_for(again, disguised(test)) == labels_for(trained_on(train, name, layer), test)
 
 
@@ -163,7 +167,7 @@ def test_cancel_stops_training_and_labelling(name, layer, train, test):
     progress = Progress()
     progress.cancel()
     with pytest.raises(Cancelled):
-        train_model(ModelSpec(name), train, layer, progress=progress)
+        train_model(ModelSpec.parse(name), train, layer, progress=progress)
     with pytest.raises(Cancelled):
         trained_on(train, name, layer).label(test, progress)
     with pytest.raises(Cancelled):

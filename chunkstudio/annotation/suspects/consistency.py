@@ -1,4 +1,4 @@
-"""How the same phrase is labelled elsewhere in the corpus."""
+"""How the same phrase or word is labelled elsewhere in the corpus."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,11 +7,12 @@ import numpy as np
 
 from chunkstudio.base.arrays import Floats, Ints, Longs
 from chunkstudio.base.progress import Progress
-from chunkstudio.corpus.column import Vocabulary
+from chunkstudio.corpus.column import Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import Kind
 from chunkstudio.corpus.spans import find_spans
 from chunkstudio.models.features import first_occurrences, joined_hashes
+from chunkstudio.models.probabilities import totals_by
 
 _LONGEST_PHRASE = 6
 
@@ -46,6 +47,12 @@ def find_precedents(
             votes[tokens, given[tokens]] -= 1
             starts[tokens], stops[tokens] = places, places + length
     return Precedents(starts, stops, votes)
+
+
+def word_means(words: Column, shares: Floats) -> Floats:
+    """For each token, the mean of `shares` over all the tokens of its word."""
+    totals = totals_by(words.ids, shares, len(words.vocabulary))
+    return (totals / np.maximum(words.counts(), 1)[:, None]).astype(np.float32)[words.ids]
 
 
 def _occurrences(corpus: Corpus, layer: str) -> Iterator[tuple[int, Longs, Ints]]:

@@ -6,14 +6,15 @@ from pathlib import Path
 
 import numpy as np
 
-from chunkstudio.annotation.suspects.beliefs import FOLDS, form_beliefs
+from chunkstudio.annotation.suspects.beliefs import FOLDS, doubts, form_beliefs
 from chunkstudio.annotation.suspects.suggestions import Suggestion, suggest
 from chunkstudio.base.arrays import Doubles, Longs
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.formats.tables.records import write_records
-from chunkstudio.models.crf.channel import Confusions
+from chunkstudio.models.channel import Confusions
+from chunkstudio.models.probabilities import totals_by
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,13 +57,15 @@ class Review:
         write_records(path, self.COLUMNS, self.rows(every_token))
 
 
-def review_corpus(corpus: Corpus, layer: str, progress: Progress = SILENT) -> Review:
+def review_corpus(
+    corpus: Corpus, layer: str, progress: Progress = SILENT, encoder: str = ""
+) -> Review:
     """Rank the labels of a layer by how likely each is to be wrong, and suggest better ones.
 
     Unlabelled sentences have no part in it.
     """
     if not corpus.layer(layer).labelled.all():
-        found = review_corpus(corpus.labelled(layer), layer, progress)
+        found = review_corpus(corpus.labelled(layer), layer, progress, encoder)
         tokens = _labelled_tokens(corpus, layer)
         scores = np.zeros(corpus.token_count)
         scores[tokens] = found.scores
@@ -74,16 +77,12 @@ def review_corpus(corpus: Corpus, layer: str, progress: Progress = SILENT) -> Re
             f"Review judges each sentence by the others, so it needs at least {FOLDS}. "
             f"{corpus.name} has {len(corpus)} with labels."
         )
-    beliefs = form_beliefs(corpus, layer, progress.part(0, 0.95))
+    beliefs = form_beliefs(corpus, layer, encoder, progress.part(0, 0.95))
     progress.update(0.95, "Making suggestions")
-    vocabulary = beliefs.states.labels
+    vocabulary = beliefs.grammar.labels
     given = labels.ids_in(vocabulary)
-    # Summing the other labels, and not taking the given one from 1, keeps small scores apart.
-    others = np.arange(len(vocabulary)) != given[:, None]
-    scores = np.minimum(beliefs.combined.sum(axis=1, where=others, dtype=np.float64), 1)
-    counts = np.array(
-        [np.bincount(given, each, len(vocabulary)) for each in beliefs.combined.T], dtype=float
-    )
+    scores = doubts(beliefs.combined, given)
+    counts = totals_by(given, beliefs.combined, len(vocabulary)).T
     suggestions = suggest(corpus, layer, beliefs, scores, progress)
     return Review(corpus, layer, scores, suggestions, Confusions(vocabulary, counts))
 

@@ -12,8 +12,6 @@ from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import Kind, span_noun
 from chunkstudio.corpus.spans import bracketed, ill_formed, sentence_spans, split_label
-from chunkstudio.models.crf.lattice import Text
-from chunkstudio.models.crf.trainer import best_path, blank_chain
 
 # The likeliest labels come first. Then the given ones count for less, to find the runners-up.
 _HANDICAPS = (1.0, 0.1)
@@ -102,16 +100,9 @@ def _likeliest_labels(
     corpus: Corpus, given: Column, beliefs: Beliefs, handicap: float, progress: Progress
 ) -> Column:
     """The well-formed labels with the greatest product of probabilities."""
-    states = beliefs.states
-    evidence = np.zeros((corpus.token_count, states.width), dtype=np.float32)
-    given_ids = given.ids_in(states.labels)
-    for state, label in enumerate(states.label_ids):
-        progress.check()
-        evidence[:, state] = beliefs.combined[:, label] * np.where(given_ids == label, handicap, 1)
-    no_features = np.empty((0, corpus.token_count), dtype=np.int32)
-    tokens = np.arange(corpus.token_count, dtype=np.int32)
-    text = Text(no_features, corpus.offsets, tokens, evidence)
-    return states.labels_of(best_path(blank_chain(states, 0), text, progress.quiet()))
+    weights = beliefs.combined.copy()
+    weights[np.arange(len(weights)), given.ids_in(beliefs.grammar.labels)] *= handicap
+    return beliefs.grammar.likeliest(weights, corpus.offsets, progress.quiet())
 
 
 def _runs(corpus: Corpus, layer: str, proposed: Column, changed: Mask) -> list[tuple[int, int]]:
@@ -127,7 +118,7 @@ def _runs(corpus: Corpus, layer: str, proposed: Column, changed: Mask) -> list[t
 
 
 def _reasons(corpus: Corpus, beliefs: Beliefs, token: int, given: str, proposed: str) -> list[str]:
-    old, new = beliefs.states.labels.ids_of([given, proposed])
+    old, new = beliefs.grammar.labels.ids_of([given, proposed])
     word, held_out = corpus.words[token], beliefs.held_out[token]
     reasons = [
         f"A model that never saw this sentence finds “{word}” {_chance(held_out[new])} likely "

@@ -10,13 +10,16 @@ from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import Status
 from chunkstudio.gui.corpus.editor import Editor
+from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import choice, hint
 from chunkstudio.gui.widgets.corpus_picker import CorpusPicker
 from chunkstudio.gui.widgets.dialog import TaskDialog
+from chunkstudio.gui.widgets.encoder_picker import EncoderPicker, ask_for_source, may_use_encoder
 from chunkstudio.gui.widgets.file_dialogs import ANY_FILE, ask_open_path
 from chunkstudio.gui.widgets.layer_picker import LayerPicker
 from chunkstudio.gui.widgets.layout import MARGIN, STRETCH, column, form, holder
-from chunkstudio.models.registry import MODEL_NAMES
+from chunkstudio.models.encoder.source import MissingEncoderError
+from chunkstudio.models.registry import MODEL_NAMES, ModelSpec
 from chunkstudio.models.storage import MODEL_SUFFIX
 from chunkstudio.tasks.editing import prelabelling
 from chunkstudio.tasks.editing.prelabelling import ModelToTrain, Prediction
@@ -48,10 +51,16 @@ class PrelabelDialog(TaskDialog):
         self._layer = LayerPicker(self.studio, self._source)
         self._model = choice(MODEL_NAMES)
         self._model.setCurrentText(prelabelling.DEFAULT_MODEL)
+        self._encoder = EncoderPicker()
         self._destination = choice(_DESTINATIONS.values())
         self._is_destination_chosen = False
         training = holder(
-            form(("Learn from", self._source), ("Layer", self._layer), ("Model", self._model))
+            form(
+                ("Learn from", self._source),
+                ("Layer", self._layer),
+                ("Model", self._model),
+                ("Encoder", self._encoder),
+            )
         )
         training.setContentsMargins(24, 0, 0, 0)
         self.setLayout(
@@ -70,8 +79,12 @@ class PrelabelDialog(TaskDialog):
         self._train.toggled.connect(training.setEnabled)
         self._train.toggled.connect(self._count)
         self._layer.changed.connect(self._count)
+        self._model.currentTextChanged.connect(self._offer_encoder)
         self._destination.activated.connect(self._keep_destination)
         self._count()
+
+    def _offer_encoder(self) -> None:
+        self._encoder.setEnabled(ModelSpec(self._model.currentText()).takes_encoder)
 
     def _keep_destination(self) -> None:
         self._is_destination_chosen = True
@@ -97,14 +110,32 @@ class PrelabelDialog(TaskDialog):
             model = ModelToTrain(self._model.currentText(), source, layer)
         else:
             model = ask_open_path(self, "Open a model", f"Models (*{MODEL_SUFFIX});;{ANY_FILE}")
-        if model is None:
+        encoder = self._encoder.name if self._encoder.isEnabled() else ""
+        if model is None or not may_use_encoder(self, encoder):
             return
         up_to = list(_DESTINATIONS)[self._destination.currentIndex()]
         # The dialog is gone by the time the job ends.
-        work = partial(prelabelling.predict_for, self._corpus, model)
         finish = partial(_take, self._editor, self._compare, up_to)
         self.accept()
-        self.studio.jobs.start("pre-label", f"Pre-labelling {self._corpus.name}", work, finish)
+        _predict(self.studio, self._corpus, model, finish, encoder)
+
+
+def _predict(
+    studio: Studio,
+    corpus: Corpus,
+    model: ModelToTrain | Path,
+    finish: Callable[[Prediction], object],
+    encoder: str,
+) -> None:
+    def ask_for_encoder(error: Exception) -> None:
+        if not isinstance(error, MissingEncoderError):
+            studio.jobs.failed.emit(error)
+        elif source := ask_for_source(studio.window, error.encoder):
+            _predict(studio, corpus, model, finish, source)
+
+    work = partial(prelabelling.predict_for, corpus, model, encoder=encoder)
+    title = f"Pre-labelling {corpus.name}"
+    studio.jobs.start("pre-label", title, work, finish, on_failed=ask_for_encoder)
 
 
 def _take(

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from chunkstudio.gui.widgets.controls import check_box, choice
+from chunkstudio.gui.widgets.encoder_picker import EncoderPicker
 from chunkstudio.gui.widgets.layout import column, form, holder
 from chunkstudio.gui.widgets.settings_form import SettingsForm
 from chunkstudio.models.registry import MODEL_NAMES, ModelSpec, model_kind
@@ -46,27 +47,35 @@ class ModelFields(QObject):
         kinds = [model_kind(name) for name in MODEL_NAMES]
         self.grid = CheckGrid({kind.name: kind.summary for kind in kinds}, columns=2)
         self.forms: dict[str, SettingsForm[Any]] = {
-            kind.name: SettingsForm(kind.settings) for kind in kinds if kind.settings.describe()
+            kind.name: SettingsForm(kind.settings, without=["encoder"])
+            for kind in kinds
+            if kind.settings.describe()
         }
+        self.encoder = EncoderPicker()
+        self.encoder_row = holder(form(("Encoder", self.encoder)))
         self.edited = choice(self.forms)
         self.settings = holder(column(form(("Settings of", self.edited)), *self.forms.values()))
         self.edited.currentTextChanged.connect(self._show_form)
+        self.grid.changed.connect(self._offer_encoder)
         self.grid.changed.connect(self.changed)
+        self.encoder.changed.connect(self.changed)
         for each in self.forms.values():
             each.changed.connect(self.changed)
         for name, box in self.grid.boxes.items():
             box.toggled.connect(partial(self._follow, name))
         self._show_form()
+        self._offer_encoder()
 
     def models(self) -> tuple[str, ...]:
         """Each checked model as ``name:key=value``."""
         given = {name: self.forms[name].settings().changed() for name in self.forms}
         specs = [ModelSpec(name, given.get(name, "")) for name in self.grid.checked()]
-        return tuple(map(str, specs))
+        return tuple(str(spec.with_encoder(self.encoder.name)) for spec in specs)
 
     def set_models(self, models: Sequence[str]) -> None:
         specs = list(map(ModelSpec.parse, models))
         self.grid.check(spec.name for spec in specs)
+        self.encoder.pick(next((spec.encoder for spec in specs if spec.encoder), ""))
         for spec in specs:
             if spec.name in self.forms:
                 self.forms[spec.name].set_settings(spec.settings)
@@ -75,6 +84,10 @@ class ModelFields(QObject):
         """The model that was just checked is the one whose settings are wanted."""
         if checked:
             self.edited.setCurrentText(name)
+
+    def _offer_encoder(self) -> None:
+        checked = map(ModelSpec, self.grid.checked())
+        self.encoder_row.setEnabled(any(spec.takes_encoder for spec in checked))
 
     def _show_form(self) -> None:
         for name, each in self.forms.items():

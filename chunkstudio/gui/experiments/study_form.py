@@ -165,7 +165,7 @@ class StudyForm(QWidget):
             ),
             gap=0,
         )
-        models = column(heading("Models"), self.models.grid, gap=4)
+        models = column(heading("Models"), self.models.grid, self.models.encoder_row, gap=4)
         self.setLayout(column(self._corpora, models, self._noise, self._axes, tucked_away))
 
     def _show_kind(self) -> None:

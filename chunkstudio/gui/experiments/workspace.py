@@ -15,6 +15,7 @@ from chunkstudio.gui.plots.saving import save_table
 from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import Remark, action_button, button
 from chunkstudio.gui.widgets.dialog import confirm
+from chunkstudio.gui.widgets.encoder_picker import may_use_encoder
 from chunkstudio.gui.widgets.file_dialogs import TABLE_FILES, ask_save_path
 from chunkstudio.gui.widgets.layout import PANEL_WIDTH, column, side_panel, split
 from chunkstudio.gui.wording import counted
@@ -83,7 +84,9 @@ class ExperimentsWorkspace(Workspace):
         details.corner.addWidget(button(table.text(), table.trigger, icon="table"))
 
     def _run(self) -> None:
-        self.runner.start(self.form.choices(), self._scheduler)
+        choices = self.form.choices()
+        if all(may_use_encoder(self, name) for name in self.runner.experiments.encoders(choices)):
+            self.runner.start(choices, self._scheduler)
 
     def _show_outlook(self) -> None:
         """Say what Run would do, or why it cannot."""

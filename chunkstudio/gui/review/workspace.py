@@ -16,6 +16,7 @@ from chunkstudio.gui.review.suggestion_page import SuggestionPage
 from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import button, empty_screen, heading, hint, label
 from chunkstudio.gui.widgets.corpus_picker import CorpusPicker
+from chunkstudio.gui.widgets.encoder_picker import EncoderPicker, may_use_encoder
 from chunkstudio.gui.widgets.file_dialogs import TABLE_FILES, ask_save_path
 from chunkstudio.gui.widgets.layer_picker import LayerPicker
 from chunkstudio.gui.widgets.layout import PANEL_WIDTH, column, form, holder, side_panel, split
@@ -33,6 +34,7 @@ class ReviewWorkspace(Workspace):
         super().__init__(studio)
         self.corpus = CorpusPicker(studio)
         self.layer = LayerPicker(studio, self.corpus, in_hand=True)
+        self.encoder = EncoderPicker()
         self.reviews = Reviews(studio.project, self._refresh)
         self.page = SuggestionPage(studio)
         self.tally, self.error_rate, self.confusions = label(), label(wrap=True), label(wrap=True)
@@ -64,7 +66,7 @@ class ReviewWorkspace(Workspace):
             )
         )
         panel = side_panel(
-            form(("Corpus", self.corpus), ("Layer", self.layer)),
+            form(("Corpus", self.corpus), ("Layer", self.layer), ("Encoder", self.encoder)),
             self._findings,
             footer=column(self._find_button, self._export_button),
         )
@@ -79,7 +81,8 @@ class ReviewWorkspace(Workspace):
 
     def command_line(self) -> Sequence[str | Corpus]:
         corpus = self.corpus.required()
-        return ["review", corpus, "--layer", self.layer.required(), "--out", "review.csv"]
+        encoder = ["--encoder", self.encoder.name] if self.encoder.name else []
+        return ["review", corpus, "--layer", self.layer.required(), *encoder, "--out", "review.csv"]
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -99,7 +102,9 @@ class ReviewWorkspace(Workspace):
 
     def _find(self) -> None:
         name = self.corpus.required().name
-        search = self.reviews.search(name, self.layer.required())
+        search = self.reviews.search(name, self.layer.required(), self.encoder.name)
+        if not may_use_encoder(self, self.encoder.name):
+            return
         title = f"Reviewing {name}"
         self.studio.jobs.start(_JOB, title, search, self.reviews.open, on_ended=self._refresh)
         self._refresh()
@@ -142,7 +147,9 @@ class ReviewWorkspace(Workspace):
             return "No label is left to doubt."
         return (
             "Click Find errors.\n\nEach sentence is judged by a model trained on the others. "
-            "You get the likely errors in order, and decide each with one key."
+            "You get the likely errors in order, and decide each with one key.\n\n"
+            "An encoder knows the language, and finds more. The first time, it takes a minute or "
+            "two for 100,000 words."
         )
 
     def _count(self) -> None:

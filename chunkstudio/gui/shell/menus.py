@@ -79,7 +79,11 @@ class MenuBar(QMenuBar):
             ),
         )
         menu.addSeparator()
-        self._add(menu, Command("Reproduce both papers…", self._reproduce))
+        self._add(
+            menu,
+            Command("Reproduce both papers…", self._reproduce),
+            Command("Encoder cache…", self._show_cache),
+        )
         menu.addSeparator()
         self._add(menu, Command("&Quit", studio.window.close, "Ctrl+Q"))
         return menu
@@ -143,6 +147,11 @@ class MenuBar(QMenuBar):
         from chunkstudio.gui.reproduce import reproduce_papers
 
         reproduce_papers(self._studio)
+
+    def _show_cache(self) -> None:
+        from chunkstudio.gui.cache_dialog import CacheDialog
+
+        CacheDialog(self._studio).open()
 
     def _undo_step(self) -> None:
         # What changes may be on another screen, so it is named too.

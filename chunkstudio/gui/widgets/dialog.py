@@ -43,3 +43,15 @@ def confirm(parent: QWidget, title: str, question: str) -> bool:
     text = f"{question} This cannot be undone."
     box = question_box(parent, title, text, _Button.Yes | _Button.No, _Button.No)
     return box.exec() == _Button.Yes
+
+
+def agree(parent: QWidget, title: str, question: str, action: str) -> bool:
+    box = question_box(parent, title, question, _Button.Ok | _Button.Cancel, _Button.Ok)
+    box.button(_Button.Ok).setText(action)
+    return box.exec() == _Button.Ok
+
+
+def tell(parent: QWidget, title: str, text: str) -> None:
+    box = question_box(parent, title, text, _Button.Ok, _Button.Ok)
+    box.setIcon(QMessageBox.Icon.Information)
+    box.exec()

@@ -1,5 +1,6 @@
 """A form derived from a settings dataclass."""
 
+from collections.abc import Collection
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import Signal
@@ -18,10 +19,11 @@ _LARGEST = 999_999
 class SettingsForm(QWidget, Generic[S]):
     changed = Signal()
 
-    def __init__(self, settings_type: type[S]) -> None:
+    def __init__(self, settings_type: type[S], without: Collection[str] = ()) -> None:
         super().__init__()
         self._type = settings_type
-        self.fields = {each: self._field(each) for each in settings_type.describe()}
+        shown = [each for each in settings_type.describe() if each.name not in without]
+        self.fields = {each: self._field(each) for each in shown}
         self.set_settings(settings_type())
         titles = {each: each.name.replace("_", " ").capitalize() for each in self.fields}
         self.setLayout(form(*((titles[each], field) for each, field in self.fields.items())))

@@ -1,6 +1,7 @@
 """A CRF whose true labels are hidden, and whose training labels are a noisy copy of them."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -11,8 +12,10 @@ from chunkstudio.base.seeds import generator
 from chunkstudio.base.settings import setting
 from chunkstudio.corpus.column import Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.models.channel import Channel, Confusions
 from chunkstudio.models.checks import require_ids, require_sorted
-from chunkstudio.models.crf.channel import Channel, Confusions
+from chunkstudio.models.crf.dense_model import Crf
+from chunkstudio.models.crf.design import Design
 from chunkstudio.models.crf.disfluency import (
     FLUENT,
     Disfluencies,
@@ -20,10 +23,12 @@ from chunkstudio.models.crf.disfluency import (
     find_disfluencies,
 )
 from chunkstudio.models.crf.lattice import Text
-from chunkstudio.models.crf.model import Crf, CrfSettings, Design
+from chunkstudio.models.crf.model import CrfSettings
 from chunkstudio.models.crf.trainer import Trainer, all_sentences, trusted, unlabelled
 from chunkstudio.models.crf.wide_model import WideCrf
 from chunkstudio.models.crf.wide_trainer import HIDDEN_BEAM, WideTrainer
+from chunkstudio.models.encoder.model import WithEncoder
+from chunkstudio.models.encoder.training import head_trainer
 from chunkstudio.models.encoding import stored
 from chunkstudio.models.probabilities import Probabilities
 from chunkstudio.models.protocol import ModelKind, Training
@@ -44,7 +49,7 @@ class RobustSettings(CrfSettings):
 @stored("crf.Robust", "crf confusions disfluencies skipped_labels")
 @dataclass(frozen=True)
 class Robust:
-    crf: Crf | WideCrf
+    crf: Crf | WideCrf | WithEncoder
     confusions: Confusions
     disfluencies: Disfluencies
     skipped_labels: SkippedLabels
@@ -52,7 +57,7 @@ class Robust:
     def check(self) -> None:
         skipped = self.skipped_labels
         require_sorted(skipped.contexts)
-        require_ids(skipped.label_ids, len(self.crf.states.labels), len(skipped.contexts))
+        require_ids(skipped.label_ids, len(self.crf.labels), len(skipped.contexts))
 
     def predict(self, corpus: Corpus, progress: Progress = SILENT) -> Column:
         kinds = self.disfluencies.kinds(corpus)
@@ -86,14 +91,37 @@ def fit_robust(training: Training, settings: RobustSettings, progress: Progress)
     if settings.skip_disfluencies:
         disfluencies = find_disfluencies(training, progress.part(0, 0.02))
     kinds = disfluencies.kinds(training.corpus)
-    corpus = training.corpus.keep_tokens(kinds == FLUENT)
+    fluent = training.corpus.keep_tokens(kinds == FLUENT)
+    progress, crf = progress.part(0.02, 1), None
+    if settings.chosen_encoder:
+        with head_trainer(training, fluent, settings.for_head, progress) as trainer:
+            trainer.progress.update(0, "Training the CRF")
+            found = _see_through(training, fluent, settings, trainer.progress.part(0, 0.4))
+            head = trainer.fit(found.corrected, trainer.progress.part(0.4, 1))
+        crf = WithEncoder(found.crf, head)
+    else:
+        found = _see_through(training, fluent, settings, progress)
+    skipped = SkippedLabels.count(training.corpus, kinds, found.corrected, training.labels)
+    return Robust(crf or found.crf, found.confusions, disfluencies, skipped)
 
+
+class _Findings(NamedTuple):
+    crf: Crf | WideCrf
+    confusions: Confusions
+    # The labels that the training text is thought to have.
+    corrected: Column
+
+
+def _see_through(
+    training: Training, corpus: Corpus, settings: RobustSettings, progress: Progress
+) -> _Findings:
     design = Design(training, corpus, progress)
     states, rows = design.states, design.text.rows
-    channel = Channel(states, corpus.column(training.layer), corpus.offsets)
+    spelling = np.pad(states.spelling(), ((0, states.width - len(states)), (0, 0)))
+    channel = Channel(states.labels, corpus.column(training.layer), corpus.offsets, spelling)
     random = generator("robust", training.seed)
     text = Text(rows, corpus.offsets, channel.observations, channel.uniform(50))
-    counts = _probe(text, channel, design, random, progress.part(0.02, 0.3))
+    counts = _probe(text, channel, design, random, progress.part(0, 0.3))
 
     # The more labels are wrong, the more slowly and briefly they may be learned from.
     doubt = channel.confusions(counts).error_rate / 100
@@ -116,12 +144,7 @@ def fit_robust(training: Training, settings: RobustSettings, progress: Progress)
     for _ in progress.part(0.8, 1).each(range(_FINAL_EPOCHS)):
         trainer.learn(corrected, all_sentences(text), progress.quiet(), settings.margin)
 
-    return Robust(
-        design.model(trainer),
-        channel.confusions(counts),
-        disfluencies,
-        SkippedLabels.count(training.corpus, kinds, states.labels_of(path), training.labels),
-    )
+    return _Findings(design.model(trainer), channel.confusions(counts), states.labels_of(path))
 
 
 def _probe(

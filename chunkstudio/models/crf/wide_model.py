@@ -6,7 +6,7 @@ import numpy as np
 
 from chunkstudio.base.arrays import Floats
 from chunkstudio.base.progress import SILENT, Progress
-from chunkstudio.corpus.column import Column
+from chunkstudio.corpus.column import Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.models.checks import require, require_weights
 from chunkstudio.models.crf.features import Features
@@ -36,6 +36,10 @@ class WideCrf:
         numbers = np.arange(count)
         require(count > 3 * types and (states.closes == (numbers < count - 2 * types)).all())
         require((states.opens == (numbers >= types) & (numbers < count - types)).all())
+
+    @property
+    def labels(self) -> Vocabulary:
+        return self.states.labels
 
     @property
     def chain(self) -> WideChain:

@@ -44,15 +44,21 @@ class Prediction:
 
 
 def predict_for(
-    corpus: Corpus, model: ModelToTrain | Path, progress: Progress = SILENT
+    corpus: Corpus, model: ModelToTrain | Path, progress: Progress = SILENT, *, encoder: str = ""
 ) -> Prediction:
-    """Label the corpus with a model that is trained now, or read from a file."""
+    """Label the corpus with a model that is trained now, or read from a file.
+
+    `encoder` is the one to train with, or where to get the one that the file names.
+    """
+    ready = 0 if isinstance(model, Path) and not encoder else 0.7
     if isinstance(model, Path):
         trained = load_model(model)
+        if encoder:
+            trained = trained.with_encoder_from(encoder, progress.part(0, ready))
     else:
-        spec, training = ModelSpec(model.name), progress.part(0, 0.8)
-        trained = train_for(corpus, spec, model.source, model.layer, training)
-    labelled = model_labels(trained, corpus, progress.part(0.8, 1))
+        spec = ModelSpec(model.name).with_encoder(encoder)
+        trained = train_for(corpus, spec, model.source, model.layer, progress.part(0, ready))
+    labelled = model_labels(trained, corpus, progress.part(ready, 1))
     return Prediction(corpus, labelled, labelled.layer(trained.layer).name, trained.spec.name)
 
 

@@ -17,6 +17,7 @@ from chunkstudio.experiments.results import Result, write_rows
 from chunkstudio.experiments.runs import Failure, Run
 from chunkstudio.experiments.study import Study
 from chunkstudio.experiments.sweep import run_sweep
+from chunkstudio.models.registry import ModelSpec
 from chunkstudio.project.project import Project
 from chunkstudio.project.studies import StoredStudy, StudyStore
 from chunkstudio.project.study_choices import StudyChoices
@@ -62,6 +63,12 @@ class Experiments:
 
     def label_warning(self, choices: StudyChoices) -> str:
         return label_warning(chosen_study(choices, self.project.corpora).corpora)
+
+    def encoders(self, choices: StudyChoices) -> list[str]:
+        """Those that the runs which are left to do would use."""
+        runs = chosen_study(choices, self.project.corpora).runs()
+        models = {run.model for run in runs if run.key not in self.store.results}
+        return sorted({ModelSpec.parse(model).encoder for model in models} - {""})
 
     def start(self, choices: StudyChoices, scheduler: str = "") -> Work | None:
         """Make the study current, and give the work that is left, if any, for another thread.

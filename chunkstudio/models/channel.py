@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chunkstudio.base.arrays import Doubles, Floats, Ints, Longs
+from chunkstudio.base.arrays import Doubles, Floats, Ints, Longs, Mask
 from chunkstudio.corpus.column import Column, Vocabulary
 from chunkstudio.models.checks import require_weights
-from chunkstudio.models.crf.states import States
 from chunkstudio.models.encoding import stored
+from chunkstudio.models.probabilities import totals_by
 
 # How many tokens' worth of weight an estimate gives to the simpler one that it backs off to.
 _BACK_OFF = 20
@@ -52,28 +52,30 @@ class Confusions:
 
 
 class Channel:
-    """Numbers the pairs of neighbouring given labels, which are the lattice's observations.
+    """Numbers the pairs of neighbouring given labels, which are its observations.
 
     The label before matters because people err a chunk at a time: once a chunk has the wrong
-    type, the rest of it has too. Counts and evidence have the shape (observations, padded states).
+    type, the rest of it has too. Counts and evidence have the shape (observations, states).
     """
 
-    def __init__(self, states: States, labels: Column, offsets: Ints) -> None:
-        self._states = states
-        label_count = len(states.labels)
-        given = labels.ids_in(states.labels)
+    def __init__(
+        self, labels: Vocabulary, column: Column, offsets: Ints, spelling: Mask | None = None
+    ) -> None:
+        """`spelling` says which label (column) each state (row) is. By default, one each."""
+        self._labels, label_count = labels, len(labels)
+        self._spelling = np.eye(label_count, dtype=bool) if spelling is None else spelling
+        given = column.ids_in(labels)
         before = np.roll(given, 1)
         before[offsets[:-1]] = label_count
         pairs = before * label_count + given
         seen = np.bincount(pairs) > 0
         self.observations: Ints = (np.cumsum(seen, dtype=np.int32) - 1)[pairs]
         self._before, self._given = np.divmod(np.flatnonzero(seen), label_count)
-        self._spelling = np.pad(states.spelling(), ((0, states.width - len(states)), (0, 0)))
 
     def uniform(self, error_rate: float) -> Floats:
         """The evidence if this percentage of labels is wrong, and any wrong one is as likely."""
         wrong = min(max(error_rate / 100, _LEAST_RATE), 1 - _LEAST_RATE)
-        each_wrong = wrong / max(len(self._states.labels) - 1, 1)
+        each_wrong = wrong / max(len(self._labels) - 1, 1)
         return np.where(self._spelling.T[self._given], 1 - wrong, each_wrong).astype(np.float32)
 
     def estimate(self, counts: Doubles) -> Floats:
@@ -88,20 +90,20 @@ class Channel:
 
     def count_path(self, path: Ints) -> Doubles:
         """The counts if these are the true states."""
-        counts = np.zeros((len(self._given), self._states.width))
+        counts = np.zeros((len(self._given), len(self._spelling)))
         np.add.at(counts, (self.observations, path), 1)
         return counts
 
     def count_marginals(self, marginals: Floats) -> Doubles:
         """The counts to expect from each token's probabilities of states."""
-        return np.stack([np.bincount(self.observations, each) for each in marginals.T], axis=1)
+        return totals_by(self.observations, marginals, len(self._given))
 
     def confusions(self, counts: Doubles) -> Confusions:
         by_given = self._totals(counts, self._given)[:-1]
-        return Confusions(self._states.labels, (by_given @ self._spelling).T)
+        return Confusions(self._labels, (by_given @ self._spelling).T)
 
     def _prior(self, confusions: Doubles) -> Doubles:
-        """(labels, padded states): what to expect of a state that is too rare to count.
+        """(labels, states): what to expect of a state that is too rare to count.
 
         It errs as often as the others do, leaving out the commonest label, which in entity data
         is nearly every token and nearly always right. And it errs towards common labels.
@@ -116,6 +118,6 @@ class Channel:
 
     def _totals(self, counts: Doubles, label_ids: Longs) -> Doubles:
         """Counts summed by label, with a last row for the start of a sentence."""
-        totals = np.zeros((len(self._states.labels) + 1, self._states.width))
+        totals = np.zeros((len(self._labels) + 1, len(self._spelling)))
         np.add.at(totals, label_ids, counts)
         return totals
