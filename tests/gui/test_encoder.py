@@ -7,7 +7,7 @@ import shutil
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QInputDialog, QMessageBox
+from PySide6.QtWidgets import QApplication, QInputDialog, QLineEdit, QMessageBox
 
 import chunkstudio as cs
 from chunkstudio.tasks.encoders import cache_use
@@ -30,12 +30,13 @@ def pick(user, text):
 
 
 def pick_by_name(user, name):
-    def type_name(_):
-        user.type(name)
-        user.press("Return")
+    def type_name(dialog):
+        QTest.keyClicks(dialog.findChild(QLineEdit), name)
+        QTest.keyClick(dialog, Qt.Key.Key_Return)
 
     with user.answering(type_name, QInputDialog):
         pick(user, "Another from the hub…")
+    assert user.find("Encoder").name == name
 
 
 def reading(user, button, texts):
@@ -74,7 +75,6 @@ def test_a_wrong_name_or_folder_is_said(user, few, hub, tmp_path):
     assert "is not an encoder: it has no config.json" in remarks[0]
     assert workspace.encoder.currentText() == "None"
     pick_by_name(user, "owls/tinny")
-    assert workspace.encoder.name == "owls/tinny"
     with user.pressing("Download"):
         user.click("Find errors")
     user.wait()
