@@ -1,6 +1,6 @@
 """Compiles hot loops with numba, to run without the GIL.
 
-Importing numba takes about a second, so that waits until a kernel is first called. Kernels that
+Importing numba is slow, so that waits until a kernel is first called. Kernels that
 call each other must share a file: numba's cache does not notice a change in another one.
 """
 
@@ -46,6 +46,8 @@ def _compile_module(namespace: dict[str, Any]) -> None:
     compiled = {}
     for name, stand_in in waiting.items():
         compiled[name] = numba.njit(nogil=True, **stand_in.options)(stand_in.function)
+        # Kernels take no other package's types, so need no search for numba's plug-ins.
+        compiled[name]._compilation_chain_init_hook = lambda: None
         with suppress(RuntimeError):  # No folder is writable, so compile on every start.
             # This is all that `cache=True` does, and numba has no public way to give the class.
             compiled[name]._cache = KernelCache(stand_in.function)

@@ -1,4 +1,6 @@
 import importlib
+import os
+import subprocess
 import sys
 
 import numba
@@ -48,6 +50,58 @@ def test_another_thread_never_sees_a_module_half_compiled(kernels, monkeypatch):
 def start_again():
     del sys.modules["some_kernels"]
     return importlib.import_module("some_kernels")
+
+
+MORE_KERNELS = """
+import numpy as np
+from chunkstudio.base.jit import kernel
+
+@kernel
+def total(count):
+    return np.arange(count).sum()
+
+@kernel
+def first(count):
+    if not count:
+        raise IndexError("empty")
+    return np.ones(count)[0]
+
+@kernel
+def hashed(text):
+    return hash(text)
+"""
+
+
+@pytest.fixture
+def in_a_new_process(tmp_path):
+    """Runs statements about `MORE_KERNELS`, and tells whether numba's compiler was loaded."""
+    (tmp_path / "more_kernels.py").write_text(MORE_KERNELS)
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+
+    def run(statements):
+        script = (
+            f"import sys; sys.path.append({str(tmp_path)!r}); from more_kernels import *\n"
+            f"{statements}\nprint('numba.np.linalg' in sys.modules)"
+        )
+        output = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
+        return {"True": True, "False": False}[output.strip()]
+
+    return run
+
+
+def test_cached_kernels_return_and_raise_without_the_compiler(in_a_new_process):
+    statements = "assert total(5) == 10\ntry: first(0); sys.exit(1)\nexcept IndexError: pass"
+    assert [in_a_new_process(statements) for _ in range(2)] == [True, False]
+
+
+def test_a_kernel_compiles_after_another_came_from_the_cache(in_a_new_process):
+    in_a_new_process("total(5)")
+    assert in_a_new_process("assert (total(5), first(2), total(4.0), total(3)) == (10, 1, 6, 3)")
+
+
+def test_the_compiler_is_loaded_for_a_kernel_that_needs_its_symbols(in_a_new_process):
+    for _ in range(2):
+        assert in_a_new_process("assert hashed('some longer words') == hash('some longer words')")
 
 
 def one_bit_changed(content):
