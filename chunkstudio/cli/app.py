@@ -53,17 +53,20 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
     return app
 
 
+def opens_window(arguments: list[str]) -> bool:
+    return not arguments or not (arguments[0] in COMMANDS or arguments[0].startswith("-"))
+
+
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        first = arguments[0] if arguments else ""
         with ending_at_once():
-            if first not in COMMANDS and not first.startswith("-"):
+            if opens_window(arguments):
                 from chunkstudio.cli.window import open_window
 
                 # The window takes over Ctrl+C once it is up.
                 sys.exit(open_window(arguments, COMMANDS))
-            app = build_app((first,) if first in COMMANDS else COMMANDS)
+            app = build_app((arguments[0],) if arguments[0] in COMMANDS else COMMANDS)
         app(arguments, prog_name="chunkstudio")
     except ChunkStudioError as error:
         remark(f"chunkstudio: {error}")
