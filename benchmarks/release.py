@@ -13,8 +13,11 @@ from benchmarks.harness import report
 
 RELEASE = "cf33129"
 ROOT = Path(__file__).parent.parent
-WORKLOADS = ("reading", "editing", "preview", "sweep")
-ROUNDS = 5
+WORKLOADS = ("reading", "editing", "preview", "sweep", "commands")
+# All 84 conditions take minutes a round, so they run only if asked for by the name osborne.
+ROUNDS = defaultdict(lambda: 5, osborne=2)
+# The most that today's figure may be, as a share of the release's, by how its name begins.
+GOALS = {"Sweep 84": 0.6, "Start of": 0.5, "": 1.1}
 
 
 def unpack_release(folder):
@@ -34,28 +37,42 @@ def measure(tree, workload, folder):
             "NUMBA_CACHE_DIR": str(folder / "kernels"),
             "QT_QPA_PLATFORM": "offscreen",
         }
-        command = [sys.executable, "-P", Path(__file__).with_name("workloads.py"), workload]
-        return json.loads(subprocess.check_output(command, env=environment))
+        script, out = Path(__file__).with_name("workloads.py"), Path(home, "measures.json")
+        command = [sys.executable, "-P", script, workload, out]
+        run = subprocess.run(command, env=environment, capture_output=True, text=True)
+        if run.returncode:
+            sys.exit(run.stderr)
+        return json.loads(out.read_text())
+
+
+def compare(what, unit, released, todays):
+    """Report a measure's rounds. One with no unit is a digest, which must always be the same."""
+    if unit is None:
+        differing = sum(digest != released[0] for digest in (*released, *todays))
+        report(f"{what}: rounds that differ from {RELEASE}", differing, at_most=0)
+        return
+    then, now = min(released), min(todays)  # Other work on the host only adds.
+    goal = next(goal for start, goal in GOALS.items() if what.startswith(start))
+    compared = f"{what}: {now:.3g} {unit}, and {then:.3g} {unit} in {RELEASE}"
+    report(compared, now / then, "×", at_most=goal)
 
 
 def main(workloads):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         trees = [unpack_release(folder), ROOT]
-        if "sweep" in workloads:
+        if {"sweep", "osborne"} & set(workloads):
             for tree in trees:  # Compiling the kernels would count as memory.
                 measure(tree, "sweep", folder)
         for workload in workloads:
             values = defaultdict(lambda: {tree: [] for tree in trees})
             # The two take turns at going first, so that a drift of the machine falls on both.
-            for turn in range(ROUNDS):
+            for turn in range(ROUNDS[workload]):
                 for tree in trees[:: -1 if turn % 2 else 1]:
                     for what, (value, unit) in measure(tree, workload, folder).items():
                         values[what, unit][tree].append(value)
             for (what, unit), by_tree in values.items():
-                then, now = map(min, by_tree.values())  # Other work on the host only adds.
-                compared = f"{what}: {now:.3g} {unit}, and {then:.3g} {unit} in {RELEASE}"
-                report(compared, now / then, "×", at_most=1.1)
+                compare(what, unit, *by_tree.values())
 
 
 if __name__ == "__main__":

@@ -1,8 +1,12 @@
 """The work that `release.py` measures. It uses only what the first release has too."""
 
+import contextlib
+import hashlib
 import json
 import random
+import resource
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -18,6 +22,17 @@ TRAIN, TEST = (data_path(f"corpora/conll2000/{part}.txt") for part in ("train", 
 COPIES = 10
 PLACES = 30
 PARSERS = ("baseline", "maxent", "mbl", "tnt", "vote-maxent")
+NOISES = ("white", "filled", "repeat", "all")
+# In an order in which each finds its input.
+COMMANDS = {
+    "train crf": "train train.conll --model crf --out crf.csmodel",
+    "train tnt": "train train.conll --model tnt --out tnt.csmodel",
+    "predict": "predict tnt.csmodel test.conll predicted.conll",
+    "sweep": "sweep --train train.conll --test test.conll --parser vote-mbl --out results.csv",
+    "train mbl": "train train.conll --model mbl --out mbl.csmodel",
+    "score": "score predicted.conll",
+    "convert": "convert test.conll test.jsonl",
+}
 
 
 def read_copies():
@@ -38,6 +53,11 @@ def open_window():
 
 def median_milliseconds(seconds):
     return 1000 * statistics.median(seconds), "ms"
+
+
+def children_cpu_seconds():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def reading():
@@ -86,15 +106,54 @@ def preview():
     window.close()
 
 
-def sweep():
+def timed_sweep(parsers, rates):
     train, test = cs.read(TRAIN), cs.read(TEST)
-    cs.sweep(train.select(range(100)), test, PARSERS)
-    noises, rates = ("white", "filled", "repeat", "all"), (50,)
-    _, seconds = timed(lambda: cs.sweep(train, test, PARSERS, noises=noises, rates=rates, jobs=2))
-    yield "Sweep 4 conditions", (seconds, "s")
+    cs.sweep(train.select(range(100)), test, parsers)
+    rows, seconds = timed(
+        lambda: cs.sweep(train, test, parsers, noises=NOISES, rates=rates, jobs=2)
+    )
+    conditions = f"{len(NOISES) * len(rates)} conditions"
+    yield f"Sweep {conditions}", (seconds, "s")
+    scores = rows[["parser", "noise", "rate", "precision", "recall", "f1", "accuracy"]]
+    yield f"Scores of {conditions}", (hashlib.sha256(scores.to_csv().encode()).hexdigest(), None)
+
+
+def sweep():
+    return timed_sweep(PARSERS, (50,))
+
+
+def osborne():
+    return timed_sweep((*PARSERS, "vote-mbl", "vote-tnt"), range(0, 101, 5))
+
+
+def commands():
+    """A command's start is its time in a new process, less that in one that has run it before."""
+    from chunkstudio.cli.app import main
+
+    def in_this_process(arguments):
+        Path("results.csv").unlink(missing_ok=True)  # Or the sweep would only resume.
+        with contextlib.suppress(SystemExit):
+            main(arguments)
+
+    def in_a_new_process(arguments):
+        Path("results.csv").unlink(missing_ok=True)
+        subprocess.run([sys.executable, "-m", "chunkstudio", *arguments], check=True)
+
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        for name, path in (("train", TRAIN), ("test", TEST)):
+            cs.write(cs.read(path).select(range(200)), f"{name}.conll")
+        for name, command in COMMANDS.items():
+            in_this_process(command.split())
+            work = timed(in_this_process, command.split())[1]
+            spent = children_cpu_seconds()
+            whole = timed(in_a_new_process, command.split())[1]
+            yield f"Command {name}", (whole, "s")
+            yield f"CPU time of {name}", (children_cpu_seconds() - spent, "s")
+            yield f"Start of {name}", (whole - work, "s")
 
 
 if __name__ == "__main__":
-    workload = sys.argv[1]
+    workload, out = sys.argv[1:]
     measures = dict(globals()[workload]())
-    print(json.dumps(measures | {f"Peak memory in {workload}": (peak_megabytes(), "MB")}))
+    measures[f"Peak memory in {workload}"] = peak_megabytes(), "MB"
+    Path(out).write_text(json.dumps(measures))
