@@ -47,8 +47,9 @@ def search(
 def _apply(predicate: int, weights: _Weights, scores: Doubles) -> None:
     """Multiply scores[label] by the predicate's weights."""
     starts, labels, values = weights
-    for feature in range(starts[predicate], starts[predicate + 1]):
-        scores[labels[feature]] *= values[feature]
+    # Unsigned indexes spare numba a test of their sign.
+    for feature in range(np.uint64(starts[predicate]), np.uint64(starts[predicate + 1])):
+        scores[np.uint32(labels[feature])] *= values[feature]
 
 
 @kernel(inline="always")

@@ -28,11 +28,16 @@ class Candidates:
     ) -> "Candidates":
         """Sum the weights of equal (row, label) pairs, or count them if there are none."""
         size = int(labels.max(initial=0)) + 1
-        pairs, places = np.unique(rows.astype(np.int64) * size + labels, return_inverse=True)
+        codes = rows.astype(np.int64) * size + labels
+        if weights is None:  # Counting needs no inverse, which is most of the time.
+            pairs, sums = np.unique(codes, return_counts=True)
+        else:
+            pairs, places = np.unique(codes, return_inverse=True)
+            sums = np.bincount(places, weights)
         return cls(
             np.searchsorted(pairs, np.arange(row_count + 1) * size),
             (pairs % size).astype(np.int32),
-            np.bincount(places, weights).astype(np.float64),
+            sums.astype(np.float64),
         )
 
     @classmethod

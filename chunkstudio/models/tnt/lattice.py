@@ -118,7 +118,10 @@ def _lay_out(words: Ints, emit: Emissions) -> tuple[Longs, Longs, Longs]:
 def _forward(
     words: Ints, emit: Emissions, move: TransitionTables, beam: float, best_only: bool
 ) -> tuple[Longs, Longs, Longs, Floats]:
-    """The layout of one sentence, and each state's best path or the sum of its paths."""
+    """The layout of one sentence, and each state's best path or the sum of its paths.
+
+    Indexes are unsigned, which spares numba a test of their sign and nearly halves the time.
+    """
     first, count, cells = _lay_out(words, emit)
     scores = np.zeros(cells[-1], dtype=np.float32)
     scores[cells[1]] = 1.0
@@ -126,34 +129,40 @@ def _forward(
     reach = np.zeros(size)
     # forward(b, c) = emission(c) times the best, or the sum, over a of forward(a, b) P(c | a, b)
     for t in range(2, len(first)):
+        befores = emit.labels[first[t - 2] : first[t - 2] + count[t - 2]]
+        labels = emit.labels[first[t] : first[t] + count[t]]
+        emitted = emit.weights[first[t] : first[t] + count[t]]
+        old = scores[cells[t - 1] : cells[t]].reshape(count[t - 2], count[t - 1])
+        new = scores[cells[t] : cells[t + 1]]
         top = 0.0
         for j in range(count[t - 1]):
-            b = emit.labels[first[t - 1] + j]
-            for k in range(count[t]):
-                reach[emit.labels[first[t] + k]] = 0.0
+            b = np.uint32(emit.labels[first[t - 1] + j])
             mass = 0.0
-            for i in range(count[t - 2]):
-                score = scores[cells[t - 1] + i * count[t - 1] + j]
-                mass = max(mass, score) if best_only else mass + score
-            for i in range(count[t - 2]):
-                score = scores[cells[t - 1] + i * count[t - 1] + j]
-                context = emit.labels[first[t - 2] + i] * size + b
+            for i in range(len(befores)):
+                mass = max(mass, old[i, j]) if best_only else mass + old[i, j]
+            if mass == 0:
+                continue
+            for c in labels:
+                reach[np.uint32(c)] = 0.0
+            for i in range(len(befores)):
+                score, context = old[i, j], np.uint32(befores[i] * size + b)
                 # No trigram can lift this state above the best one's backed-off path.
                 if score == 0 or (best_only and score * move.boosts[context] < mass):
                     continue
-                for e in range(move.context_starts[context], move.context_starts[context + 1]):
-                    c = move.labels[e]
+                start, stop = move.context_starts[context], move.context_starts[context + 1]
+                for e in range(np.uint64(start), np.uint64(stop)):
+                    c = np.uint32(move.labels[e])
                     if best_only:
                         reach[c] = max(reach[c], score * (move.short[b, c] + move.weights[e]))
                     else:
                         reach[c] += score * move.weights[e]
-            for k in range(count[t]):
-                c = emit.labels[first[t] + k]
+            for k in range(len(labels)):
+                c = np.uint32(labels[k])
                 backed_off = mass * move.short[b, c]
                 path = max(reach[c], backed_off) if best_only else reach[c] + backed_off
-                path *= emit.weights[first[t] + k]
-                scores[cells[t] + j * count[t] + k] = path
+                path *= emitted[k]
+                new[j * len(labels) + k] = path
                 top = max(top, path)
-        for cell in range(cells[t], cells[t + 1]):
-            scores[cell] = scores[cell] / top if scores[cell] * beam >= top else 0.0
+        for cell in range(len(new)):
+            new[cell] = new[cell] / top if new[cell] * beam >= top else 0.0
     return first, count, cells, scores
