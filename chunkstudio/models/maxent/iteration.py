@@ -13,7 +13,7 @@ from llvmlite import ir
 from numba import extending, types
 from numpy.typing import NDArray
 
-from chunkstudio.base.arrays import Doubles, Floats
+from chunkstudio.base.arrays import Doubles, Floats, Integers
 from chunkstudio.base.jit import kernel
 from chunkstudio.models.maxent.table import (
     BLOCK_CELLS,
@@ -201,9 +201,7 @@ def run_batches(
 
 
 @kernel(inline="always")
-def _add_probabilities(
-    tokens: NDArray[np.uint32], cells: Floats, blocks: int, products: Floats
-) -> None:
+def _add_probabilities(tokens: Integers, cells: Floats, blocks: int, products: Floats) -> None:
     """Add each token's P(label | context), the product of its rows normalised, to their sums."""
     for token in range(len(tokens)):
         # A tuple stays in registers, where the array would be read again after each store.
@@ -215,21 +213,21 @@ def _add_probabilities(
         last = tokens[token, _USUAL_SLOTS]
         totals = _no_totals()
         for block in range(blocks):
-            product = _load(cells, (rows[0] + block) * BLOCK_CELLS)
+            product = _load(cells, rows[0] + block * BLOCK_CELLS)
             for slot in range(1, _USUAL_SLOTS):
-                product = _times(product, _load(cells, (rows[slot] + block) * BLOCK_CELLS))
+                product = _times(product, _load(cells, rows[slot] + block * BLOCK_CELLS))
             if last:
-                product = _times(product, _load(cells, (last + block) * BLOCK_CELLS))
+                product = _times(product, _load(cells, last + block * BLOCK_CELLS))
             _store(products, block * LANES, product)
             totals = _totalled(totals, product)
         scale = _inverse_sum(totals)
         for block in range(blocks):
             probability = _times(_load(products, block * LANES), scale)
             for slot in range(_USUAL_SLOTS):
-                start = (rows[slot] + block) * BLOCK_CELLS
+                start = rows[slot] + block * BLOCK_CELLS
                 _store_sums(cells, start, _plus(_load_sums(cells, start), probability))
             if last:
-                start = (last + block) * BLOCK_CELLS
+                start = last + block * BLOCK_CELLS
                 _store_sums(cells, start, _plus(_load_sums(cells, start), probability))
 
 

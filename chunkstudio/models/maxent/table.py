@@ -47,8 +47,8 @@ class Compounds(NamedTuple):
 
 
 class Table(NamedTuple):
-    # [token, slot]: the first block of a row. Empty rows come last, and the very last is row 0.
-    tokens: NDArray[np.uint32]
+    # [token, slot]: the first cell of a row. Empty rows come last, and the very last is row 0.
+    tokens: Integers
     batch_starts: Longs
     blocks: int
     cells: Floats
@@ -77,9 +77,10 @@ def lay_out(features: Features, contexts: Contexts, label_count: int) -> Table:
     neutral = np.arange(blocks * LANES) < label_count
     cells = _aligned_zeros(len(bundles) * blocks * BLOCK_CELLS, np.float32)
     cells.reshape(-1, blocks, BLOCK_CELLS)[:, :, :LANES] = neutral.reshape(blocks, LANES)
+    index_type = np.uint32 if len(cells) < 2**32 else np.int64
     batch_size = BATCH_CELLS // (-(-label_count // GROUP) * GROUP)
     return Table(
-        (tokens * blocks).view(np.uint32),
+        tokens.astype(index_type) * index_type(blocks * BLOCK_CELLS),
         np.append(np.arange(0, len(tokens), batch_size), len(tokens)),
         blocks,
         cells,

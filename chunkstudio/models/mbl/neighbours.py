@@ -101,9 +101,10 @@ def _mix(hashed: np.uint32, value: np.int32) -> np.uint32:
 
 
 @kernel(inline="always")
-def _bit(hashed: np.uint32, shift: int) -> np.uint32:
-    """The hash's place in its slot of the sieve, from the five bits after those of the slot."""
-    return np.uint32(1 << ((hashed >> np.uint32(shift - 5)) & 31))
+def _in_sieve(hashed: np.uint32, shift: int) -> tuple[np.uint64, np.uint64]:
+    """The hash's slot, and its bit in that slot of the sieve, which the next five bits give."""
+    key = np.uint64(hashed) >> np.uint64(shift - 5)
+    return key >> np.uint64(5), key & np.uint64(31)
 
 
 @kernel
@@ -125,8 +126,9 @@ def _group_queries(
         for column in range(len(features)):
             values[count, column] = queries[features[column], waiting[place]]
             hashed = _mix(hashed, values[count, column])
+        word, bit = _in_sieve(hashed, shift)
+        sieve[word] |= np.uint64(1) << bit
         slot = np.int64(hashed) >> shift
-        sieve[slot] |= _bit(hashed, shift)
         while table[slot] != _EMPTY:
             differences = 0
             for column in range(len(features)):
@@ -152,6 +154,17 @@ def _hash_block(instances: Ints, features: Longs, start: int, hashes: _Hashes) -
 
 
 @kernel
+def _sift(hashes: _Hashes, sieve: _Hashes, shift: int, places: _Hashes) -> np.uint64:
+    """Write the places of the hashes that are in the sieve, and count them."""
+    count = np.uint64(0)
+    for place in range(len(hashes)):  # No branch here: it could not be predicted.
+        word, bit = _in_sieve(hashes[place], shift)
+        places[count] = place
+        count += sieve[word] >> bit & np.uint64(1)
+    return count
+
+
+@kernel
 def _count_matches(
     instances: Ints, labels: Ints, label_count: int, queries: Ints, waiting: Ints, features: Longs
 ) -> tuple[Ints, Ints]:
@@ -169,11 +182,7 @@ def _count_matches(
     for start in range(0, len(labels), _BLOCK):
         size = min(_BLOCK, len(labels) - start)
         _hash_block(instances, features, start, hashes[:size])
-        count = 0
-        for place in range(size):  # No branch here: it could not be predicted.
-            candidates[count] = place
-            count += sieve[hashes[place] >> np.uint32(shift)] & _bit(hashes[place], shift) != 0
-        for place in candidates[:count]:
+        for place in candidates[: _sift(hashes[:size], sieve, shift, candidates)]:
             slot = np.int64(hashes[place]) >> shift
             while table[slot] != _EMPTY:
                 group, differences = table[slot], 0
