@@ -6,7 +6,7 @@ import sys
 
 from chunkstudio.base.interrupts import ending_at_once
 
-# Imports make some 100,000 objects that last, and Python's own threshold visits each many times.
+# Imports make objects that last, and at Python's own threshold it visits each many times.
 _NEW_OBJECTS_A_COLLECTION = 20_000
 
 

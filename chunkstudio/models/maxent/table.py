@@ -77,10 +77,10 @@ def lay_out(features: Features, contexts: Contexts, label_count: int) -> Table:
     neutral = np.arange(blocks * LANES) < label_count
     cells = _aligned_zeros(len(bundles) * blocks * BLOCK_CELLS, np.float32)
     cells.reshape(-1, blocks, BLOCK_CELLS)[:, :, :LANES] = neutral.reshape(blocks, LANES)
-    index_type = np.uint32 if len(cells) < 2**32 else np.int64
+    index_type: type[np.integer] = np.uint32 if len(cells) < 2**32 else np.int64
     batch_size = BATCH_CELLS // (-(-label_count // GROUP) * GROUP)
     return Table(
-        tokens.astype(index_type) * index_type(blocks * BLOCK_CELLS),
+        tokens.astype(index_type) * (blocks * BLOCK_CELLS),
         np.append(np.arange(0, len(tokens), batch_size), len(tokens)),
         blocks,
         cells,
