@@ -1,17 +1,19 @@
 """What each token's true label is likely to be, from opinions that fail in different ways."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from chunkstudio.annotation.suspects.consistency import Precedents, find_precedents, word_means
-from chunkstudio.annotation.suspects.surroundings import carelessness
+from chunkstudio.annotation.suspects.surroundings import carelessness, neighbours_news
 from chunkstudio.base.arrays import Doubles, Floats, Ints
 from chunkstudio.base.progress import Progress
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import Kind
 from chunkstudio.models.channel import Channel
 from chunkstudio.models.cross_validation import held_out
+from chunkstudio.models.features import word_shape
 from chunkstudio.models.probabilities import Probabilities
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.registry import ENCODER_ALONE, ModelSpec
@@ -22,13 +24,18 @@ FOLDS = 5
 # All are trained briefly and gently: the longer a model learns, the more errors it takes for rules.
 _HELD_OUT = ModelSpec("crf", "epochs=4,dropout=0.4,margin=0,damping=1")
 # This one sees every sentence, so it knows rare names, but too faintly to recite their labels.
-_DAMPED = ModelSpec("crf", "epochs=3,dropout=0.4,margin=0,damping=10")
+_DAMPED = ModelSpec("crf", "epochs=3,dropout=0.4,margin=0,damping=10,rate=0.07")
+# This one sees only the words' shapes, so the channel learns of names that are always missed.
+_SHAPES = ModelSpec("crf", "epochs=2,dropout=0.4,margin=0,damping=10,rate=0.05")
 _ENCODER_SETTINGS = {"epochs": 1, "rate": 0.0015, "dropout": 0.35, "smoothing": 0.0}
 # The encoder's folds are runs of sentences, since a labeller repeats a slip within a document.
 _LONGEST_RUN = 20
 # More rounds fit random slips better, and start to explain systematic errors away.
-_CHANNEL_ROUNDS = 4
-_CHANNEL_FLOOR = 1e-4
+_CHANNEL_ROUNDS = 3
+# The share of each token that the channel takes to be spread over all labels.
+_CHANNEL_FLOOR = 0.03
+_CHANNEL_FOR_TAGS = 0.6
+_SHAPES_IN_PRIOR = 0.4
 _UNSEEN_VOTES = 0.5
 _LEAST_PROBABILITY = 1e-6
 _LEAST_MEAN = 1e-3
@@ -37,7 +44,9 @@ _LEAST_MEAN = 1e-3
 class _Powers(NamedTuple):
     """Each opinion's power in the product. docs/methods/review.md says what each is for."""
 
+    encoder: float
     channel: float
+    held_out: float
     damped: float
     precedents: float
     same_word: float
@@ -45,9 +54,8 @@ class _Powers(NamedTuple):
     passage: float
 
 
-_WITHOUT_ENCODER = _Powers(0.45, 0.5, 0.16, 0.08, 0.45, 0.08)
-_WITH_ENCODER = _Powers(0.13, 0.3, 0.15, 0.15, 0.38, 0.2)
-_ENCODER, _ENCODER_CHANNEL = 0.4, 0.13
+_WITHOUT_ENCODER = _Powers(0, 0.5, 0.15, 0.42, 0.17, 0.1, 0.65, 0.1)
+_WITH_ENCODER = _Powers(0.5, 0.25, 0.08, 0.3, 0.15, 0.1, 0.5, 0.2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,46 +70,46 @@ class Beliefs:
 
 
 def form_beliefs(corpus: Corpus, layer: str, encoder: str, progress: Progress) -> Beliefs:
-    training, offsets = Training(corpus, layer), corpus.offsets
+    training = Training(corpus, layer)
     grammar = Grammar.of(training.labels.vocabulary, training.kind)
-    channel = Channel(grammar.labels, training.labels, offsets)
-    powers = _WITH_ENCODER if encoder else _WITHOUT_ENCODER
-    product = np.ones((corpus.token_count, len(grammar.labels)), dtype=np.float32)
+    labels, powers = grammar.labels, _WITH_ENCODER if encoder else _WITHOUT_ENCODER
+    product = np.ones((corpus.token_count, len(labels)), dtype=np.float32)
 
     def hear(opinion: Floats, power: float, least: float = _LEAST_PROBABILITY) -> None:
         raised = opinion + np.float32(least)
         np.multiply(product, np.power(raised, power, out=raised), out=product)
 
-    # First, since a wrong name or a failed download should not wait for the rest.
+    # First, so that a wrong name or a failed download does not wait for the rest.
     if encoder:
-        known = _encoder_opinion(training, encoder, progress.part(0, 0.8)).over(grammar.labels)
-        hear(known, _ENCODER)
-        hear(_through(channel, known, grammar, offsets, progress.quiet()), _ENCODER_CHANNEL)
-        hear(word_means(corpus.words, known), powers.same_word, _LEAST_MEAN)
+        known = _encoder_opinion(training, encoder, progress.part(0, 0.8)).over(labels)
+        hear(known, powers.encoder)
         progress = progress.part(0.8, 1)
 
     progress.update(0, "Training on the corpus")
     folds = np.arange(len(corpus), dtype=np.int32) % FOLDS
-    unseen = held_out(
-        _HELD_OUT.kind, _HELD_OUT.settings, training, folds, progress.part(0, 0.7)
-    ).over(grammar.labels)
-    damped = _DAMPED.fit(training, progress.part(0.7, 0.85))
-    hear(damped.probabilities(corpus, progress.quiet()).over(grammar.labels), powers.damped)
+    found = held_out(_HELD_OUT.kind, _HELD_OUT.settings, training, folds, progress.part(0, 0.6))
+    hear(unseen := found.over(labels), powers.held_out)
+    hear(_own_opinion(_DAMPED, training, progress.part(0.6, 0.75)).over(labels), powers.damped)
+    shapes = Training(replace(corpus, words=corpus.words.map(word_shape)), layer)
+    prior = _own_opinion(_SHAPES, shapes, progress.part(0.75, 0.85)).over(labels)
 
     progress.update(0.85, "Weighing the labels")
-    informed = _through(channel, unseen, grammar, offsets, progress.part(0.85, 1))
-    hear(informed, powers.channel)
-    if not encoder:
-        hear(word_means(corpus.words, informed), powers.same_word, _LEAST_MEAN)
-    precedents = find_precedents(corpus, layer, grammar.labels, progress)
+    given = training.labels.ids_in(labels)
+    worth = _worth(prior, unseen, given)
+    prior *= worth * _SHAPES_IN_PRIOR
+    prior += (1 - worth * _SHAPES_IN_PRIOR) * unseen
+    informed = _through_channel(prior, training, grammar, progress.part(0.85, 1))
+    if training.kind is Kind.TAGS:
+        # For spans, the grammar has already carried the evidence from word to word.
+        hear(neighbours_news(informed, unseen, given, corpus.offsets), powers.channel)
+    hear(informed, powers.channel * (_CHANNEL_FOR_TAGS if training.kind is Kind.TAGS else 1))
+    hear(word_means(corpus.words, known if encoder else informed), powers.same_word, _LEAST_MEAN)
+    precedents = find_precedents(corpus, layer, labels, progress)
     hear(precedents.votes, powers.precedents, _UNSEEN_VOTES)
 
-    given = training.labels.ids_in(grammar.labels)
     product /= product.sum(axis=1, keepdims=True)
-    in_sentence, in_passage = carelessness(doubts(product, given), product.argmax(axis=1), corpus)
-    product[np.arange(len(given)), given] /= (
-        in_sentence**powers.sentence * in_passage**powers.passage
-    )
+    near, around = carelessness(doubts(product, given), product.argmax(axis=1), corpus)
+    product[np.arange(len(given)), given] /= near**powers.sentence * around**powers.passage
     product /= product.sum(axis=1, keepdims=True)
     return Beliefs(grammar, product, known if encoder else unseen, precedents)
 
@@ -120,11 +128,30 @@ def _encoder_opinion(training: Training, encoder: str, progress: Progress) -> Pr
     return held_out(ENCODER_ALONE, settings, training, folds, progress)
 
 
-def _through(
-    channel: Channel, prior: Floats, grammar: Grammar, offsets: Ints, progress: Progress
+def _own_opinion(spec: ModelSpec, training: Training, progress: Progress) -> Probabilities:
+    return spec.fit(training, progress).probabilities(training.corpus, progress.quiet())
+
+
+def _worth(weak: Floats, strong: Floats, given: Ints) -> float:
+    """From 0 to 1, by how much of what `strong` knows of the given labels `weak` knows too.
+
+    Shapes say much of names in English, and next to nothing in a script with no capitals.
+    """
+    tokens, by_chance = np.arange(len(given)), np.bincount(given)[given] / len(given)
+    little, much = (
+        np.log((each[tokens, given] + _LEAST_MEAN) / by_chance).mean() for each in (weak, strong)
+    )
+    return float(np.clip(little / max(much, _LEAST_MEAN), 0, 1)) ** 4
+
+
+def _through_channel(
+    prior: Floats, training: Training, grammar: Grammar, progress: Progress
 ) -> Floats:
     """P(true label | words, given labels), with the channel fitted to the `prior` by EM."""
-    weights, posterior = grammar.weights_of(prior, offsets, _CHANNEL_FLOOR), prior
+    offsets = training.corpus.offsets
+    channel = Channel(grammar.labels, training.labels, offsets)
+    weights = grammar.weights_of(prior, offsets, _CHANNEL_FLOOR / len(grammar.labels))
+    posterior = prior
     for _ in progress.each(range(_CHANNEL_ROUNDS)):
         posterior = channel.estimate(channel.count_marginals(posterior))[channel.observations]
         posterior *= weights

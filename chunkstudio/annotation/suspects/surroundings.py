@@ -1,8 +1,8 @@
-"""Errors come together: where a labeller slipped once, a label nearby is more suspect too."""
+"""What the tokens around one say of its label, and of the care with which it was given."""
 
 import numpy as np
 
-from chunkstudio.base.arrays import Doubles, Integers
+from chunkstudio.base.arrays import Doubles, Floats, Integers, Ints
 from chunkstudio.corpus.corpus import Corpus
 
 # Doubts this near a token are mostly of the same error, and prove nothing about its labeller.
@@ -11,10 +11,33 @@ _SAME_ERROR_TOKENS = 2
 _PASSAGE_SENTENCES = 3
 
 
+def neighbours_news(informed: Floats, unseen: Floats, given: Ints, offsets: Ints) -> Floats:
+    """(tokens, labels): how much better each label fits between those beside it than it seemed to.
+
+    A model's `unseen` probabilities went by its guesses for the neighbours. The `informed` ones
+    have seen the `given` labels too, which also say what follows what.
+    """
+    size = informed.shape[1]
+    pairs = np.bincount(given[:-1] * size + given[1:], minlength=size**2).reshape(size, size)
+    by_chance = np.outer(pairs.sum(axis=1), pairs.sum(axis=0)) / len(given)
+    affinity = ((pairs + 1) / (by_chance + 1)).astype(np.float32)
+    news = np.ones_like(informed)
+    for table, edges, source, target in (
+        (affinity, offsets[1:] - 1, slice(-1), slice(1, None)),
+        (affinity.T, offsets[:-1], slice(1, None), slice(-1)),
+    ):
+        ratios = informed @ table
+        ratios /= unseen @ table
+        ratios[edges] = 1
+        news[target] *= ratios[source]
+    return news
+
+
 def carelessness(doubts: Doubles, likeliest: Integers, corpus: Corpus) -> tuple[Doubles, Doubles]:
     """For each token, how many times the usual doubt is in its sentence and in those around.
 
-    What is usual goes by each token's `likeliest` label, so a text full of names is not blamed.
+    Where a labeller slipped once, a label nearby is more suspect too. What is usual goes by each
+    token's `likeliest` label, so that a text full of names is not blamed.
     """
     usual = (np.bincount(likeliest, doubts) / (np.bincount(likeliest) + 1))[likeliest]
     (own, around), (usual_own, usual_around) = _sums(doubts, corpus), _sums(usual, corpus)

@@ -59,7 +59,9 @@ class Head:
             if len(corpus) and vectors.width != len(self.layers[0]):
                 raise ChunkStudioError(f"The model does not fit its encoder, {self.encoder.name}.")
             progress.update(0.9, "Labelling")
-            shares = head_shares(self.layers, vectors, np.arange(len(corpus)), progress.part(0.9, 1))
+            shares = head_shares(
+                self.layers, vectors, np.arange(len(corpus)), progress.part(0.9, 1)
+            )
         # Weights from a file may overflow.
         return np.nan_to_num(shares, copy=False)
 
