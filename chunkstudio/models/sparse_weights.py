@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chunkstudio.base.arrays import Floats, Ints, Longs
+from chunkstudio.base.arrays import Floats, Integers, Ints, Longs
 from chunkstudio.base.jit import kernel
 from chunkstudio.base.progress import Progress
 from chunkstudio.models.checks import require_ids, require_starts, require_weights
@@ -12,8 +12,12 @@ from chunkstudio.models.encoding import stored
 
 # Up to this many labels, or states of a lattice, every feature has a weight for each.
 MOST_DENSE_COLUMNS = 64
-# A feature that was seen with this share of the labels gets a full row, which is as quick to add.
-_FULL_SHARE = 1 / 16
+# About what a sparse row costs, in dense weights, when features are cut down to fit in memory.
+SPARSE_ROW_COST = 24
+# A feature that was seen with this share of the labels may need a weight for any.
+_FULL_SHARE_TO_LEARN = 1 / 16
+# From this share on, a full row is as quick to add.
+_FULL_SHARE_TO_READ = 1 / 4
 
 
 @stored("models.SparseWeights", "width starts columns values")
@@ -45,16 +49,32 @@ class SparseWeights:
         for template in progress.each(range(len(rows))):
             pairs.append(_new_pairs(rows[template][tokens], labels[tokens], width, last_labels))
         seen = np.sort(np.concatenate(pairs))
-        seen_rows, seen_columns = np.divmod(seen[np.diff(seen, prepend=-1) > 0], width)
-        sizes = np.bincount(seen_rows, minlength=row_count)
-        is_full = sizes >= _FULL_SHARE * width
-        sizes[is_full] = width
+        seen_rows, columns = np.divmod(seen[np.diff(seen, prepend=-1) > 0], width)
+        zeros = np.zeros(len(columns), dtype=np.float32)
+        return cls._of(seen_rows, columns, zeros, (row_count, width), _FULL_SHARE_TO_LEARN)
+
+    @classmethod
+    def _of(
+        cls, rows: Longs, columns: Integers, values: Floats, shape: tuple[int, int], share: float
+    ) -> "SparseWeights":
+        """From sorted entries. A row that has this `share` of the columns is filled with zeros."""
+        row_count, width = shape
+        given = np.bincount(rows, minlength=row_count)
+        is_full = given >= share * width
+        sizes = np.where(is_full, width, given)
         starts = np.append(0, np.cumsum(sizes))
-        columns = np.empty(starts[-1], dtype=np.int32)
-        in_full_row = np.repeat(is_full, sizes)
-        columns[in_full_row] = np.tile(np.arange(width, dtype=np.int32), is_full.sum())
-        columns[~in_full_row] = seen_columns[~is_full[seen_rows]]
-        return cls(width, starts, columns, np.zeros(len(columns), dtype=np.float32))
+        ranks = np.arange(len(rows)) - (np.cumsum(given) - given)[rows]
+        places = starts[rows] + np.where(is_full[rows], columns, ranks)
+        all_columns = (np.arange(starts[-1]) - np.repeat(starts[:-1], sizes)).astype(np.int32)
+        all_values = np.zeros(starts[-1], dtype=np.float32)
+        all_columns[places], all_values[places] = columns, values
+        return cls(width, starts, all_columns, all_values)
+
+    def pruned(self, least: float) -> "SparseWeights":
+        """Without the weights that are nearer to zero than `least`."""
+        kept = np.flatnonzero(np.abs(self.values) >= least)
+        rows, shape = np.searchsorted(self.starts, kept, "right") - 1, (len(self), self.width)
+        return self._of(rows, self.columns[kept], self.values[kept], shape, _FULL_SHARE_TO_READ)
 
     def check(self) -> None:
         require_ids(self.columns, self.width)

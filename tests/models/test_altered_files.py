@@ -9,19 +9,34 @@ import numpy as np
 import pytest
 
 from chunkstudio.base.errors import InputError
-from chunkstudio.models.storage import load_model
+from chunkstudio.models.crf.wide_model import WideCrf
+from chunkstudio.models.linear.tagger import SparseTagger
+from chunkstudio.models.registry import ModelSpec
+from chunkstudio.models.storage import load_model, save_model
+from chunkstudio.models.trained import train_model
 from tests.models.altering import RELEASED
+from tests.models.many_labels import with_many_labels
 from tests.models.test_storage import rewrite
 
-# Between them, these hold every class that a model file can.
+# With those of `files_with_many_labels`, these hold every class that a model file can.
 FILES = ("chunk.baseline", "chunk.robust", "chunk.vote-maxent", "pos.mbl", "pos.adapted")
 
 
-def test_an_altered_file_is_refused_or_stays_within_its_arrays():
+@pytest.fixture
+def files_with_many_labels(news, tmp_path):
+    corpus = with_many_labels(news).select(range(40))
+    for name, layer, form in (("crf", "chunk", WideCrf), ("svm", "pos", SparseTagger)):
+        trained = train_model(ModelSpec(name), corpus, layer)
+        assert isinstance(trained.model, form)
+        save_model(trained, tmp_path / f"{name}.csmodel")
+    return sorted(map(str, tmp_path.glob("*.csmodel")))
+
+
+def test_an_altered_file_is_refused_or_stays_within_its_arrays(files_with_many_labels):
     # Kernels that check their indices must not mix with the others in one cache.
     cache = Path(os.environ["NUMBA_CACHE_DIR"], "checking")
     environment = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(cache)}
-    names = [f"{name}.csmodel" for name in FILES]
+    names = [f"{name}.csmodel" for name in FILES] + files_with_many_labels
     run = subprocess.run(
         [sys.executable, "-m", "tests.models.altering", "1", "0.3", *names],
         env=environment,

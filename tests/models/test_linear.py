@@ -60,7 +60,7 @@ def test_decoding_gives_the_scores_of_the_classifier(news):
         expected.append(classifier.decision_function(matrix))
         return classifier.coef_
 
-    tagger = fit_linear(Training(corpus, "pos"), TEMPLATES, solve, SILENT)
+    tagger = fit_linear(Training(corpus, "pos"), TEMPLATES, solve, None, SILENT)
     scores = tagger.scores(tagger.features(TokenKeys(corpus), corpus.words.map(tagger.classes.of)))
     # With the gold labels chosen, decoding meets the histories that training saw.
     assert (tagger.decode(scores, corpus.offsets) == corpus.pos.ids_in(tagger.labels)).all()
@@ -83,5 +83,5 @@ def test_cancel_does_not_wait_for_the_solver(news):
         released.wait()
 
     with pytest.raises(Cancelled):
-        fit_linear(Training(news, "pos"), TEMPLATES, solve, progress)
+        fit_linear(Training(news, "pos"), TEMPLATES, solve, None, progress)
     released.set()

@@ -29,10 +29,7 @@ from chunkstudio.models.crf.wide_trainer import WideTrainer
 from chunkstudio.models.encoding import stored
 from chunkstudio.models.probabilities import Probabilities
 from chunkstudio.models.protocol import ModelKind, Training
-from chunkstudio.models.sparse_weights import MOST_DENSE_COLUMNS, SparseWeights
-
-# What a sparse row is taken to cost, when the features are cut down to fit in memory.
-_SPARSE_ROW_WEIGHTS = 24
+from chunkstudio.models.sparse_weights import MOST_DENSE_COLUMNS, SPARSE_ROW_COST, SparseWeights
 
 
 @dataclass(frozen=True)
@@ -97,7 +94,7 @@ class Design:
         states = States.of(training.labels.vocabulary, training.kind)
         is_wide = len(states) > MOST_DENSE_COLUMNS
         self.states = states = states.in_blocks() if is_wide else states
-        row_weights = _SPARSE_ROW_WEIGHTS if is_wide else states.width
+        row_weights = SPARSE_ROW_COST if is_wide else states.width
         self._features, rows = collect_features(corpus, training.uses_pos, row_weights, progress)
         path = states.path_of(corpus.column(training.layer).compact(), corpus.offsets)
         # The corpus with its labels taken as true.

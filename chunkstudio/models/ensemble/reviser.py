@@ -4,6 +4,7 @@ It is a softmax classifier trained by AdaGrad with feature dropout, which scikit
 which makes it lean less on contexts that only the source domain has.
 """
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,8 @@ from chunkstudio.base.jit import kernel
 from chunkstudio.base.progress import Progress
 from chunkstudio.base.seeds import generator
 from chunkstudio.corpus.column import Column
-from chunkstudio.models.linear.tagger import LinearTagger
+from chunkstudio.models.linear.sparse_solvers import solve_softmax
+from chunkstudio.models.linear.tagger import GreedyTagger
 from chunkstudio.models.linear.training import fit_linear
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.tnt.model import TntSettings, fit_tnt
@@ -38,9 +40,10 @@ _SETTLED = 0.003
 _BATCH_TOKENS = 20_000
 
 
-def fit_reviser(training: Training, progress: Progress) -> LinearTagger:
+def fit_reviser(training: Training, progress: Progress) -> GreedyTagger:
+    random = generator("reviser", training.seed)
+
     def solve(matrix: Any, labels: Ints) -> Floats:
-        random = generator("reviser", training.seed)
         weights = np.zeros((matrix.shape[1], labels.max() + 1), dtype=np.float32)
         squares = np.full_like(weights, _DAMPING)
         for _ in range(_EPOCHS):
@@ -53,7 +56,8 @@ def fit_reviser(training: Training, progress: Progress) -> LinearTagger:
         return weights.T * np.float32(1 - _DROPOUT)
 
     guesses = _held_out_guesses(training, progress.part(0, 0.15))
-    return fit_linear(training, TEMPLATES, solve, progress.part(0.15, 1), guesses)
+    solve_sparse = partial(solve_softmax, random=random, dropout=_DROPOUT)
+    return fit_linear(training, TEMPLATES, solve, solve_sparse, progress.part(0.15, 1), guesses)
 
 
 def _held_out_guesses(training: Training, progress: Progress) -> Column:

@@ -1,1 +1,1 @@
-"""Left-to-right linear taggers, after MElt and SVMTool, trained with scikit-learn."""
+"""Left-to-right linear taggers, after MElt and SVMTool."""

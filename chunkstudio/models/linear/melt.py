@@ -1,11 +1,14 @@
 """A maximum-entropy tagger with features after MElt (Denis and Sagot 2009)."""
 
+from functools import partial
 from typing import Any
 
 from chunkstudio.base.arrays import Ints
 from chunkstudio.base.progress import SILENT, Progress
+from chunkstudio.base.seeds import generator
 from chunkstudio.models.linear.features import SPELLING_TEMPLATES
-from chunkstudio.models.linear.tagger import LinearTagger
+from chunkstudio.models.linear.sparse_solvers import solve_softmax
+from chunkstudio.models.linear.tagger import GreedyTagger
 from chunkstudio.models.linear.training import fit_linear
 from chunkstudio.models.protocol import Training
 
@@ -17,7 +20,7 @@ TEMPLATES = (
 )
 
 
-def fit_melt(training: Training, progress: Progress = SILENT) -> LinearTagger:
+def fit_melt(training: Training, progress: Progress = SILENT) -> GreedyTagger:
     def solve(matrix: Any, labels: Ints) -> Any:
         from sklearn.linear_model import LogisticRegression
 
@@ -27,4 +30,5 @@ def fit_melt(training: Training, progress: Progress = SILENT) -> LinearTagger:
         )
         return classifier.fit(matrix, labels).coef_
 
-    return fit_linear(training, TEMPLATES, solve, progress)
+    solve_sparse = partial(solve_softmax, random=generator("maxent", training.seed))
+    return fit_linear(training, TEMPLATES, solve, solve_sparse, progress)

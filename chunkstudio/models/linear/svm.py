@@ -2,13 +2,16 @@
 
 import threading
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from chunkstudio.base.arrays import Ints
 from chunkstudio.base.progress import Progress
+from chunkstudio.base.seeds import generator
 from chunkstudio.base.settings import Settings, setting
 from chunkstudio.models.linear.features import SPELLING_TEMPLATES
-from chunkstudio.models.linear.tagger import MARGIN_TEMPLATE, LinearTagger
+from chunkstudio.models.linear.sparse_solvers import solve_svm
+from chunkstudio.models.linear.tagger import MARGIN_TEMPLATE, GreedyTagger
 from chunkstudio.models.linear.training import fit_linear
 from chunkstudio.models.protocol import ModelKind, Training
 
@@ -31,7 +34,7 @@ class SvmSettings(Settings):
     )
 
 
-def fit_svm(training: Training, settings: SvmSettings, progress: Progress) -> LinearTagger:
+def fit_svm(training: Training, settings: SvmSettings, progress: Progress) -> GreedyTagger:
     def solve(matrix: Any, labels: Ints) -> Any:
         from sklearn.svm import LinearSVC
 
@@ -46,7 +49,8 @@ def fit_svm(training: Training, settings: SvmSettings, progress: Progress) -> Li
             progress.check()
             return classifier.fit(matrix, labels).coef_
 
-    return fit_linear(training, TEMPLATES, solve, progress)
+    solve_sparse = partial(solve_svm, random=generator("svm", training.seed), cost=settings.cost)
+    return fit_linear(training, TEMPLATES, solve, solve_sparse, progress)
 
 
 SVM = ModelKind("svm", "A linear support vector machine, after SVMTool.", SvmSettings, fit_svm)

@@ -1,5 +1,6 @@
 """A trained linear tagger, and its greedy decoding."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,11 +14,13 @@ from chunkstudio.corpus.column import Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.models.checks import require, require_sorted, require_weights, require_within
 from chunkstudio.models.encoding import stored
+from chunkstudio.models.linear import sparse_loops
 from chunkstudio.models.linear.classes import AmbiguityClasses
 from chunkstudio.models.linear.features import TokenKeys, is_template
 from chunkstudio.models.linear.index import NO_FEATURE, KeyIndex
 from chunkstudio.models.probabilities import Probabilities, softmax
-from chunkstudio.models.sentences import sentence_batches
+from chunkstudio.models.sentences import sentence_batches, shifted_ids
+from chunkstudio.models.sparse_weights import SparseWeights
 
 # Turns an SVM's margins, which are too narrow as they are, into log probabilities.
 _MARGIN_SHARPNESS = 5.0
@@ -25,16 +28,15 @@ _MARGIN_SHARPNESS = 5.0
 MARGIN_TEMPLATE = "class:0 class:1"
 
 
-@stored("linear.LinearTagger", "labels templates classes keys weights previous_rows pair_rows")
 @dataclass(frozen=True)
-class LinearTagger:
+class GreedyTagger(ABC):
+    """All of a linear tagger but the form of its weights."""
+
     labels: Vocabulary
     templates: tuple[str, ...]
     classes: AmbiguityClasses
-    # The sorted keys of the features, in the order of the first rows of `weights` (rows, labels).
-    # The last row is zero, and stands for every feature that training did not keep.
+    # The sorted keys of the features, in the order of the rows of weights.
     keys: Longs
-    weights: Floats
     # The rows for the previous label, and for the previous two. The last label is "none yet".
     previous_rows: Ints
     pair_rows: Ints
@@ -42,7 +44,6 @@ class LinearTagger:
     def check(self) -> None:
         require(self.labels and all(map(is_template, self.templates)))
         require_sorted(self.keys)
-        require_weights(self.weights, len(self.keys) + 1, len(self.labels))
         size, rows = len(self.labels) + 1, (NO_FEATURE, len(self.keys))
         require_within(self.previous_rows, *rows, size)
         require_within(self.pair_rows, *rows, size, size)
@@ -68,7 +69,7 @@ class LinearTagger:
         progress: Progress = SILENT,
         guesses: Column | None = None,
     ) -> Ints:
-        """The row of `weights` for each token and template.
+        """The row of weights for each token and template.
 
         The templates are those that read `guesses` if there are any, and otherwise all the rest.
         """
@@ -79,17 +80,18 @@ class LinearTagger:
             rows[:, number] = self._index.find(tokens.of(template, given))
         return rows
 
-    def scores(self, features: Ints) -> Floats:
-        """The part of each token's scores (tokens, labels) that earlier labels do not affect."""
-        scores = np.zeros((len(features), len(self.labels)), dtype=np.float32)
-        _add_rows(self.weights, features, scores)
-        return scores
+    def history(self, labels: Ints, corpus: Corpus) -> Ints:
+        """(tokens, 2): the rows that `decode` adds if it chooses these labels."""
+        previous, earlier = (shifted_ids(labels, corpus, -n, len(self.labels)) for n in (1, 2))
+        return np.column_stack([self.previous_rows[previous], self.pair_rows[earlier, previous]])
 
+    @abstractmethod
+    def scores(self, features: Ints) -> Floats:
+        """The sums (tokens, labels) of each token's rows of weights."""
+
+    @abstractmethod
     def decode(self, scores: Floats, offsets: Ints) -> Ints:
         """Choose labels from left to right, adding what the earlier ones say to `scores`."""
-        labels = np.empty(len(scores), dtype=np.int32)
-        _decode(self.weights, self.previous_rows, self.pair_rows, offsets, scores, labels)
-        return labels
 
     def _decoded(self, corpus: Corpus, progress: Progress) -> Iterator[tuple[slice, Ints, Floats]]:
         """Each batch of tokens, with its labels and its complete scores."""
@@ -104,6 +106,53 @@ class LinearTagger:
     @cached_property
     def _index(self) -> KeyIndex:
         return KeyIndex(self.keys)
+
+
+@stored("linear.LinearTagger", "labels templates classes keys weights previous_rows pair_rows")
+@dataclass(frozen=True)
+class LinearTagger(GreedyTagger):
+    # (rows, labels). The last row is zero, and stands for every feature that training did not keep.
+    weights: Floats
+
+    def check(self) -> None:
+        super().check()
+        require_weights(self.weights, len(self.keys) + 1, len(self.labels))
+
+    def scores(self, features: Ints) -> Floats:
+        scores = np.zeros((len(features), len(self.labels)), dtype=np.float32)
+        _add_rows(self.weights, features, scores)
+        return scores
+
+    def decode(self, scores: Floats, offsets: Ints) -> Ints:
+        labels = np.empty(len(scores), dtype=np.int32)
+        _decode(self.weights, self.previous_rows, self.pair_rows, offsets, scores, labels)
+        return labels
+
+
+@stored("linear.SparseTagger", "labels templates classes keys weights previous_rows pair_rows")
+@dataclass(frozen=True)
+class SparseTagger(GreedyTagger):
+    """One with too many labels for dense weights."""
+
+    weights: SparseWeights
+
+    def check(self) -> None:
+        super().check()
+        require(len(self.weights) == len(self.keys) and self.weights.width == len(self.labels))
+
+    def scores(self, features: Ints) -> Floats:
+        scores = np.zeros((len(features), len(self.labels)), dtype=np.float32)
+        sparse_loops.add_rows(table_of(self.weights), features, scores)
+        return scores
+
+    def decode(self, scores: Floats, offsets: Ints) -> Ints:
+        table, labels = table_of(self.weights), np.empty(len(scores), dtype=np.int32)
+        sparse_loops.decode(table, self.previous_rows, self.pair_rows, offsets, scores, labels)
+        return labels
+
+
+def table_of(weights: SparseWeights) -> sparse_loops.Table:
+    return sparse_loops.Table(weights.width, weights.starts, weights.columns, weights.values)
 
 
 @kernel

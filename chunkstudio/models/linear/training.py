@@ -1,4 +1,4 @@
-"""Turns a corpus into a sparse matrix, and a solver's coefficients into a `LinearTagger`."""
+"""Turns a corpus into a sparse matrix, and a solver's coefficients into a tagger."""
 
 import threading
 import time
@@ -16,15 +16,20 @@ from chunkstudio.models.features import joined_hashes
 from chunkstudio.models.linear.classes import AmbiguityClasses
 from chunkstudio.models.linear.features import POS_TEMPLATES, TokenKeys
 from chunkstudio.models.linear.index import NO_FEATURE, KeyIndex
-from chunkstudio.models.linear.tagger import LinearTagger
+from chunkstudio.models.linear.tagger import GreedyTagger, LinearTagger, SparseTagger
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.sentences import sentence_trigrams
+from chunkstudio.models.sparse_weights import MOST_DENSE_COLUMNS, SPARSE_ROW_COST, SparseWeights
 
 # Gives the coefficients (labels, features) for a sparse matrix and its rows' labels.
 Solver = Callable[[Any, Ints], Any]
+# For many labels: learns the weights in place, from features (tokens, templates) and labels.
+SparseSolver = Callable[[Ints, Ints, SparseWeights, Progress], None]
 
-# Weights are dense, so with very many labels only the commonest features are kept.
+# In a very large corpus, only the commonest features are kept.
 _MOST_WEIGHTS = 20_000_000
+# Smaller ones are about half of all, and change hardly a label.
+_LEAST_SPARSE_WEIGHT = 0.01
 # Stopping early is meant, and so is a tiny corpus with many labels.
 _EXPECTED_WARNINGS = "The max_iter was reached|Liblinear failed to|The number of unique classes"
 # Only the progress bar depends on this guess at a solver's speed.
@@ -35,9 +40,10 @@ def fit_linear(
     training: Training,
     templates: Sequence[str],
     solver: Solver,
+    sparse_solver: SparseSolver,
     progress: Progress,
     guesses: Column | None = None,
-) -> LinearTagger:
+) -> GreedyTagger:
     progress.check()
     corpus, labels = training.corpus, training.labels
     size = len(labels.vocabulary)
@@ -53,19 +59,20 @@ def fit_linear(
     previous_keys = Vocabulary(f"previous {label}" for label in range(size + 1)).hashes
     pair_keys = joined_hashes(previous_keys[:, None], previous_keys)
     keyed += [previous_keys[previous], pair_keys[earlier, previous]]
-    kept = _frequent_keys(keyed, _MOST_WEIGHTS // size, progress.part(0.1, 0.15))
+    is_dense = size <= MOST_DENSE_COLUMNS
+    most = _MOST_WEIGHTS // (size if is_dense else SPARSE_ROW_COST)
+    kept = _frequent_keys(keyed, most, progress.part(0.1, 0.15))
     index = KeyIndex(kept)
     features = np.column_stack([index.find(keys) for keys in progress.part(0.15, 0.2).each(keyed)])
     del keyed
-    return LinearTagger(
-        labels.vocabulary,
-        templates,
-        classes,
-        kept,
-        _solve(solver, features, len(kept), labels, progress.part(0.2, 1)),
-        index.find(previous_keys),
-        index.find(pair_keys.ravel()).reshape(pair_keys.shape),
-    )
+    pair_rows = index.find(pair_keys.ravel()).reshape(pair_keys.shape)
+    parts = labels.vocabulary, templates, classes, kept, index.find(previous_keys), pair_rows
+    solving = progress.part(0.2, 1)
+    if is_dense:
+        return LinearTagger(*parts, _solve(solver, features, len(kept), labels, solving))
+    weights = SparseWeights.observed(features.T, labels.ids, len(kept), size, progress.quiet())
+    sparse_solver(features, labels.ids, weights, solving)
+    return SparseTagger(*parts, weights.pruned(_LEAST_SPARSE_WEIGHT))
 
 
 def _frequent_keys(keyed: list[Longs], most: int, progress: Progress) -> Longs:
