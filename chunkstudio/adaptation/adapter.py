@@ -8,6 +8,7 @@ import numpy as np
 from chunkstudio.adaptation.advice import WordAdvice, advise
 from chunkstudio.adaptation.domains import Domains
 from chunkstudio.adaptation.lists import Answers
+from chunkstudio.adaptation.retagging import Retagger
 from chunkstudio.adaptation.tagset import checked_tags
 from chunkstudio.base.arrays import Floats, Longs, Mask
 from chunkstudio.base.errors import ChunkStudioError
@@ -15,8 +16,7 @@ from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.column import UNKNOWN, Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import POS, Kind
-from chunkstudio.models.ensemble.model import Advice, Ensemble, Reading, Taggers
-from chunkstudio.models.probabilities import softmax
+from chunkstudio.models.ensemble.model import Advice, Ensemble, Taggers
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.registry import ModelSpec
 from chunkstudio.models.tnt.tagger import TrigramTagger
@@ -61,15 +61,13 @@ class Adapter:
             taggers = Taggers.fit(Training(domains.source, POS), progress.part(0, start))
         progress.update(start, f"Tagging {domains.pool.name}")
         self.taggers = taggers
-        self._pool = Reading(taggers, domains.pool, progress.quiet())
+        self._pool = Retagger(taggers, domains.pool, progress.quiet())
         test = domains.test
-        self._test = None if test is None else Reading(taggers, test, progress.quiet())
-        vote = self._pool.vote(Advice.none(len(taggers.labels)), progress.quiet())
-        self._scores = vote.scores
+        self._test = None if test is None else Retagger(taggers, test, progress.quiet())
         self._advised: dict[tuple[str, tuple[str, ...], bool], WordAdvice] = {}
         # The pool's tags before any answer, and its words as answers name them.
-        self.baseline = vote.tags
-        self.words = self._pool.words.map(str.lower)
+        self.baseline = self._pool.baseline
+        self.words = self._pool.words
         source = domains.source
         self.caseless = TrigramTagger.fit(
             source.words.map(str.lower), source.column(POS), source.offsets
@@ -94,7 +92,7 @@ class Adapter:
 
     def doubts(self) -> Floats:
         """For each token of the pool, the reviser's chance of being wrong before any answer."""
-        return np.asarray(1 - softmax(self._scores[-1]).max(axis=1))
+        return self._pool.doubts
 
     def source_tags(self, word: str) -> Counter[str]:
         """How often the word has each tag in the source, in any casing."""
@@ -118,7 +116,7 @@ class Adapter:
     def apply(self, answers: Answers, progress: Progress = SILENT) -> Outcome:
         """Retag the pool, and score on the test set if there is one."""
         advice = self.advice(answers)
-        tags = self._pool.vote(advice, progress.part(0, 0.6)).tags if answers else self.baseline
+        tags = self._pool.tags(advice, progress.part(0, 0.6))
         tested = {} if self._test is None else self.tag_test(advice, progress.part(0.6, 1))
         return Outcome(dict(answers), tags, {name: self.score(tested[name]) for name in tested})
 
@@ -126,10 +124,11 @@ class Adapter:
         self, advice: Advice, progress: Progress = SILENT, tnt: TrigramTagger | None = None
     ) -> dict[str, Column]:
         """Each tagger's tags for the test set, with another `tnt` in the ensemble if given."""
-        reading = self._test
-        if reading is None or tnt is not None:
-            reading = Reading(replace(self.taggers, tnt=tnt or self.taggers.tnt), self.test)
-        tags = reading.vote(advice, progress).tags
+        text = self._test
+        if text is None or tnt is not None:
+            taggers = replace(self.taggers, tnt=tnt or self.taggers.tnt)
+            text = Retagger(taggers, self.test, progress.quiet())
+        tags = text.tags(advice, progress)
         return {name: tags[name] for name in TAGGERS}
 
     def score(self, test_tags: Column) -> TagScores:
@@ -149,7 +148,7 @@ class Adapter:
             self._advised[word, tags, ranked] = advise(
                 labels.ids_of(listed).tolist(),
                 labels.ids_of(unlisted).tolist(),
-                [scores[uses] for scores in self._scores],
+                self._pool.scores(uses),
                 ranked=ranked,
             )
         return self._advised[word, tags, ranked]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chunkstudio.base.arrays import Doubles, Floats, Ints
+from chunkstudio.base.arrays import Doubles, Floats, Integers, Ints, Longs
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.column import UNKNOWN, Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
@@ -17,7 +17,7 @@ from chunkstudio.models.ensemble.spellings import Spellings
 from chunkstudio.models.linear.features import TokenKeys
 from chunkstudio.models.linear.melt import fit_melt
 from chunkstudio.models.linear.svm import SvmSettings, fit_svm
-from chunkstudio.models.linear.tagger import LinearTagger
+from chunkstudio.models.linear.tagger import GreedyTagger
 from chunkstudio.models.probabilities import Probabilities, softmax
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.tnt.candidates import MOST_CANDIDATES, Candidates
@@ -28,8 +28,9 @@ LINEAR_NAMES = ("maxent", "svm", "reviser")
 SHARPNESS = (1.0, 3.0, 1.0)
 _VOTES = (1.0, 1.0, 2.0)
 _REVISER = 2
-# A long text is tagged in parts, since a vote keeps some arrays of tokens by labels.
-_CELLS_AT_ONCE = 4_000_000
+# A long text is read in parts, and voted on in smaller ones: a vote has arrays of tokens by labels.
+_TOKENS_AT_ONCE = 100_000
+_CELLS_AT_ONCE = 1_000_000
 
 
 @stored("ensemble.Taggers", "tnt linear")
@@ -39,7 +40,7 @@ class Taggers:
 
     tnt: TrigramTagger
     # In the order of LINEAR_NAMES.
-    linear: tuple[LinearTagger, ...]
+    linear: tuple[GreedyTagger, ...]
 
     def check(self) -> None:
         require(len(self.linear) == len(LINEAR_NAMES))
@@ -104,15 +105,20 @@ class Ensemble:
 
     def _votes(self, corpus: Corpus, progress: Progress) -> Iterator["Vote"]:
         text, quiet = self.spellings.apply(corpus), progress.quiet()
-        parts = 1 + text.token_count * len(self.taggers.labels) // _CELLS_AT_ONCE
-        for sentences in progress.each(np.array_split(np.arange(len(text)), parts)):
-            yield Reading(self.taggers, text.select(sentences), quiet).vote(self.advice, quiet)
+        for sentences in progress.each(_parts(text, np.arange(len(text)), _TOKENS_AT_ONCE)):
+            reading = Reading(self.taggers, text.select(sentences), quiet)
+            yield from reading.votes(self.advice, np.arange(len(sentences)), quiet)
 
 
 @dataclass(frozen=True, eq=False)
 class Vote:
-    # The tags of each member and of the ``ensemble``.
+    """The vote on some sentences."""
+
+    # Their tokens' places in the text.
+    tokens: Longs
+    # The tags of each member and of the ``ensemble``, and those that the reviser read.
     tags: dict[str, Column]
+    guesses: Column
     # Each linear member's log probabilities (tokens, labels), up to a constant for each token.
     scores: list[Floats]
     # The members' probabilities (tokens, labels), each times its votes, summed.
@@ -120,42 +126,67 @@ class Vote:
 
 
 class Reading:
-    """A text with everything worked out that advice cannot change, so that retagging is quick."""
+    """A text with the features that advice cannot change, so that retagging is quick."""
 
     def __init__(self, taggers: Taggers, corpus: Corpus, progress: Progress = SILENT) -> None:
         progress.check()
         self.taggers = taggers
         self.corpus = corpus
-        self._keys = TokenKeys(corpus)
-        self.words = self._keys.words
+        keys = TokenKeys(corpus)
+        self.words = keys.words
         self._candidates = taggers.tnt.candidates(self.words.vocabulary)
         # Members that were trained on one corpus have the same classes.
         self._classes = self.words.map(taggers.linear[0].classes.of)
-        self._scores = [
-            tagger.scores(tagger.features(self._keys, self._classes, progress.quiet()))
+        self._features = [
+            tagger.features(keys, self._classes, progress.quiet())
             for tagger in progress.each(taggers.linear)
         ]
 
-    def vote(self, advice: Advice, progress: Progress = SILENT) -> Vote:
-        tnt, offsets, quiet = self.taggers.tnt, self.corpus.offsets, progress.quiet()
+    def votes(self, advice: Advice, sentences: Integers, progress: Progress) -> Iterator[Vote]:
+        """The vote on these sentences, a part at a time."""
         rows = advice.words.ids_of(word.lower() for word in self.words.vocabulary)
         candidates = self._advised_candidates(advice, rows)
-        tags = {"tnt": tnt.decode(self.words.ids, offsets, candidates, quiet)}
-        total = tnt.posteriors(self.words.ids, offsets, candidates, quiet)
-        token_rows = rows[self.words.ids]
-        advised = np.flatnonzero(token_rows != UNKNOWN)
+        part_tokens = _CELLS_AT_ONCE // len(self.taggers.labels)
+        for part in progress.each(_parts(self.corpus, sentences, part_tokens)):
+            yield self._vote(part, candidates, advice.biases, rows, progress.quiet())
+
+    def all_features(self, tags: dict[str, Column], guesses: Column) -> list[list[Ints]]:
+        """For each linear member, the groups of features behind its `tags` for the whole text."""
+        groups = [[features] for features in self._features]
+        reviser, keys = self.taggers.linear[_REVISER], TokenKeys(self.corpus)
+        groups[_REVISER].append(reviser.features(keys, self._classes, guesses=guesses))
+        for group, tagger, name in zip(groups, self.taggers.linear, LINEAR_NAMES, strict=True):
+            group.append(tagger.history(tags[name].ids, self.corpus))
+        return groups
+
+    def _vote(
+        self,
+        sentences: Integers,
+        candidates: Candidates,
+        biases: Floats,
+        rows: Ints,
+        quiet: Progress,
+    ) -> Vote:
+        """`rows` has each word's row of `biases`."""
+        tnt, part = self.taggers.tnt, self.corpus.select(sentences)
+        shifts = self.corpus.offsets[sentences] - part.offsets[:-1]
+        tokens = np.arange(part.token_count) + np.repeat(shifts, part.lengths)
+        words = self.words.ids[tokens]
+        tags = {"tnt": tnt.decode(words, part.offsets, candidates, quiet)}
+        total = tnt.posteriors(words, part.offsets, candidates, quiet)
+        advised = np.flatnonzero(rows[words] != UNKNOWN)
         all_scores = []
-        for member, tagger in enumerate(progress.each(self.taggers.linear)):
-            scores = self._scores[member].copy()
+        for member, tagger in enumerate(quiet.each(self.taggers.linear)):
+            scores = tagger.scores(self._features[member][tokens])
             if member == _REVISER:
-                guesses = self._best(total)
-                scores += tagger.scores(tagger.features(self._keys, self._classes, quiet, guesses))
-            scores[advised] += advice.biases[token_rows[advised], member] / SHARPNESS[member]
-            tags[LINEAR_NAMES[member]] = Column(tagger.decode(scores, offsets), tagger.labels)
+                guesses, classes = self._best(total), self._classes.take(tokens)
+                scores += tagger.scores(tagger.features(TokenKeys(part), classes, quiet, guesses))
+            scores[advised] += biases[rows[words[advised]], member] / SHARPNESS[member]
+            tags[LINEAR_NAMES[member]] = Column(tagger.decode(scores, part.offsets), tagger.labels)
             scores *= SHARPNESS[member]
             total += _VOTES[member] * softmax(scores)
             all_scores.append(scores)
-        return Vote({**tags, "ensemble": self._best(total)}, all_scores, total)
+        return Vote(tokens, {**tags, "ensemble": self._best(total)}, guesses, all_scores, total)
 
     def _advised_candidates(self, advice: Advice, rows: Ints) -> Candidates:
         advised = np.flatnonzero(rows != UNKNOWN)
@@ -166,3 +197,9 @@ class Reading:
 
     def _best(self, total: Floats) -> Column:
         return Column(total.argmax(axis=1).astype(np.int32), self.taggers.labels)
+
+
+def _parts(corpus: Corpus, sentences: Integers, tokens: int) -> list[Integers]:
+    """The sentences in runs of about so many tokens. There is one run even if it is empty."""
+    numbers = np.cumsum(corpus.lengths[sentences]) // tokens
+    return np.split(sentences, np.flatnonzero(np.diff(numbers)) + 1)
