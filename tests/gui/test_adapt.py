@@ -3,6 +3,8 @@ import shlex
 import pytest
 from PySide6.QtWidgets import QDialog
 
+from chunkstudio.adaptation.tagset import TagInfo
+from chunkstudio.gui.adapt.tag_picker import TagPicker
 from chunkstudio.models.ensemble.model import Taggers
 from chunkstudio.project.adaptation import AdaptationStore
 from chunkstudio.project.command_line import command_text
@@ -74,6 +76,14 @@ def test_tags_are_picked_by_number_description_arrows_and_mouse(user, screen):
     user.click_cell(picker.list, 2, 1)
     user.press("Return")
     assert screen.runner.loop.answers == {word: (second, "UH", first, third)}
+
+
+def test_a_morphological_tag_is_found_by_any_of_its_parts(qtbot):
+    qtbot.addWidget(picker := TagPicker())
+    tags = ("NOUN|Case=Gen", "NOUN|Case=Nom", "AGENT", "GEN")
+    picker.offer([TagInfo(tag, "", ()) for tag in tags])
+    qtbot.keyClicks(picker.field, "gen case=n")
+    assert picker.answer() == ["GEN", "NOUN|Case=Nom"]
 
 
 def test_skip_go_back_change_and_withdraw(user, screen):

@@ -1,5 +1,6 @@
 """A field in which an answer's tags are typed, above a list that completes them."""
 
+import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
@@ -104,7 +105,9 @@ def _match(fragment: str, info: TagInfo) -> int:
     letters, tag = fragment.lower(), info.tag.lower()
     words = info.description.lower().partition("(")[0].split()
     described = len(letters) > 2 and any(word.startswith(letters) for word in words)
-    fits = (fragment == info.tag, letters == tag, tag.startswith(letters), described)
+    # A morphological tag, such as NOUN|Case=Gen, is also found by a later part.
+    in_part = re.search(rf"\b{re.escape(letters)}", tag) is not None
+    fits = (fragment == info.tag, letters == tag, tag.startswith(letters), described, in_part)
     return fits.index(True) if any(fits) else -1
 
 
