@@ -14,7 +14,7 @@ from chunkstudio.models.crf.trainer import all_sentences, batches
 from chunkstudio.models.crf.wide_lattice import Beam, WideChain
 from chunkstudio.models.sparse_weights import SparseWeights
 
-_TRUSTED_BEAM = Beam(32, 1e-3)
+_TRUSTED_BEAM = Beam(20, 3e-3)
 # With a narrower one, hidden states drift away from the labels.
 HIDDEN_BEAM = Beam(128, 1e-4)
 _READING_BEAM = Beam(48, 1e-7)
