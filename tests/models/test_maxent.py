@@ -10,7 +10,8 @@ from hypothesis import given
 
 from chunkstudio.base.errors import Cancelled
 from chunkstudio.base.progress import Progress
-from chunkstudio.models.maxent import scaling
+from chunkstudio.corpus.column import Column
+from chunkstudio.models.maxent import table
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.registry import ModelSpec
 from chunkstudio.models.tokens import osborne_tokens
@@ -74,7 +75,7 @@ class PlainMaxent:
     def chance_of(self, tokens, labels):
         if any(
             token in self.known and (("is", token), label) not in self.weights
-            for token, label in zip(tokens, labels, strict=True)
+            for token, label in zip(tokens[: len(labels)], labels, strict=True)
         ):
             return 0
         steps = enumerate(labels)
@@ -103,9 +104,17 @@ def test_weights_are_those_of_scaling_with_an_explicit_correction_feature(corpus
 
 
 def test_weights_are_right_with_many_labels_and_several_batches(news, monkeypatch):
-    monkeypatch.setattr(scaling, "_BATCH_CELLS", 1_600)
+    monkeypatch.setattr(table, "BATCH_CELLS", 1_600)
     corpus = news.select(range(25))
     assert_same_weights(fit(corpus, "iterations=5,cutoff=3"), PlainMaxent(corpus, 5, 3))
+
+
+def test_weights_are_right_with_labels_for_several_vectors(news):
+    corpus = news.select(range(20))
+    pairs = zip(corpus.chunks.strings(), corpus.pos.strings(), strict=True)
+    corpus = corpus.with_column("chunk", Column.from_strings([f"B-{a[2:]}{b}" for a, b in pairs]))
+    assert len(corpus.chunks.vocabulary) > table.LANES
+    assert_same_weights(fit(corpus, "iterations=3,cutoff=2"), PlainMaxent(corpus, 3, 2))
 
 
 @given(corpora())
@@ -116,6 +125,18 @@ def test_a_beam_that_drops_nothing_finds_the_likeliest_labels(corpus):
     best = max(plain.chance_of(tokens, y) for y in itertools.product(plain.labels, repeat=3))
     found = fit(corpus, "iterations=3,cutoff=2,beam=100").predict(test).strings()
     assert plain.chance_of(tokens, found) == pytest.approx(best, rel=1e-3)
+
+
+@given(corpora())
+def test_probabilities_sum_over_every_history_that_the_beam_holds(corpus):
+    plain = PlainMaxent(corpus, 3, 2)
+    test = corpus.take_tokens(np.arange(3) % corpus.token_count, np.array([0, 3], dtype=np.int32))
+    found = fit(corpus, "iterations=3,cutoff=2,beam=100").probabilities(test)
+    for at, shares in enumerate(found.shares):
+        expected = np.zeros(len(shares))
+        for labels in itertools.product(plain.labels, repeat=at + 1):
+            expected[found.labels.id_of(labels[-1])] += plain.chance_of(tokens_of(test[0]), labels)
+        assert shares == pytest.approx(expected / expected.sum(), abs=1e-3)
 
 
 def test_the_most_iterations_keep_weights_finite(news):

@@ -4,6 +4,8 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from chunkstudio.base.arrays import Doubles
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.base.settings import Settings, setting
@@ -21,9 +23,11 @@ from chunkstudio.models.encoding import stored
 from chunkstudio.models.frequency import commonest_first
 from chunkstudio.models.linear.melt import fit_melt
 from chunkstudio.models.maxent.beam import search
+from chunkstudio.models.maxent.features import Features, select_features
 from chunkstudio.models.maxent.predicates import Contexts, Predicates, find_predicates
-from chunkstudio.models.maxent.scaling import Features, scale, select_features
+from chunkstudio.models.maxent.scaling import scale
 from chunkstudio.models.maxent.spelling import Spelling
+from chunkstudio.models.probabilities import Probabilities
 from chunkstudio.models.protocol import Model, ModelKind, Training
 from chunkstudio.models.tokens import osborne_tokens
 
@@ -60,6 +64,14 @@ class Maxent:
 
     def predict(self, corpus: Corpus, progress: Progress = SILENT) -> Column:
         return self.decode(self.contexts(corpus), corpus, progress)
+
+    def probabilities(self, corpus: Corpus, progress: Progress = SILENT) -> Probabilities:
+        """The chance of each label, summed over the histories that the beam holds at its token."""
+        shares = np.zeros((corpus.token_count, len(self.labels)), dtype=np.float32)
+        parameters = self.predicates, self.features, self.weights
+        contexts = self.contexts(corpus)
+        search(*parameters, contexts, corpus.offsets, self.settings.beam, progress, shares)
+        return Probabilities(self.labels, shares)
 
     def contexts(self, corpus: Corpus) -> Contexts:
         tokens = osborne_tokens(corpus, self.settings.pos_ahead, self.uses_pos)
@@ -109,13 +121,11 @@ def _fit_each(
     predicates, contexts = find_predicates(tokens, labels, corpus, cutoff)
     progress.check()
     features, observed = select_features(predicates, contexts, labels.ids, cutoff)
-    steps = scale(features, observed, contexts, predicates.label_count, progress)
-    rounds = progress.each(range(1, max(settings.iterations for settings in family) + 1))
+    iterations = [settings.iterations for settings in family]
+    weights = scale(features, observed, contexts, predicates.label_count, iterations, progress)
     return [
-        Maxent(settings, uses_pos, labels.vocabulary, predicates, features, weights.copy())
-        for iteration, weights in zip(rounds, steps, strict=False)
-        for settings in family
-        if settings.iterations == iteration
+        Maxent(each, uses_pos, labels.vocabulary, predicates, features, weights[each.iterations])
+        for each in family
     ]
 
 

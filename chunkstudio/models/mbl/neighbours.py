@@ -100,16 +100,24 @@ def _mix(hashed: np.uint32, value: np.int32) -> np.uint32:
     return np.uint32((hashed ^ np.uint32(value)) * np.uint32(_GOLDEN_RATIO))
 
 
+@kernel(inline="always")
+def _in_sieve(hashed: np.uint32, shift: int) -> tuple[np.uint64, np.uint64]:
+    """The hash's slot, and its bit in that slot of the sieve, which the next five bits give."""
+    key = np.uint64(hashed) >> np.uint64(shift - 5)
+    return key >> np.uint64(5), key & np.uint64(31)
+
+
 @kernel
 def _group_queries(
     queries: Ints, waiting: Ints, features: Longs, shift: int
-) -> tuple[Ints, Ints, Ints]:
+) -> tuple[Ints, Ints, Ints, _Hashes]:
     """Group the waiting queries that agree on `features`.
 
-    Gives each one's group, the groups' values [group, feature], and an open-addressing table
-    from the top bits of a hash to a group.
+    Gives each one's group, the groups' values [group, feature], an open-addressing table from
+    the top bits of a hash to a group, and a sieve with a bit set for each group's hash.
     """
     table = np.full(1 << (32 - shift), _EMPTY, dtype=np.int32)
+    sieve = np.zeros(len(table), dtype=np.uint32)
     groups = np.empty(len(waiting), dtype=np.int32)
     values = np.empty((len(waiting), len(features)), dtype=np.int32)
     count = 0
@@ -118,6 +126,8 @@ def _group_queries(
         for column in range(len(features)):
             values[count, column] = queries[features[column], waiting[place]]
             hashed = _mix(hashed, values[count, column])
+        word, bit = _in_sieve(hashed, shift)
+        sieve[word] |= np.uint64(1) << bit
         slot = np.int64(hashed) >> shift
         while table[slot] != _EMPTY:
             differences = 0
@@ -130,7 +140,7 @@ def _group_queries(
             table[slot] = count
             count += 1
         groups[place] = table[slot]
-    return groups, values[:count], table
+    return groups, values[:count], table, sieve
 
 
 @kernel
@@ -144,6 +154,17 @@ def _hash_block(instances: Ints, features: Longs, start: int, hashes: _Hashes) -
 
 
 @kernel
+def _sift(hashes: _Hashes, sieve: _Hashes, shift: int, places: _Hashes) -> np.uint64:
+    """Write the places of the hashes that are in the sieve, and count them."""
+    count = np.uint64(0)
+    for place in range(len(hashes)):  # No branch here: it could not be predicted.
+        word, bit = _in_sieve(hashes[place], shift)
+        places[count] = place
+        count += sieve[word] >> bit & np.uint64(1)
+    return count
+
+
+@kernel
 def _count_matches(
     instances: Ints, labels: Ints, label_count: int, queries: Ints, waiting: Ints, features: Longs
 ) -> tuple[Ints, Ints]:
@@ -152,20 +173,16 @@ def _count_matches(
     A last column holds each group's total.
     """
     shift = 20
-    while shift > 2 and 1 << (32 - shift) < 8 * len(waiting):
+    while shift > 5 and 1 << (32 - shift) < 2 * len(waiting):
         shift -= 1
-    groups, values, table = _group_queries(queries, waiting, features, shift)
+    groups, values, table, sieve = _group_queries(queries, waiting, features, shift)
     totals = np.zeros((len(values), label_count + 1), dtype=np.int32)
     hashes = np.empty(_BLOCK, dtype=np.uint32)
     candidates = np.empty(_BLOCK + 1, dtype=np.uint32)
     for start in range(0, len(labels), _BLOCK):
         size = min(_BLOCK, len(labels) - start)
         _hash_block(instances, features, start, hashes[:size])
-        count = 0
-        for place in range(size):  # No branch here: it could not be predicted.
-            candidates[count] = place
-            count += table[hashes[place] >> np.uint32(shift)] != _EMPTY
-        for place in candidates[:count]:
+        for place in candidates[: _sift(hashes[:size], sieve, shift, candidates)]:
             slot = np.int64(hashes[place]) >> shift
             while table[slot] != _EMPTY:
                 group, differences = table[slot], 0
