@@ -55,7 +55,7 @@ class _Powers(NamedTuple):
 
 
 _WITHOUT_ENCODER = _Powers(0, 0.5, 0.15, 0.42, 0.17, 0.1, 0.65, 0.1)
-_WITH_ENCODER = _Powers(0.5, 0.25, 0.08, 0.3, 0.15, 0.1, 0.5, 0.2)
+_WITH_ENCODER = _Powers(0.55, 0.28, 0, 0.33, 0.25, 0.2, 0.35, 0.2)
 
 
 @dataclass(frozen=True, eq=False)

@@ -148,8 +148,8 @@ class ReviewWorkspace(Workspace):
         return (
             "Click Find errors.\n\nEach sentence is judged by a model trained on the others. "
             "You get the likely errors in order, and decide each with one key.\n\n"
-            "An encoder knows the language, and finds more. The first time, it takes a minute or "
-            "two for 100,000 words."
+            "An encoder knows the language, and finds more. The first time, it takes a few "
+            "minutes for 100,000 words."
         )
 
     def _count(self) -> None:

@@ -92,17 +92,20 @@ def fit_robust(training: Training, settings: RobustSettings, progress: Progress)
         disfluencies = find_disfluencies(training, progress.part(0, 0.02))
     kinds = disfluencies.kinds(training.corpus)
     fluent = training.corpus.keep_tokens(kinds == FLUENT)
-    progress, crf = progress.part(0.02, 1), None
+    progress = progress.part(0.02, 1)
+    crf: Crf | WideCrf | WithEncoder
     if settings.chosen_encoder:
         with head_trainer(training, fluent, settings.for_head, progress) as trainer:
             trainer.progress.update(0, "Training the CRF")
             found = _see_through(training, fluent, settings, trainer.progress.part(0, 0.4))
-            head = trainer.fit(found.corrected, trainer.progress.part(0.4, 1))
-        crf = WithEncoder(found.crf, head)
+            crf = WithEncoder(
+                found.crf, trainer.fit(found.corrected, trainer.progress.part(0.4, 1))
+            )
     else:
         found = _see_through(training, fluent, settings, progress)
+        crf = found.crf
     skipped = SkippedLabels.count(training.corpus, kinds, found.corrected, training.labels)
-    return Robust(crf or found.crf, found.confusions, disfluencies, skipped)
+    return Robust(crf, found.confusions, disfluencies, skipped)
 
 
 class _Findings(NamedTuple):

@@ -18,8 +18,7 @@ _NO_SUCH_MODEL = (401, 403, 404)
 
 def download(name: str, revision: str | None, progress: Progress) -> Path:
     """Gives the folder of the revision, by default the newest. Files that are there are kept."""
-    message = f"Downloading {name}"
-    progress.update(0, message)
+    progress.update(0, f"Downloading {name}")
     names = _listed_files(name, revision)
     if lack := what_is_lacking(names):
         raise ChunkStudioError(f"{name} is not an encoder that can be used: {lack}.")
