@@ -5,7 +5,7 @@ from hypothesis import given
 from chunkstudio.base.limits import MAX_SENTENCE_TOKENS
 from chunkstudio.base.progress import SILENT
 from chunkstudio.corpus.spans import ill_formed
-from chunkstudio.models.crf import model as crf_model
+from chunkstudio.models.crf import design
 from chunkstudio.models.crf.wide_model import WideCrf
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.registry import ModelSpec
@@ -46,7 +46,7 @@ def test_a_feature_has_weights_for_its_labels_and_the_commonest():
 @both_layers
 def test_it_is_as_accurate_as_the_dense_lattice(name, layer, train, test, monkeypatch):
     wide = ModelSpec(name).fit(Training(train, layer))
-    monkeypatch.setattr(crf_model, "MOST_DENSE_COLUMNS", 10_000)
+    monkeypatch.setattr(design, "MOST_DENSE_COLUMNS", 10_000)
     dense = ModelSpec(name).fit(Training(train, layer))
     assert [isinstance(getattr(each, "crf", each), WideCrf) for each in (wide, dense)] == [1, 0]
     found, goal = (each.predict(test).matches(test.column(layer)).mean() for each in (wide, dense))
@@ -71,7 +71,7 @@ def test_a_saved_model_gives_the_same_probabilities(name, layer, train, test, tm
 @given(corpus=corpora(), other=corpora())
 def test_any_labels_give_well_formed_chunks(name, corpus, other):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(crf_model, "MOST_DENSE_COLUMNS", 0)
+        patch.setattr(design, "MOST_DENSE_COLUMNS", 0)
         model = ModelSpec(name).fit(Training(corpus))
     getattr(model, "crf", model).check()
     assert not ill_formed(model.predict(other), other.offsets).any()
