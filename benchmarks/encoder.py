@@ -72,7 +72,7 @@ def accuracy():
     first, last = np.split(np.arange(len(clean)), [round(0.8 * len(clean))])
     for name in ("clean", "expert", "crowd", "distant", "llm"):
         train = entities(name).select(first)
-        for model in ("crf", f"crf:encoder={ENCODER}", f"robust:encoder={ENCODER}"):
+        for model in ("crf", "robust", f"crf:encoder={ENCODER}", f"robust:encoder={ENCODER}"):
             goal = 92 if name == "clean" and ENCODER in model else None
             report(
                 f"{name}: {model}", f_score(train, clean.select(last), model), "F", at_least=goal

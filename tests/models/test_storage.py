@@ -16,6 +16,7 @@ from chunkstudio.corpus.layer import Kind
 from chunkstudio.models import registry, storage
 from chunkstudio.models.crf import features
 from chunkstudio.models.encoding import stored
+from chunkstudio.models.probabilities import Probabilities
 from chunkstudio.models.protocol import ModelKind
 from chunkstudio.models.registry import ModelSpec
 from chunkstudio.models.storage import load_model, save_model
@@ -68,6 +69,9 @@ def test_a_new_model_needs_its_class_and_one_row(news, tmp_path, monkeypatch):
 
         def predict(self, corpus, progress=None):
             return Column(np.zeros(corpus.token_count, np.int32), self.labels)
+
+        def probabilities(self, corpus, progress=None):
+            return Probabilities(self.labels, np.eye(len(self.labels))[[0] * corpus.token_count])
 
     def fit(training, settings, progress):
         return Constant(training.labels.vocabulary, "not stored")

@@ -3,6 +3,7 @@
 import hashlib
 import importlib.util
 import os
+import re
 from collections.abc import Iterable
 from fnmatch import fnmatch
 from functools import lru_cache
@@ -44,6 +45,9 @@ def what_is_lacking(names: Iterable[str]) -> str:
     ):
         if not _matching(needed, patterns):
             return lack
+    # Weights in several files end with one like model-00003-of-00003.safetensors.
+    if not any(re.fullmatch(r"model(-(\d+)-of-\2)?\.safetensors", name) for name in needed):
+        return "its weights are incomplete"
     return ""
 
 

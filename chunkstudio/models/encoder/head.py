@@ -48,6 +48,13 @@ class _Words(NamedTuple):
         has_next[np.cumsum(vectors.lengths[sentences]) - 1] = False
         return cls(vectors.of(sentences), tokens, has_next)
 
+    def joined(self, more: "_Words") -> "_Words":
+        return _Words(
+            np.concatenate([self.vectors, more.vectors]),
+            np.concatenate([self.tokens, more.tokens]),
+            np.concatenate([self.has_next, more.has_next]),
+        )
+
     def cut(self, part: slice) -> "_Words":
         return _Words(self.vectors[part], self.tokens[part], self.has_next[part])
 
@@ -93,7 +100,7 @@ def train_head(
         # Rows from a random place on, which is no copy.
         kept = [each[random.integers(_MASKS - _STEP_TOKENS) :][:_STEP_TOKENS] for each in masks]
         with torch.enable_grad():
-            with torch.autocast(device.type, precision, enabled=precision != torch.float32):
+            with torch.autocast(device.type, torch.bfloat16, precision == torch.bfloat16):
                 scores = _scores([*fixed, *learnt], words, *kept)
             loss = functional.cross_entropy(
                 scores.float(), targets, label_smoothing=settings.smoothing
@@ -140,8 +147,7 @@ def _endless_steps(vectors: Vectors, sentences: Integers, random: Generator) -> 
     words = _Words.of(vectors, sentences[:0])
     while True:
         for batch in _batches(vectors, random.permutation(sentences), _READ_TOKENS):
-            pairs = zip(words, _Words.of(vectors, batch), strict=True)
-            words = _Words._make(map(np.concatenate, pairs))
+            words = words.joined(_Words.of(vectors, batch))
             while len(words.tokens) >= _STEP_TOKENS:
                 yield words.cut(slice(_STEP_TOKENS))
                 words = words.cut(slice(_STEP_TOKENS, None))

@@ -1,5 +1,6 @@
 """An encoder as a model file records it, and the way from a name to one."""
 
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -45,10 +46,11 @@ class Encoder:
         if (folder := self._found()) is None:
             raise MissingEncoderError(self)
         if checksum(folder) != self.checksum:
-            remedy = "Delete that folder to download it again" if self.revision else "Train again"
+            # On the hub's side, a revision's folder only links to files in the model's.
+            remedy = f"Delete {folder.parents[1]} to download it again" if self.revision else ""
             raise ChunkStudioError(
                 f"The encoder in {folder} is not the one that this model was trained with. "
-                f"{remedy}."
+                f"{remedy or 'Train the model again'}."
             )
         return folder
 
@@ -65,7 +67,7 @@ class Encoder:
         require_libraries()
         if self.revision:
             return downloaded_folder(self.name, self.revision)
-        return named_folder(self.name) if Path(self.name).is_dir() else None
+        return named_folder(self.name) if os.path.isdir(self.name) else None  # noqa: PTH112
 
 
 class MissingEncoderError(ChunkStudioError):

@@ -71,6 +71,12 @@ def test_pickled_weights_are_refused(hub, copy):
             obtain(name)
 
 
+def test_weights_in_several_files_count_only_when_the_last_is_there(copy):
+    (copy / "model.safetensors").rename(copy / "model-00001-of-00002.safetensors")
+    with pytest.raises(cs.ChunkStudioError, match="its weights are incomplete"):
+        obtain(str(copy))
+
+
 @pytest.mark.parametrize("file", ["model.safetensors", "config.json", "tokenizer.json"])
 def test_a_damaged_encoder_is_named(few, copy, file):
     (copy / file).write_bytes((copy / file).read_bytes()[:200])

@@ -8,6 +8,7 @@ from sklearn.metrics import average_precision_score
 
 import chunkstudio as cs
 from chunkstudio.models.encoder.source import obtain
+from chunkstudio.tasks.encoders import clear_cache
 from chunkstudio.tasks.reviewing import find_errors
 from tests.experiments.loopback import loopback_cluster
 from tests.models import altering
@@ -47,6 +48,19 @@ def test_a_sweep_compares_with_and_without_and_refuses_a_wrong_name_at_once(
     rows = pd.read_csv(tmp_path / "runs.csv").set_index("settings").f1
     assert rows["encoder=none"] == pytest.approx(cs.sweep(train, test, "crf").f1[0], abs=0.01)
     assert rows["encoder=none"] != rows["encoder=owls/tiny"]
+
+
+def test_either_precision_gives_about_the_same_labels(train, test, tiny_encoder, monkeypatch):
+    from chunkstudio.models.encoder import head, network
+
+    labels = []
+    for is_fast in (False, True):
+        for module in (head, network):
+            monkeypatch.setattr(module, "has_fast_bfloat16", lambda _, answer=is_fast: answer)
+        labels.append(cs.predict(cs.train(train, f"crf:encoder={tiny_encoder}"), test).chunks)
+        network.load_network.cache_clear()
+        clear_cache()
+    assert labels[0].matches(labels[1]).mean() > 0.95
 
 
 def test_robust_hides_the_noise_from_its_encoder_too(news, test, tiny_encoder):
