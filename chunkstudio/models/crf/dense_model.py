@@ -13,7 +13,6 @@ from chunkstudio.models.crf.features import Features
 from chunkstudio.models.crf.lattice import Chain, Text
 from chunkstudio.models.crf.states import States
 from chunkstudio.models.crf.trainer import (
-    all_sentences,
     best_path,
     blank_chain,
     marginals,
@@ -53,7 +52,7 @@ class Crf:
 
     def probabilities(self, corpus: Corpus, progress: Progress = SILENT) -> Probabilities:
         text, states = self._text(corpus, progress), self.states
-        by_state = marginals([(self.chain, all_sentences(text))], text, progress)
+        by_state = marginals(self.chain, text, progress)
         spelling = states.spelling().astype(np.float32)
         return Probabilities(states.labels, by_state[:, : len(states)] @ spelling)
 

@@ -13,11 +13,7 @@ from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.models.crf.dense_model import Crf
 from chunkstudio.models.crf.features import collect_features
 from chunkstudio.models.crf.states import States
-from chunkstudio.models.crf.trainer import (
-    Trainer,
-    all_sentences,
-    trusted,
-)
+from chunkstudio.models.crf.trainer import Trainer, all_sentences, trusted
 from chunkstudio.models.crf.wide_model import WideCrf
 from chunkstudio.models.crf.wide_trainer import WideTrainer
 from chunkstudio.models.protocol import Training

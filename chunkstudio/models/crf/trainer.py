@@ -1,6 +1,6 @@
 """Training and reading the lattice over a corpus, in batches short enough to cancel."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.random import Generator
@@ -92,12 +92,11 @@ def best_path(chain: Chain, text: Text, progress: Progress) -> Ints:
     return path
 
 
-def marginals(readers: Sequence[tuple[Chain, Ints]], text: Text, progress: Progress) -> Floats:
-    """(tokens, padded states): each state's probability. Each chain reads its own sentences."""
+def marginals(chain: Chain, text: Text, progress: Progress) -> Floats:
+    """(tokens, padded states): each state's probability."""
     found = np.zeros((len(text.observations), text.evidence.shape[1]), dtype=np.float32)
-    for chain, sentences in progress.each(readers):
-        for batch in _batches(text, sentences, progress.quiet()):
-            lattice.fill_marginals(chain, text, batch, found)
+    for batch in _batches(text, all_sentences(text), progress):
+        lattice.fill_marginals(chain, text, batch, found)
     return found
 
 

@@ -63,7 +63,7 @@ def test_marginals_and_the_best_path_match_enumeration(seed, length):
     chain, text = problem(seed, length)
     paths, _, weighed = enumerated(chain.weights, chain.transitions, text)
     expected = [np.bincount(states, weighed, STATES.width) / weighed.sum() for states in paths.T]
-    found = marginals([(chain, all_sentences(text))], text, SILENT)
+    found = marginals(chain, text, SILENT)
     np.testing.assert_allclose(found, expected, atol=2e-5)
     assert best_path(chain, text, SILENT).tolist() == paths[weighed.argmax()].tolist()
 

@@ -57,7 +57,7 @@ def problem(seed, states, spread=1.0):
 
 def both_marginals(dense, wide, states, text):
     words = unlabelled(text.rows, text.offsets, states.width)
-    by_state = trainer.marginals([(dense, all_sentences(words))], words, SILENT)
+    by_state = trainer.marginals(dense, words, SILENT)
     found = wide_trainer.label_marginals(wide, states, words, SILENT)
     return found, by_state[:, : len(states)] @ states.spelling()
 
