@@ -5,40 +5,21 @@ from typing import NamedTuple
 
 import numpy as np
 
+from chunkstudio.annotation.suspects import opinions
 from chunkstudio.annotation.suspects.consistency import Precedents, find_precedents, word_means
 from chunkstudio.annotation.suspects.surroundings import carelessness, neighbours_news
 from chunkstudio.base.arrays import Doubles, Floats, Ints
 from chunkstudio.base.progress import Progress
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import Kind
-from chunkstudio.models.channel import Channel
-from chunkstudio.models.cross_validation import held_out
-from chunkstudio.models.features import word_shape
-from chunkstudio.models.probabilities import Probabilities
 from chunkstudio.models.protocol import Training
-from chunkstudio.models.registry import ENCODER_ALONE, ModelSpec
 from chunkstudio.models.sequences import Grammar
 
-FOLDS = 5
-
-# All are trained briefly and gently: the longer a model learns, the more errors it takes for rules.
-_HELD_OUT = ModelSpec("crf", "epochs=4,dropout=0.4,margin=0,damping=1")
-# This one sees every sentence, so it knows rare names, but too faintly to recite their labels.
-_DAMPED = ModelSpec("crf", "epochs=3,dropout=0.4,margin=0,damping=10,rate=0.07")
-# This one sees only the words' shapes, so the channel learns of names that are always missed.
-_SHAPES = ModelSpec("crf", "epochs=2,dropout=0.4,margin=0,damping=10,rate=0.05")
-_ENCODER_SETTINGS = {"epochs": 1, "rate": 0.0015, "dropout": 0.35, "smoothing": 0.0}
-# The encoder's folds are runs of sentences, since a labeller repeats a slip within a document.
-_LONGEST_RUN = 20
-# More rounds fit random slips better, and start to explain systematic errors away.
-_CHANNEL_ROUNDS = 3
-# The share of each token that the channel takes to be spread over all labels.
-_CHANNEL_FLOOR = 0.03
 _CHANNEL_FOR_TAGS = 0.6
-_SHAPES_IN_PRIOR = 0.4
 _UNSEEN_VOTES = 0.5
 _LEAST_PROBABILITY = 1e-6
 _LEAST_MEAN = 1e-3
+_TOKENS_AT_ONCE = 16_384
 
 
 class _Powers(NamedTuple):
@@ -72,46 +53,25 @@ class Beliefs:
 def form_beliefs(corpus: Corpus, layer: str, encoder: str, progress: Progress) -> Beliefs:
     training = Training(corpus, layer)
     grammar = Grammar.of(training.labels.vocabulary, training.kind)
-    labels, powers = grammar.labels, _WITH_ENCODER if encoder else _WITHOUT_ENCODER
-    product = np.ones((corpus.token_count, len(labels)), dtype=np.float32)
-
-    def hear(opinion: Floats, power: float, least: float = _LEAST_PROBABILITY) -> None:
-        raised = opinion + np.float32(least)
-        np.multiply(product, np.power(raised, power, out=raised), out=product)
+    if not encoder:
+        found = _corpus_alone(training, grammar, _WITHOUT_ENCODER, progress)
+        return replace(
+            found, combined=_settled(found.combined, training, grammar, _WITHOUT_ENCODER)
+        )
 
     # First, so that a wrong name or a failed download does not wait for the rest.
-    if encoder:
-        known = _encoder_opinion(training, encoder, progress.part(0, 0.8)).over(labels)
-        hear(known, powers.encoder)
-        progress = progress.part(0.8, 1)
+    known = opinions.encoder_opinion(training, encoder, progress.part(0, 0.7)).over(grammar.labels)
+    found = replace(
+        _corpus_alone(training, grammar, _WITH_ENCODER, progress.part(0.7, 0.85)), held_out=known
+    )
 
-    progress.update(0, "Training on the corpus")
-    folds = np.arange(len(corpus), dtype=np.int32) % FOLDS
-    found = held_out(_HELD_OUT.kind, _HELD_OUT.settings, training, folds, progress.part(0, 0.6))
-    hear(unseen := found.over(labels), powers.held_out)
-    hear(_own_opinion(_DAMPED, training, progress.part(0.6, 0.75)).over(labels), powers.damped)
-    shapes = Training(replace(corpus, words=corpus.words.map(word_shape)), layer)
-    prior = _own_opinion(_SHAPES, shapes, progress.part(0.75, 0.85)).over(labels)
-
-    progress.update(0.85, "Weighing the labels")
-    given = training.labels.ids_in(labels)
-    worth = _worth(prior, unseen, given)
-    prior *= worth * _SHAPES_IN_PRIOR
-    prior += (1 - worth * _SHAPES_IN_PRIOR) * unseen
-    informed = _through_channel(prior, training, grammar, progress.part(0.85, 1))
-    if training.kind is Kind.TAGS:
-        # For spans, the grammar has already carried the evidence from word to word.
-        hear(neighbours_news(informed, unseen, given, corpus.offsets), powers.channel)
-    hear(informed, powers.channel * (_CHANNEL_FOR_TAGS if training.kind is Kind.TAGS else 1))
-    hear(word_means(corpus.words, known if encoder else informed), powers.same_word, _LEAST_MEAN)
-    precedents = find_precedents(corpus, layer, labels, progress)
-    hear(precedents.votes, powers.precedents, _UNSEEN_VOTES)
-
-    product /= product.sum(axis=1, keepdims=True)
-    near, around = carelessness(doubts(product, given), product.argmax(axis=1), corpus)
-    product[np.arange(len(given)), given] /= near**powers.sentence * around**powers.passage
-    product /= product.sum(axis=1, keepdims=True)
-    return Beliefs(grammar, product, known if encoder else unseen, precedents)
+    # The encoder learns again, from labels that have fewer errors to learn.
+    corrected = grammar.likeliest(_with_encoder(found, training), corpus.offsets, progress.quiet())
+    training_again = Training(corpus.with_column(layer, corrected), layer)
+    known[:] = opinions.encoder_opinion(training_again, encoder, progress.part(0.85, 1)).over(
+        grammar.labels
+    )
+    return replace(found, combined=_with_encoder(found, training))
 
 
 def doubts(shares: Floats, given: Ints) -> Doubles:
@@ -120,40 +80,56 @@ def doubts(shares: Floats, given: Ints) -> Doubles:
     return np.asarray(shares.sum(axis=1, where=others, dtype=np.float64).clip(max=1))
 
 
-def _encoder_opinion(training: Training, encoder: str, progress: Progress) -> Probabilities:
-    count = len(training.corpus)
-    run = min(max(count // (10 * FOLDS), 1), _LONGEST_RUN)
-    folds = np.arange(count, dtype=np.int32) // run % FOLDS
-    settings = ENCODER_ALONE.settings(encoder=encoder, **_ENCODER_SETTINGS)
-    return held_out(ENCODER_ALONE, settings, training, folds, progress)
+def _corpus_alone(
+    training: Training, grammar: Grammar, powers: _Powers, progress: Progress
+) -> Beliefs:
+    """The opinions that need no encoder, as a product that is not yet settled."""
+    corpus, labels = training.corpus, grammar.labels
+    progress.update(0, "Training on the corpus")
+    unseen = opinions.unseen_opinion(training, progress.part(0, 0.6)).over(labels)
+    damped = opinions.damped_opinion(training, progress.part(0.6, 0.75)).over(labels)
+    product = np.ones_like(damped)
+    _hear(product, damped, powers.damped)
+    del damped
+    _hear(product, unseen, powers.held_out)
 
-
-def _own_opinion(spec: ModelSpec, training: Training, progress: Progress) -> Probabilities:
-    return spec.fit(training, progress).probabilities(training.corpus, progress.quiet())
-
-
-def _worth(weak: Floats, strong: Floats, given: Ints) -> float:
-    """From 0 to 1, by how much of what `strong` knows of the given labels `weak` knows too.
-
-    Shapes say much of names in English, and next to nothing in a script with no capitals.
-    """
-    tokens, by_chance = np.arange(len(given)), np.bincount(given)[given] / len(given)
-    little, much = (
-        np.log((each[tokens, given] + _LEAST_MEAN) / by_chance).mean() for each in (weak, strong)
+    progress.update(0.75, "Weighing the labels")
+    informed = opinions.informed_opinion(unseen, training, grammar, progress.part(0.75, 1))
+    if training.kind is Kind.TAGS:
+        # For spans, the grammar has already carried the evidence from word to word.
+        news = neighbours_news(informed, unseen, training.labels.ids_in(labels), corpus.offsets)
+        _hear(product, news, powers.channel)
+    _hear(
+        product, informed, powers.channel * (_CHANNEL_FOR_TAGS if training.kind is Kind.TAGS else 1)
     )
-    return float(np.clip(little / max(much, _LEAST_MEAN), 0, 1)) ** 4
+    if not powers.encoder:
+        _hear(product, word_means(corpus.words, informed), powers.same_word, _LEAST_MEAN)
+    precedents = find_precedents(corpus, training.layer, labels, progress)
+    _hear(product, precedents.votes, powers.precedents, _UNSEEN_VOTES)
+    return Beliefs(grammar, product, unseen, precedents)
 
 
-def _through_channel(
-    prior: Floats, training: Training, grammar: Grammar, progress: Progress
-) -> Floats:
-    """P(true label | words, given labels), with the channel fitted to the `prior` by EM."""
-    offsets = training.corpus.offsets
-    channel = Channel(grammar.labels, training.labels, offsets)
-    weights = grammar.weights_of(prior, offsets, _CHANNEL_FLOOR / len(grammar.labels))
-    posterior = prior
-    for _ in progress.each(range(_CHANNEL_ROUNDS)):
-        posterior = channel.estimate(channel.count_marginals(posterior))[channel.observations]
-        posterior *= weights
-        grammar.normalise(posterior, offsets, progress.quiet())
-    return posterior
+def _with_encoder(found: Beliefs, training: Training) -> Floats:
+    """Settled beliefs from the corpus's own product, and the encoder's opinion as `held_out`."""
+    product, known, powers = found.combined.copy(), found.held_out, _WITH_ENCODER
+    _hear(product, known, powers.encoder)
+    _hear(product, word_means(training.corpus.words, known), powers.same_word, _LEAST_MEAN)
+    return _settled(product, training, found.grammar, powers)
+
+
+def _settled(product: Floats, training: Training, grammar: Grammar, powers: _Powers) -> Floats:
+    """The product as probabilities, in place, with less trust in labels that are near errors."""
+    given = training.labels.ids_in(grammar.labels)
+    product /= product.sum(axis=1, keepdims=True)
+    near, around = carelessness(doubts(product, given), product.argmax(axis=1), training.corpus)
+    product[np.arange(len(given)), given] /= near**powers.sentence * around**powers.passage
+    product /= product.sum(axis=1, keepdims=True)
+    return product
+
+
+def _hear(
+    product: Floats, opinion: Floats, power: float, least: float = _LEAST_PROBABILITY
+) -> None:
+    for start in range(0, len(product), _TOKENS_AT_ONCE):
+        tokens = slice(start, start + _TOKENS_AT_ONCE)
+        product[tokens] *= (opinion[tokens] + least) ** power

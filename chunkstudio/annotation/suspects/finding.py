@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from chunkstudio.annotation.suspects.beliefs import FOLDS, doubts, form_beliefs
+from chunkstudio.annotation.suspects.beliefs import doubts, form_beliefs
+from chunkstudio.annotation.suspects.opinions import FOLDS
 from chunkstudio.annotation.suspects.suggestions import Suggestion, suggest
 from chunkstudio.base.arrays import Doubles, Longs
 from chunkstudio.base.errors import ChunkStudioError

@@ -23,7 +23,7 @@ from chunkstudio.models.sequences import Grammar
 _ENCODER_POWER = 0.85
 _LEAST_SHARE = 1e-6
 # A long text is labelled in parts, since each has arrays of tokens by labels.
-_CELLS_AT_ONCE = 16_000_000
+_CELLS_AT_ONCE = 4_000_000
 
 
 @stored("encoder.Head", "encoder labels has_spans layers")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
@@ -89,7 +88,9 @@ class Network:
     def _pieces(self, words: list[str]) -> dict[str, list[int]]:
         # The space makes each a whole word. A lone surrogate is not text to a tokenizer.
         texts = [" " + word.encode(errors="replace").decode() for word in words]
-        cut = self._tokenizer(texts, add_special_tokens=False, split_special_tokens=True)
+        cut = self._tokenizer(
+            texts, add_special_tokens=False, split_special_tokens=True, verbose=False
+        )
         # A word may be all characters that the tokenizer drops.
         unknown, most = [self._tokenizer.unk_token_id or 0], most_word_pieces(self._room)
         return {w: ids[:most] or unknown for w, ids in zip(words, cut["input_ids"], strict=True)}
@@ -141,9 +142,7 @@ class Network:
         return vectors
 
 
-@lru_cache(maxsize=1)
-def load_network(folder: Path, _checksum: str) -> Network:
-    """The last one is kept, for the sentences that are edited next."""
+def load_network(folder: Path) -> Network:
     try:
         with _quiet_transformers():
             network = Network(folder)

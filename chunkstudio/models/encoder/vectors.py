@@ -16,6 +16,7 @@ from chunkstudio.base.arrays import Halves, Integers, Longs
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.folders import cache_folder
 from chunkstudio.base.progress import Progress
+from chunkstudio.base.system import return_freed_memory
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.models.encoder.source import Encoder, obtain
 
@@ -95,6 +96,7 @@ def word_vectors(encoder: Encoder, corpus: Corpus, progress: Progress) -> Iterat
                     cache.put(batch)
                     for key, content in batch.items():
                         vectors.add(missing[key], content)
+            return_freed_memory()  # That of the encoder, which training would add to.
         yield vectors
 
 
@@ -114,7 +116,7 @@ def _encoded(
     progress.update(0, f"Encoding {len(wanted):,} sentence{'s' * (len(wanted) > 1)}")
     from chunkstudio.models.encoder.network import load_network
 
-    network = load_network(encoder.folder(), encoder.checksum)
+    network = load_network(encoder.folder())
     keys, sentences = list(wanted), [_words(corpus, same[0]) for same in wanted.values()]
     for batch in network.encode(sentences, progress):
         yield {keys[number]: vectors.tobytes() for number, vectors in batch.items()}

@@ -58,7 +58,6 @@ def test_either_precision_gives_about_the_same_labels(train, test, tiny_encoder,
         for module in (head, network):
             monkeypatch.setattr(module, "has_fast_bfloat16", lambda _, answer=is_fast: answer)
         labels.append(cs.predict(cs.train(train, f"crf:encoder={tiny_encoder}"), test).chunks)
-        network.load_network.cache_clear()
         clear_cache()
     assert labels[0].matches(labels[1]).mean() > 0.95
 

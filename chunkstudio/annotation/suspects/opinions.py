@@ -1,0 +1,91 @@
+"""What models think of each token's label. docs/methods/review.md says what each is good for."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from chunkstudio.base.arrays import Floats, Ints
+from chunkstudio.base.progress import Progress
+from chunkstudio.models.channel import Channel
+from chunkstudio.models.cross_validation import held_out
+from chunkstudio.models.features import word_shape
+from chunkstudio.models.probabilities import Probabilities
+from chunkstudio.models.protocol import Training
+from chunkstudio.models.registry import ENCODER_ALONE, ModelSpec
+from chunkstudio.models.sequences import Grammar
+
+FOLDS = 5
+
+# All are trained briefly and gently: the longer a model learns, the more errors it takes for rules.
+_HELD_OUT = ModelSpec("crf", "epochs=4,dropout=0.4,margin=0,damping=1")
+_DAMPED = ModelSpec("crf", "epochs=3,dropout=0.4,margin=0,damping=10,rate=0.07")
+_SHAPES = ModelSpec("crf", "epochs=2,dropout=0.4,margin=0,damping=10,rate=0.05")
+_ENCODER_SETTINGS = {"epochs": 1, "rate": 0.0015, "dropout": 0.35, "smoothing": 0.0}
+_LONGEST_RUN = 20
+# More rounds fit random slips better, and start to explain systematic errors away.
+_CHANNEL_ROUNDS = 3
+# The share of each token that the channel takes to be spread over all labels.
+_CHANNEL_FLOOR = 0.03
+_MOST_FROM_SHAPES = 0.4
+_LEAST_SHARE = 1e-3
+
+
+def unseen_opinion(training: Training, progress: Progress) -> Probabilities:
+    """From CRFs that never saw the token's sentence."""
+    folds = np.arange(len(training.corpus), dtype=np.int32) % FOLDS
+    return held_out(_HELD_OUT.kind, _HELD_OUT.settings, training, folds, progress)
+
+
+def encoder_opinion(training: Training, encoder: str, progress: Progress) -> Probabilities:
+    """Its folds are runs of sentences, since a labeller repeats a slip within a document."""
+    count = len(training.corpus)
+    run = min(max(count // (10 * FOLDS), 1), _LONGEST_RUN)
+    folds = np.arange(count, dtype=np.int32) // run % FOLDS
+    settings = ENCODER_ALONE.settings(encoder=encoder, **_ENCODER_SETTINGS)
+    return held_out(ENCODER_ALONE, settings, training, folds, progress)
+
+
+def damped_opinion(training: Training, progress: Progress) -> Probabilities:
+    """It sees every sentence, so it knows rare names, but too faintly to recite their labels."""
+    return _DAMPED.fit(training, progress).probabilities(training.corpus, progress.quiet())
+
+
+def informed_opinion(
+    unseen: Floats, training: Training, grammar: Grammar, progress: Progress
+) -> Floats:
+    """P(true label | words, given labels), through a channel that is fitted by EM."""
+    offsets, channel_progress = training.corpus.offsets, progress.part(0.6, 1)
+    posterior = _with_shapes(unseen, training, grammar, progress.part(0, 0.6))
+    weights = grammar.weights_of(posterior, offsets, _CHANNEL_FLOOR / len(grammar.labels))
+    channel = Channel(grammar.labels, training.labels, offsets)
+    for _ in channel_progress.each(range(_CHANNEL_ROUNDS)):
+        evidence = channel.estimate(channel.count_marginals(posterior))
+        np.take(evidence, channel.observations, axis=0, out=posterior, mode="clip")
+        posterior *= weights
+        grammar.normalise(posterior, offsets, progress.quiet())
+    return posterior
+
+
+def _with_shapes(
+    unseen: Floats, training: Training, grammar: Grammar, progress: Progress
+) -> Floats:
+    """A model of the words' shapes alone shows the channel names that are missed every time."""
+    shapes = replace(training.corpus, words=training.corpus.words.map(word_shape))
+    model = _SHAPES.fit(replace(training, corpus=shapes), progress)
+    mixed = model.probabilities(shapes, progress.quiet()).over(grammar.labels)
+    share = _MOST_FROM_SHAPES * _worth(mixed, unseen, training.labels.ids_in(grammar.labels))
+    mixed *= share
+    mixed += (1 - share) * unseen
+    return mixed
+
+
+def _worth(weak: Floats, strong: Floats, given: Ints) -> float:
+    """From 0 to 1, by how much of what `strong` knows of the given labels `weak` knows too.
+
+    Shapes say much of names in English, and next to nothing in a script with no capitals.
+    """
+    tokens, by_chance = np.arange(len(given)), np.bincount(given)[given] / len(given)
+    little, much = (
+        np.log((each[tokens, given] + _LEAST_SHARE) / by_chance).mean() for each in (weak, strong)
+    )
+    return float(np.clip(little / max(much, _LEAST_SHARE), 0, 1)) ** 4
