@@ -16,6 +16,7 @@ from chunkstudio.models.protocol import Training
 from chunkstudio.models.sequences import Grammar
 
 _CHANNEL_FOR_TAGS = 0.6
+_GOOD_ENCODER = 0.9
 _UNSEEN_VOTES = 0.5
 _LEAST_PROBABILITY = 1e-6
 _LEAST_MEAN = 1e-3
@@ -61,17 +62,17 @@ def form_beliefs(corpus: Corpus, layer: str, encoder: str, progress: Progress) -
 
     # First, so that a wrong name or a failed download does not wait for the rest.
     known = opinions.encoder_opinion(training, encoder, progress.part(0, 0.7)).over(grammar.labels)
-    found = replace(
-        _corpus_alone(training, grammar, _WITH_ENCODER, progress.part(0.7, 0.85)), held_out=known
-    )
+    found = _corpus_alone(training, grammar, _WITH_ENCODER, progress.part(0.7, 0.85))
+    # An encoder that does not know this language must not drown the rest.
+    given = training.labels.ids_in(grammar.labels)
+    trust = opinions.worth(known, found.held_out, given, _GOOD_ENCODER)
+    found = replace(found, held_out=known)
 
-    # The encoder learns again, from labels that have fewer errors to learn.
-    corrected = grammar.likeliest(_with_encoder(found, training), corpus.offsets, progress.quiet())
-    training_again = Training(corpus.with_column(layer, corrected), layer)
-    known[:] = opinions.encoder_opinion(training_again, encoder, progress.part(0.85, 1)).over(
-        grammar.labels
-    )
-    return replace(found, combined=_with_encoder(found, training))
+    # It learns again, from labels that have fewer errors to learn.
+    corrected = grammar.likeliest(_with_encoder(found, training, trust), corpus.offsets)
+    again = Training(corpus.with_column(layer, corrected), layer)
+    known[:] = opinions.encoder_opinion(again, encoder, progress.part(0.85, 1)).over(grammar.labels)
+    return replace(found, combined=_with_encoder(found, training, trust))
 
 
 def doubts(shares: Floats, given: Ints) -> Doubles:
@@ -109,11 +110,11 @@ def _corpus_alone(
     return Beliefs(grammar, product, unseen, precedents)
 
 
-def _with_encoder(found: Beliefs, training: Training) -> Floats:
+def _with_encoder(found: Beliefs, training: Training, trust: float) -> Floats:
     """Settled beliefs from the corpus's own product, and the encoder's opinion as `held_out`."""
     product, known, powers = found.combined.copy(), found.held_out, _WITH_ENCODER
-    _hear(product, known, powers.encoder)
-    _hear(product, word_means(training.corpus.words, known), powers.same_word, _LEAST_MEAN)
+    _hear(product, known, trust * powers.encoder)
+    _hear(product, word_means(training.corpus.words, known), trust * powers.same_word, _LEAST_MEAN)
     return _settled(product, training, found.grammar, powers)
 
 

@@ -73,19 +73,17 @@ def _with_shapes(
     shapes = replace(training.corpus, words=training.corpus.words.map(word_shape))
     model = _SHAPES.fit(replace(training, corpus=shapes), progress)
     mixed = model.probabilities(shapes, progress.quiet()).over(grammar.labels)
-    share = _MOST_FROM_SHAPES * _worth(mixed, unseen, training.labels.ids_in(grammar.labels))
+    # Shapes say much of names in English, and next to nothing in a script with no capitals.
+    share = _MOST_FROM_SHAPES * worth(mixed, unseen, training.labels.ids_in(grammar.labels))
     mixed *= share
     mixed += (1 - share) * unseen
     return mixed
 
 
-def _worth(weak: Floats, strong: Floats, given: Ints) -> float:
-    """From 0 to 1, by how much of what `strong` knows of the given labels `weak` knows too.
-
-    Shapes say much of names in English, and next to nothing in a script with no capitals.
-    """
+def worth(weak: Floats, strong: Floats, given: Ints, enough: float = 1) -> float:
+    """From 0 to 1, which it is if `weak` knows `enough` of what `strong` does of the labels."""
     tokens, by_chance = np.arange(len(given)), np.bincount(given)[given] / len(given)
     little, much = (
         np.log((each[tokens, given] + _LEAST_SHARE) / by_chance).mean() for each in (weak, strong)
     )
-    return float(np.clip(little / max(much, _LEAST_SHARE), 0, 1)) ** 4
+    return float(np.clip(little / max(enough * much, _LEAST_SHARE), 0, 1)) ** 4

@@ -72,7 +72,9 @@ def test_robust_hides_the_noise_from_its_encoder_too(news, test, tiny_encoder):
 
 
 @pytest.mark.parametrize("layer", ["chunk", "pos"])
-def test_review_takes_an_encoder(command, news, tiny_encoder, layer, tmp_path):
+def test_review_is_not_misled_by_an_encoder_that_knows_nothing(
+    command, news, tiny_encoder, layer, tmp_path
+):
     clean = news.select(range(150))
     labels, wrong = clean.column(layer), [token % 29 == 0 for token in range(clean.token_count)]
     moved = [labels[token - 7 * is_wrong] for token, is_wrong in enumerate(wrong)]
