@@ -88,7 +88,8 @@ def pip_install(environment, extras, *options):
     if not (environment / "bin" / "pip").exists() and not can_run("-m", "venv", environment):
         sys.exit(f"Could not create {environment}. Is Python's venv module installed?")
     project = f"{ROOT}[{','.join(extras)}]" if extras else ROOT
-    command = [*pip, "install", "--quiet", *options, "--editable", project]
+    # Or an older pip builds seqeval with the setuptools that torch has just replaced.
+    command = [*pip, "install", "--quiet", "--use-pep517", *options, "--editable", project]
     if subprocess.run(command, check=False).returncode:
         sys.exit("The Python packages could not be installed: see pip's message above.")
     return pip
