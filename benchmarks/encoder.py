@@ -69,7 +69,7 @@ def f_score(train, test, model):
 
 def accuracy():
     clean = entities()
-    first, last = np.split(np.arange(len(clean)), [round(0.8 * len(clean))])
+    first, last = np.split(np.arange(len(clean)), [len(clean) * 4 // 5])
     for name in ("clean", "expert", "crowd", "distant", "llm"):
         train = entities(name).select(first)
         for model in ("crf", "robust", f"crf:encoder={ENCODER}", f"robust:encoder={ENCODER}"):
