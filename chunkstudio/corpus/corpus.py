@@ -288,10 +288,20 @@ class Corpus:
     def select(self, sentences: Integers | Sequence[int]) -> "Corpus":
         """A corpus of these sentences, in the order given."""
         chosen = np.asarray(sentences, dtype=np.intp)
-        lengths = self.lengths[chosen]
-        offsets = offsets_from_lengths(lengths)
-        shifts = np.repeat(self.offsets[:-1][chosen] - offsets[:-1], lengths)
-        return self.take_tokens(np.arange(offsets[-1]) + shifts, offsets, chosen)
+        offsets = offsets_from_lengths(self.lengths[chosen])
+        return self.take_tokens(self.tokens_of(chosen), offsets, chosen)
+
+    def tokens_of(self, sentences: Integers) -> Longs:
+        """The numbers of these sentences' tokens, one sentence after another."""
+        lengths = self.lengths[sentences]
+        shifts = self.offsets[sentences] - (np.cumsum(lengths) - lengths)
+        return np.repeat(shifts, lengths).astype(np.int64) + np.arange(int(lengths.sum()))
+
+    def batches(self, sentences: Integers, tokens: int) -> list[Integers]:
+        """The sentences in runs of about so many tokens. There is one run even if it is empty."""
+        lengths = self.lengths[sentences]
+        numbers = (np.cumsum(lengths) - lengths) // tokens
+        return np.split(sentences, np.flatnonzero(np.diff(numbers)) + 1)
 
     def labelled(self, layer: str) -> "Corpus":
         """The corpus without the sentences that are unlabelled in a layer."""

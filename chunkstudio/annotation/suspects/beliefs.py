@@ -1,6 +1,6 @@
 """What each token's true label is likely to be, from opinions that fail in different ways."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -26,8 +26,8 @@ _TOKENS_AT_ONCE = 16_384
 class _Powers(NamedTuple):
     """Each opinion's power in the product. docs/methods/review.md says what each is for."""
 
-    encoder: float
     channel: float
+    # Of the opinion that never saw the sentence: the encoder's if there is one, or else a CRF's.
     held_out: float
     damped: float
     precedents: float
@@ -36,8 +36,17 @@ class _Powers(NamedTuple):
     passage: float
 
 
-_WITHOUT_ENCODER = _Powers(0, 0.5, 0.15, 0.42, 0.17, 0.1, 0.65, 0.1)
-_WITH_ENCODER = _Powers(0.55, 0.28, 0, 0.33, 0.25, 0.2, 0.35, 0.2)
+_WITHOUT_ENCODER = _Powers(0.5, 0.15, 0.42, 0.17, 0.1, 0.65, 0.1)
+_WITH_ENCODER = _Powers(0.28, 0.55, 0.33, 0.25, 0.2, 0.35, 0.2)
+
+
+class _CorpusAlone(NamedTuple):
+    """What needs no encoder. `product` has the opinions that count with one and without."""
+
+    product: Floats
+    unseen: Floats
+    informed: Floats
+    precedents: Precedents
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,25 +63,13 @@ class Beliefs:
 def form_beliefs(corpus: Corpus, layer: str, encoder: str, progress: Progress) -> Beliefs:
     training = Training(corpus, layer)
     grammar = Grammar.of(training.labels.vocabulary, training.kind)
-    if not encoder:
-        found = _corpus_alone(training, grammar, _WITHOUT_ENCODER, progress)
-        return replace(
-            found, combined=_settled(found.combined, training, grammar, _WITHOUT_ENCODER)
-        )
-
-    # First, so that a wrong name or a failed download does not wait for the rest.
-    known = opinions.encoder_opinion(training, encoder, progress.part(0, 0.7)).over(grammar.labels)
-    found = _corpus_alone(training, grammar, _WITH_ENCODER, progress.part(0.7, 0.85))
-    # An encoder that does not know this language must not drown the rest.
-    given = training.labels.ids_in(grammar.labels)
-    trust = opinions.worth(known, found.held_out, given, _GOOD_ENCODER)
-    found = replace(found, held_out=known)
-
-    # It learns again, from labels that have fewer errors to learn.
-    corrected = grammar.likeliest(_with_encoder(found, training, trust), corpus.offsets)
-    again = Training(corpus.with_column(layer, corrected), layer)
-    known[:] = opinions.encoder_opinion(again, encoder, progress.part(0.85, 1)).over(grammar.labels)
-    return replace(found, combined=_with_encoder(found, training, trust))
+    if encoder:
+        return _with_encoder(training, grammar, encoder, progress)
+    powers = _WITHOUT_ENCODER
+    product, unseen, informed, precedents = _corpus_alone(training, grammar, powers, progress)
+    _hear(product, unseen, powers.held_out)
+    _hear(product, word_means(corpus.words, informed), powers.same_word, _LEAST_MEAN)
+    return Beliefs(grammar, _settled(product, training, grammar, powers), unseen, precedents)
 
 
 def doubts(shares: Floats, given: Ints) -> Doubles:
@@ -81,10 +78,34 @@ def doubts(shares: Floats, given: Ints) -> Doubles:
     return np.asarray(shares.sum(axis=1, where=others, dtype=np.float64).clip(max=1))
 
 
+def _with_encoder(training: Training, grammar: Grammar, name: str, progress: Progress) -> Beliefs:
+    corpus, labels, powers = training.corpus, grammar.labels, _WITH_ENCODER
+    # First, so that a wrong name or a failed download does not wait for the rest.
+    known = opinions.encoder_opinion(training, name, progress.part(0, 0.7)).over(labels)
+    product, unseen, informed, precedents = _corpus_alone(
+        training, grammar, powers, progress.part(0.7, 0.85)
+    )
+    # An encoder that does not know this language must not drown the rest.
+    trust = opinions.worth(known, unseen, training.labels.ids_in(labels), _GOOD_ENCODER)
+    del unseen, informed
+
+    def combined(known: Floats) -> Floats:
+        heard = product.copy()
+        _hear(heard, known, trust * powers.held_out)
+        _hear(heard, word_means(corpus.words, known), trust * powers.same_word, _LEAST_MEAN)
+        return _settled(heard, training, grammar, powers)
+
+    # It learns again, from labels that have fewer errors to learn.
+    corrected = grammar.likeliest(combined(known), corpus.offsets)
+    del known
+    again = Training(corpus.with_column(training.layer, corrected), training.layer)
+    known = opinions.encoder_opinion(again, name, progress.part(0.85, 1)).over(labels)
+    return Beliefs(grammar, combined(known), known, precedents)
+
+
 def _corpus_alone(
     training: Training, grammar: Grammar, powers: _Powers, progress: Progress
-) -> Beliefs:
-    """The opinions that need no encoder, as a product that is not yet settled."""
+) -> _CorpusAlone:
     corpus, labels = training.corpus, grammar.labels
     progress.update(0, "Training on the corpus")
     unseen = opinions.unseen_opinion(training, progress.part(0, 0.6)).over(labels)
@@ -92,7 +113,6 @@ def _corpus_alone(
     product = np.ones_like(damped)
     _hear(product, damped, powers.damped)
     del damped
-    _hear(product, unseen, powers.held_out)
 
     progress.update(0.75, "Weighing the labels")
     informed = opinions.informed_opinion(unseen, training, grammar, progress.part(0.75, 1))
@@ -103,19 +123,9 @@ def _corpus_alone(
     _hear(
         product, informed, powers.channel * (_CHANNEL_FOR_TAGS if training.kind is Kind.TAGS else 1)
     )
-    if not powers.encoder:
-        _hear(product, word_means(corpus.words, informed), powers.same_word, _LEAST_MEAN)
     precedents = find_precedents(corpus, training.layer, labels, progress)
     _hear(product, precedents.votes, powers.precedents, _UNSEEN_VOTES)
-    return Beliefs(grammar, product, unseen, precedents)
-
-
-def _with_encoder(found: Beliefs, training: Training, trust: float) -> Floats:
-    """Settled beliefs from the corpus's own product, and the encoder's opinion as `held_out`."""
-    product, known, powers = found.combined.copy(), found.held_out, _WITH_ENCODER
-    _hear(product, known, trust * powers.encoder)
-    _hear(product, word_means(training.corpus.words, known), trust * powers.same_word, _LEAST_MEAN)
-    return _settled(product, training, found.grammar, powers)
+    return _CorpusAlone(product, unseen, informed, precedents)
 
 
 def _settled(product: Floats, training: Training, grammar: Grammar, powers: _Powers) -> Floats:

@@ -1,9 +1,5 @@
 """What a CRF will be made of, before it is trained."""
 
-import copy
-from dataclasses import replace
-from functools import cached_property
-
 import numpy as np
 from numpy.random import Generator
 
@@ -13,7 +9,7 @@ from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.models.crf.dense_model import Crf
 from chunkstudio.models.crf.features import collect_features
 from chunkstudio.models.crf.states import States
-from chunkstudio.models.crf.trainer import Trainer, all_sentences, trusted
+from chunkstudio.models.crf.trainer import Trainer, trusted
 from chunkstudio.models.crf.wide_model import WideCrf
 from chunkstudio.models.crf.wide_trainer import WideTrainer
 from chunkstudio.models.protocol import Training
@@ -35,38 +31,26 @@ class Design:
         path = states.path_of(corpus.column(training.layer).compact(), corpus.offsets)
         # The corpus with its labels taken as true.
         self.text = trusted(rows, corpus.offsets, path, states.width)
-        self.sentences = all_sentences(self.text)
         self._is_wide, self._quiet = is_wide, progress.quiet()
 
-    def learning_from(self, sentences: Ints) -> "Design":
-        """The same states and features, with the labels of the other sentences unread."""
-        part = copy.copy(self)
-        part.sentences = sentences
-        vars(part).pop("_sparse", None)
-        return part
-
-    @cached_property
-    def _sparse(self) -> SparseWeights | None:
-        if not self._is_wide:
-            return None
-        lengths = np.diff(self.text.offsets)
-        is_read = np.repeat(np.isin(np.arange(len(lengths)), self.sentences), lengths)
-        rows, path = self.text.rows[:, is_read], self.text.observations[is_read]
-        return SparseWeights.observed(
-            rows, path, len(self._features), len(self.states), self._quiet
-        )
-
     def trainer(
-        self, random: Generator, *, rate: float, dropout: float, damping: float
+        self, sentences: Ints, random: Generator, *, rate: float, dropout: float, damping: float
     ) -> Trainer | WideTrainer:
-        """One that has learned nothing yet."""
+        """One that has learned nothing yet, and knows no label of the other sentences."""
         settings = {"rate": rate, "dropout": dropout, "damping": damping}
-        if self._sparse is None:
-            return Trainer(self.states, len(self._features), random, **settings)
-        weights = replace(self._sparse, values=np.zeros_like(self._sparse.values))
-        return WideTrainer(self.states, weights, random, **settings)
+        if self._is_wide:
+            return WideTrainer(self.states, self._sparse_weights(sentences), random, **settings)
+        return Trainer(self.states, len(self._features), random, **settings)
 
     def model(self, trainer: Trainer | WideTrainer) -> Crf | WideCrf:
         if isinstance(trainer, WideTrainer):
             return WideCrf(self._features, self.states, trainer.weights, trainer.chain.transitions)
         return Crf(self._features, self.states, trainer.chain.weights, trainer.chain.transitions)
+
+    def _sparse_weights(self, sentences: Ints) -> SparseWeights:
+        lengths = np.diff(self.text.offsets)
+        is_read = np.repeat(np.isin(np.arange(len(lengths)), sentences), lengths)
+        rows, path = self.text.rows[:, is_read], self.text.observations[is_read]
+        return SparseWeights.observed(
+            rows, path, len(self._features), len(self.states), self._quiet
+        )

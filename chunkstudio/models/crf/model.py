@@ -8,6 +8,7 @@ from chunkstudio.base.seeds import generator
 from chunkstudio.base.settings import setting
 from chunkstudio.models.crf.dense_model import Crf
 from chunkstudio.models.crf.design import Design
+from chunkstudio.models.crf.trainer import all_sentences
 from chunkstudio.models.crf.wide_model import WideCrf
 from chunkstudio.models.cross_validation import fold_by_fold, held_out
 from chunkstudio.models.encoder.model import WithEncoder
@@ -43,7 +44,8 @@ def fit_crf(
     training: Training, settings: CrfSettings, progress: Progress
 ) -> Crf | WideCrf | WithEncoder:
     if not settings.chosen_encoder:
-        return _fit(Design(training, training.corpus, progress), training.seed, settings, progress)
+        design = Design(training, training.corpus, progress)
+        return _fit(design, all_sentences(design.text), training.seed, settings, progress)
     with head_trainer(training, training.corpus, settings.for_head, progress) as trainer:
         head = trainer.fit(training.labels, trainer.progress.part(0, 0.7))
     progress = trainer.progress.part(0.7, 1)
@@ -51,15 +53,18 @@ def fit_crf(
     return WithEncoder(fit_crf(training, replace(settings, encoder=""), progress), head)
 
 
-def _fit(design: Design, seed: int, settings: CrfSettings, progress: Progress) -> Crf | WideCrf:
+def _fit(
+    design: Design, sentences: Ints, seed: int, settings: CrfSettings, progress: Progress
+) -> Crf | WideCrf:
     trainer = design.trainer(
+        sentences,
         generator("crf", seed),
         rate=settings.rate,
         dropout=settings.dropout,
         damping=settings.damping,
     )
     for _ in progress.each(range(settings.epochs)):
-        trainer.learn(design.text, design.sentences, progress.quiet(), settings.margin)
+        trainer.learn(design.text, sentences, progress.quiet(), settings.margin)
     return design.model(trainer)
 
 
@@ -72,7 +77,7 @@ def _held_out(
     design = Design(training, training.corpus, progress)
 
     def fit(sentences: Ints, share: Progress) -> Crf | WideCrf:
-        return _fit(design.learning_from(sentences), training.seed, settings, share)
+        return _fit(design, sentences, training.seed, settings, share)
 
     return fold_by_fold(fit, training.corpus, design.states.labels, folds, progress)
 

@@ -130,6 +130,7 @@ def _see_through(
     doubt = channel.confusions(counts).error_rate / 100
     epochs = max(1, round(settings.epochs * (1 - 0.4 * doubt)))
     trainer = design.trainer(
+        all_sentences(design.text),
         random,
         rate=settings.rate,
         dropout=settings.dropout + (1 - settings.dropout) * 0.3 * doubt,
@@ -154,7 +155,9 @@ def _probe(
     text: Text, channel: Channel, design: Design, random: Generator, progress: Progress
 ) -> Doubles:
     """A first count of the channel, from a model too damped to learn any label by heart."""
-    trainer = design.trainer(random, rate=0.1, dropout=0.4, damping=_PROBE_DAMPING)
+    trainer = design.trainer(
+        all_sentences(design.text), random, rate=0.1, dropout=0.4, damping=_PROBE_DAMPING
+    )
     _give_head_start(trainer, design, progress.quiet())
     sentences = all_sentences(text)
     pieces = min(_PROBE_ESTIMATES_PER_EPOCH, len(sentences))

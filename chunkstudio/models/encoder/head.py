@@ -43,9 +43,9 @@ class _Words(NamedTuple):
 
     @classmethod
     def of(cls, vectors: Vectors, sentences: Integers) -> "_Words":
-        tokens = vectors.tokens(sentences)
+        tokens = vectors.corpus.tokens_of(sentences)
         has_next = np.ones(len(tokens), dtype=bool)
-        has_next[np.cumsum(vectors.lengths[sentences]) - 1] = False
+        has_next[np.cumsum(vectors.corpus.lengths[sentences]) - 1] = False
         return cls(vectors.of(sentences), tokens, has_next)
 
     def joined(self, more: "_Words") -> "_Words":
@@ -71,7 +71,7 @@ def train_head(
     """The arrays of `layer_shapes`, from these sentences. `label_ids` is for all of the tokens."""
     device = best_device()
     precision = torch.bfloat16 if has_fast_bfloat16(device) else torch.float32
-    sample = vectors.of(next(_batches(vectors, random.permutation(sentences), _SAMPLE_TOKENS)))
+    sample = vectors.of(vectors.corpus.batches(random.permutation(sentences), _SAMPLE_TOKENS)[0])
     spread = np.maximum(sample.std(axis=0, dtype=np.float32), _LEAST_SPREAD)
     fixed = _tensors([sample.mean(axis=0, dtype=np.float32), 1 / spread], device)
     shapes = layer_shapes(vectors.width, label_count)[len(fixed) :]
@@ -86,7 +86,7 @@ def train_head(
     ]
     optimiser = torch.optim.AdamW(learnt, settings.rate, weight_decay=_DECAY, fused=True)
 
-    steps_a_pass = vectors.lengths[sentences].sum() / _STEP_TOKENS
+    steps_a_pass = vectors.corpus.lengths[sentences].sum() / _STEP_TOKENS
     steps = max(
         round(settings.epochs * steps_a_pass), min(_LEAST_STEPS, _MOST_PASSES * ceil(steps_a_pass))
     )
@@ -116,9 +116,10 @@ def head_shares(
 ) -> Floats:
     """(tokens of these sentences, labels): each word's probabilities, by itself."""
     tensors = _tensors(layers, best_device())
-    shares = np.empty((vectors.lengths[sentences].sum(), len(layers[-1])), dtype=np.float32)
+    shares = np.empty((vectors.corpus.lengths[sentences].sum(), len(layers[-1])), dtype=np.float32)
     start = 0
-    for batch in progress.each(list(_batches(vectors, sentences, _READ_TOKENS))):
+    batches = vectors.corpus.batches(sentences, _READ_TOKENS) if len(sentences) else []
+    for batch in progress.each(batches):
         found = _scores(tensors, _Words.of(vectors, batch)).softmax(dim=1).cpu().numpy()
         shares[start : start + len(found)] = found
         start += len(found)
@@ -146,18 +147,11 @@ def _endless_steps(vectors: Vectors, sentences: Integers, random: Generator) -> 
     """Shuffled sentences in runs of one length, since torch compiles anew for each length."""
     words = _Words.of(vectors, sentences[:0])
     while True:
-        for batch in _batches(vectors, random.permutation(sentences), _READ_TOKENS):
+        for batch in vectors.corpus.batches(random.permutation(sentences), _READ_TOKENS):
             words = words.joined(_Words.of(vectors, batch))
             while len(words.tokens) >= _STEP_TOKENS:
                 yield words.cut(slice(_STEP_TOKENS))
                 words = words.cut(slice(_STEP_TOKENS, None))
-
-
-def _batches(vectors: Vectors, sentences: Integers, tokens: int) -> Iterator[Integers]:
-    """Whole sentences, about so many tokens at a time."""
-    lengths = vectors.lengths[sentences]
-    numbers = (np.cumsum(lengths) - lengths) // tokens
-    return filter(len, np.split(sentences, np.flatnonzero(np.diff(numbers)) + 1))
 
 
 def _drawn(shape: tuple[int, ...], random: Generator) -> Floats:

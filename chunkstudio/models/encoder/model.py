@@ -1,19 +1,21 @@
 """A model that goes by an encoder's vectors, alone or together with another model."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
 
-from chunkstudio.base.arrays import Floats
+from chunkstudio.base.arrays import Floats, Integers
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.column import Column, Vocabulary
-from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.corpus import Corpus, offsets_from_lengths
 from chunkstudio.corpus.layer import Kind
 from chunkstudio.models.checks import require, require_weights
 from chunkstudio.models.encoder.shapes import layer_shapes
 from chunkstudio.models.encoder.source import Encoder
-from chunkstudio.models.encoder.vectors import word_vectors
+from chunkstudio.models.encoder.vectors import Vectors, word_vectors
 from chunkstudio.models.encoding import stored
 from chunkstudio.models.probabilities import Probabilities
 from chunkstudio.models.protocol import Model
@@ -22,6 +24,8 @@ from chunkstudio.models.sequences import Grammar
 # The encoder's power in the product of the two opinions. The other model has the rest.
 _ENCODER_POWER = 0.85
 _LEAST_SHARE = 1e-6
+# Its share of the progress bar.
+_ENCODING = 0.85
 # A long text is labelled in parts, since each has arrays of tokens by labels.
 _CELLS_AT_ONCE = 4_000_000
 
@@ -45,25 +49,31 @@ class Head:
         return Grammar.of(self.labels, Kind.SPANS if self.has_spans else Kind.TAGS)
 
     def predict(self, corpus: Corpus, progress: Progress = SILENT) -> Column:
-        return self.grammar.likeliest(self.weights(corpus, progress), corpus.offsets)
+        return self.grammar.likeliest(self._all_weights(corpus, progress), corpus.offsets)
 
     def probabilities(self, corpus: Corpus, progress: Progress = SILENT) -> Probabilities:
-        shares = self.grammar.normalise(self.weights(corpus, progress), corpus.offsets)
+        shares = self.grammar.normalise(self._all_weights(corpus, progress), corpus.offsets)
         return Probabilities(self.labels, shares)
 
-    def weights(self, corpus: Corpus, progress: Progress) -> Floats:
-        """(tokens, labels): each word's probabilities, before the grammar has its say."""
-        with word_vectors(self.encoder, corpus, progress.part(0, 0.9)) as vectors:
-            from chunkstudio.models.encoder.head import head_shares
-
+    @contextmanager
+    def reading(self, corpus: Corpus, progress: Progress) -> Iterator[tuple[Vectors, Progress]]:
+        """The corpus's vectors, and what they leave of the progress bar."""
+        with word_vectors(self.encoder, corpus, progress.part(0, _ENCODING)) as vectors:
             if len(corpus) and vectors.width != len(self.layers[0]):
                 raise ChunkStudioError(f"The model does not fit its encoder, {self.encoder.name}.")
-            progress.update(0.9, "Labelling")
-            shares = head_shares(
-                self.layers, vectors, np.arange(len(corpus)), progress.part(0.9, 1)
-            )
+            progress.update(_ENCODING, "Labelling")
+            yield vectors, progress.part(_ENCODING, 1)
+
+    def weights(self, vectors: Vectors, sentences: Integers, progress: Progress) -> Floats:
+        """(tokens, labels): each word's probabilities, before the grammar has its say."""
+        from chunkstudio.models.encoder.head import head_shares
+
         # Weights from a file may overflow.
-        return np.nan_to_num(shares, copy=False)
+        return np.nan_to_num(head_shares(self.layers, vectors, sentences, progress), copy=False)
+
+    def _all_weights(self, corpus: Corpus, progress: Progress) -> Floats:
+        with self.reading(corpus, progress) as (vectors, rest):
+            return self.weights(vectors, np.arange(len(corpus)), rest)
 
 
 @stored("encoder.WithEncoder", "model head")
@@ -82,26 +92,25 @@ class WithEncoder:
         return self.head.labels
 
     def predict(self, corpus: Corpus, progress: Progress = SILENT) -> Column:
-        count, grammar = (
-            1 + corpus.token_count * len(self.labels) // _CELLS_AT_ONCE,
-            self.head.grammar,
-        )
-        labels = []
-        for done, sentences in enumerate(np.array_split(np.arange(len(corpus)), count)):
-            part, share = corpus.select(sentences), progress.part(done / count, (done + 1) / count)
-            labels.append(
-                grammar.likeliest(self._weights(part, share), part.offsets, share.quiet())
-            )
+        grammar, labels = self.head.grammar, []
+        batches = corpus.batches(np.arange(len(corpus)), _CELLS_AT_ONCE // len(self.labels))
+        with self.head.reading(corpus, progress) as (vectors, rest):
+            for sentences in rest.each(batches):
+                weights = self._weights(vectors, sentences, rest.quiet())
+                offsets = offsets_from_lengths(corpus.lengths[sentences])
+                labels.append(grammar.likeliest(weights, offsets, rest.quiet()))
         return Column.concatenate(labels)
 
     def probabilities(self, corpus: Corpus, progress: Progress = SILENT) -> Probabilities:
-        weights = self._weights(corpus, progress)
+        with self.head.reading(corpus, progress) as (vectors, rest):
+            weights = self._weights(vectors, np.arange(len(corpus)), rest)
         shares = self.head.grammar.normalise(weights, corpus.offsets, progress.quiet())
         return Probabilities(self.labels, shares)
 
-    def _weights(self, corpus: Corpus, progress: Progress) -> Floats:
-        other = self.model.probabilities(corpus, progress.part(0, 0.05)).over(self.labels)
-        weights = self.head.weights(corpus, progress.part(0.05, 1))
+    def _weights(self, vectors: Vectors, sentences: Integers, progress: Progress) -> Floats:
+        text = vectors.corpus.select(sentences)
+        other = self.model.probabilities(text, progress.part(0, 0.4)).over(self.labels)
+        weights = self.head.weights(vectors, sentences, progress.part(0.4, 1))
         weights **= _ENCODER_POWER
         weights *= (other + _LEAST_SHARE) ** (1 - _ENCODER_POWER)
         return weights

@@ -42,9 +42,9 @@ class HeadTrainer:
         progress.update(0, "Training on the encoder's vectors")
         has_spans = self.training.kind is Kind.SPANS
         known = Grammar.of(labels.vocabulary, self.training.kind).labels
-        ids = (repaired(labels, self.vectors.offsets) if has_spans else labels).ids_in(known)
+        ids = (repaired(labels, self.vectors.corpus.offsets) if has_spans else labels).ids_in(known)
         if sentences is None:
-            sentences = np.arange(len(self.vectors.lengths))
+            sentences = np.arange(len(self.vectors.corpus))
         random = generator("encoder", self.training.seed)
         layers = train_head(
             self.vectors, sentences, ids, len(known), self.settings, random, progress
@@ -82,7 +82,7 @@ def _held_out(
         vectors = trainer.vectors
         for others, unseen, share in each_fold(folds, trainer.progress):
             layers = trainer.fit(labels, share, others).layers
-            weights[vectors.tokens(unseen)] = head_shares(layers, vectors, unseen, share.quiet())
+            weights[corpus.tokens_of(unseen)] = head_shares(layers, vectors, unseen, share.quiet())
     return Probabilities(grammar.labels, grammar.normalise(weights, corpus.offsets))
 
 

@@ -5,14 +5,14 @@ import json
 import os
 import threading
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
 import numpy as np
 
-from chunkstudio.base.arrays import Halves, Integers, Longs
+from chunkstudio.base.arrays import Halves, Integers
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.folders import cache_folder
 from chunkstudio.base.progress import Progress
@@ -34,15 +34,14 @@ class Vectors:
     """A copy for one job, which no limit of the cache and no other job can take away."""
 
     def __init__(self, corpus: Corpus, file: IO[bytes]) -> None:
-        self.lengths = corpus.lengths
+        self.corpus = corpus
         self.width = 0
-        self.offsets = corpus.offsets
         self._file = file
         self._places = np.zeros(len(corpus), dtype=np.int64)
 
     def of(self, sentences: Integers) -> Halves:
         """(words, width) for these sentences, one after another."""
-        lengths = self.lengths[sentences]
+        lengths = self.corpus.lengths[sentences]
         vectors = np.empty((lengths.sum(), self.width), dtype=np.float16)
         start = 0
         for place, length in zip(self._places[sentences].tolist(), lengths.tolist(), strict=True):
@@ -51,15 +50,9 @@ class Vectors:
             start += length
         return vectors
 
-    def tokens(self, sentences: Integers) -> Longs:
-        """The numbers of the tokens whose vectors `of` gives."""
-        lengths = self.lengths[sentences]
-        shifts = self.offsets[sentences] - (np.cumsum(lengths) - lengths)
-        return np.arange(int(lengths.sum())) + np.repeat(shifts.astype(np.int64), lengths)
-
     def add(self, sentences: list[int], content: bytes) -> None:
         """Take the vectors of sentences that have the same words."""
-        self.width = len(content) // (2 * int(self.lengths[sentences[0]]))
+        self.width = len(content) // (2 * int(self.corpus.lengths[sentences[0]]))
         self._places[sentences] = self._file.tell()
         try:
             self._file.write(content)
@@ -72,6 +65,23 @@ class Vectors:
 
 @contextmanager
 def word_vectors(encoder: Encoder, corpus: Corpus, progress: Progress) -> Iterator[Vectors]:
+    with _scratch_file() as file:
+        vectors = Vectors(corpus, file)
+        _gather(encoder, corpus, vectors.add, progress)
+        yield vectors
+
+
+def cache_vectors(name: str, corpora: Iterable[Corpus], progress: Progress) -> None:
+    """Download and encode now what later work will need. Each step has the whole of the bar."""
+    encoder = obtain(name, progress)
+    for corpus in corpora:
+        _gather(encoder, corpus, lambda _sentences, _content: None, progress)
+
+
+def _gather(
+    encoder: Encoder, corpus: Corpus, take: Callable[[list[int], bytes], None], progress: Progress
+) -> None:
+    """Give `take` each set of sentences that have the same words, with their vectors."""
     progress.check()
     encoder.folder()  # A model must not seem to work only while its vectors are cached.
     from chunkstudio.models.encoder.cache import VectorCache
@@ -80,13 +90,12 @@ def word_vectors(encoder: Encoder, corpus: Corpus, progress: Progress) -> Iterat
     for sentence in range(len(corpus)):
         missing[_key(encoder, _words(corpus, sentence))].append(sentence)
 
-    with _scratch_file() as file, closing(VectorCache()) as cache:
-        vectors = Vectors(corpus, file)
+    with closing(VectorCache()) as cache:
 
         def take_cached() -> None:
             for key in progress.quiet().each(list(missing)):
                 if content := cache.get(key):
-                    vectors.add(missing.pop(key), content)
+                    take(missing.pop(key), content)
 
         take_cached()
         if missing:
@@ -95,17 +104,8 @@ def word_vectors(encoder: Encoder, corpus: Corpus, progress: Progress) -> Iterat
                 for batch in _encoded(encoder, corpus, missing, progress):
                     cache.put(batch)
                     for key, content in batch.items():
-                        vectors.add(missing[key], content)
+                        take(missing[key], content)
             return_freed_memory()  # That of the encoder, which training would add to.
-        yield vectors
-
-
-def cache_vectors(name: str, corpora: Iterable[Corpus], progress: Progress) -> None:
-    """Download and encode now what later work will need. Each step has the whole of the bar."""
-    encoder = obtain(name, progress)
-    for corpus in corpora:
-        with word_vectors(encoder, corpus, progress):
-            pass
 
 
 def _encoded(

@@ -105,7 +105,7 @@ class Ensemble:
 
     def _votes(self, corpus: Corpus, progress: Progress) -> Iterator["Vote"]:
         text, quiet = self.spellings.apply(corpus), progress.quiet()
-        for sentences in progress.each(_parts(text, np.arange(len(text)), _TOKENS_AT_ONCE)):
+        for sentences in progress.each(text.batches(np.arange(len(text)), _TOKENS_AT_ONCE)):
             reading = Reading(self.taggers, text.select(sentences), quiet)
             yield from reading.votes(self.advice, np.arange(len(sentences)), quiet)
 
@@ -147,7 +147,7 @@ class Reading:
         rows = advice.words.ids_of(word.lower() for word in self.words.vocabulary)
         candidates = self._advised_candidates(advice, rows)
         part_tokens = _CELLS_AT_ONCE // len(self.taggers.labels)
-        for part in progress.each(_parts(self.corpus, sentences, part_tokens)):
+        for part in progress.each(self.corpus.batches(sentences, part_tokens)):
             yield self._vote(part, candidates, advice.biases, rows, progress.quiet())
 
     def all_features(self, tags: dict[str, Column], guesses: Column) -> list[list[Ints]]:
@@ -169,8 +169,7 @@ class Reading:
     ) -> Vote:
         """`rows` has each word's row of `biases`."""
         tnt, part = self.taggers.tnt, self.corpus.select(sentences)
-        shifts = self.corpus.offsets[sentences] - part.offsets[:-1]
-        tokens = np.arange(part.token_count) + np.repeat(shifts, part.lengths)
+        tokens = self.corpus.tokens_of(sentences)
         words = self.words.ids[tokens]
         tags = {"tnt": tnt.decode(words, part.offsets, candidates, quiet)}
         total = tnt.posteriors(words, part.offsets, candidates, quiet)
@@ -197,9 +196,3 @@ class Reading:
 
     def _best(self, total: Floats) -> Column:
         return Column(total.argmax(axis=1).astype(np.int32), self.taggers.labels)
-
-
-def _parts(corpus: Corpus, sentences: Integers, tokens: int) -> list[Integers]:
-    """The sentences in runs of about so many tokens. There is one run even if it is empty."""
-    numbers = np.cumsum(corpus.lengths[sentences]) // tokens
-    return np.split(sentences, np.flatnonzero(np.diff(numbers)) + 1)
