@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from chunkstudio.base.arrays import Doubles, Ints
+from chunkstudio.base.arrays import Doubles, Ints, Longs
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.base.settings import Settings, setting
 from chunkstudio.corpus.column import Column, Vocabulary
@@ -89,27 +90,39 @@ class Memory:
 
     def _search(
         self, corpus: Corpus, distances: int, progress: Progress
-    ) -> Iterator[tuple[slice, Neighbours]]:
+    ) -> Iterator[tuple[Longs, Neighbours]]:
         """Each batch of tokens, with their neighbours at so many distances."""
         columns = instance_features(corpus, self.settings, self.uses_pos)
         queries = np.stack([c.ids_in(v) for c, v in zip(columns, self.values, strict=True)])
         patterns, label_count = Patterns.of(self.weights), len(self.labels.vocabulary)
         room = max(_BATCH_COUNTS, _BATCH_COUNTS_PER_INSTANCE * len(self.labels))
         size = room // (patterns.most_within(distances) * (label_count + 2))
-        total = corpus.token_count
+        total, by_word = corpus.token_count, _word_order(queries)
         for start in range(0, total, size):
             stop = min(start + size, total)
             neighbours = find_neighbours(
-                self.instances,
-                self.labels.ids,
+                *self._by_word,
                 label_count,
-                np.ascontiguousarray(queries[:, start:stop]),
+                queries.take(by_word[start:stop], axis=1),
                 patterns,
                 distances,
                 self.settings.ties != "timbl",
                 progress.part(start / total, stop / total),
             )
-            yield slice(start, stop), neighbours
+            yield by_word[start:stop], neighbours
+
+    @cached_property
+    def _by_word(self) -> tuple[Ints, Ints]:
+        """The instances and their labels, in the order that the search needs."""
+        order = _word_order(self.instances)
+        return self.instances.take(order, axis=1), self.labels.ids.take(order)
+
+
+def _word_order(instances: Ints) -> Longs:
+    """Sorting numbers that carry their places is several times as fast as `argsort`."""
+    return (
+        np.sort((instances[0].astype(np.int64) << 32) + np.arange(instances.shape[1])) & 0xFFFFFFFF
+    )
 
 
 def instance_features(corpus: Corpus, settings: MblSettings, uses_pos: bool) -> list[Column]:

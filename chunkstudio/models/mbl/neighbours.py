@@ -2,10 +2,11 @@
 
 Under the overlap metric a distance depends only on which features match, and 7 features have
 just 128 such patterns. They are taken nearest first. For each, the queries that still lack
-neighbours go into a hash table, and the training set streams past it.
+neighbours go into a hash table, and the training set streams past it. Both are in the order of the
+first feature, the word. So where a pattern has it, a small table at a time meets only its own words.
 """
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,9 @@ _Hashes = NDArray[np.uint32]
 
 # Distances nearer to each other than this are one distance.
 _TOLERANCE = 1e-12
-_BLOCK = 2048
+_SHORTEST_BLOCK, _BLOCK = 256, 2048
+_QUERIES_A_TABLE = 2048
+_SIDES: tuple[Literal["left"], Literal["right"]] = ("left", "right")
 _EMPTY = -1
 _GOLDEN_RATIO = 0x9E3779B1
 
@@ -67,8 +70,9 @@ def find_neighbours(
     exact_wins: bool,
     progress: Progress,
 ) -> Neighbours:
-    """Neighbours at each query's nearest `distances`. Both arrays are [feature, token].
+    """Neighbours at each query's nearest `distances`.
 
+    Both arrays are [feature, token], and sorted by their first feature.
     With `exact_wins`, a query that has an equal among the instances looks no further.
     """
     feature_count, query_count = queries.shape
@@ -81,11 +85,14 @@ def find_neighbours(
     )
     last_ranks = np.full(query_count, -1, dtype=np.int32)
     waiting = np.arange(query_count, dtype=np.int32)
+    own_word = np.stack([instances[0].searchsorted(queries[0], side) for side in _SIDES], axis=1)
     for step, (mask, rank) in enumerate(zip(*(each.tolist() for each in patterns), strict=True)):
         progress.update(step / len(patterns.masks))
         features = np.array([f for f in range(feature_count) if mask >> f & 1], dtype=np.int64)
-        groups, totals = _count_matches(instances, labels, label_count, queries, waiting, features)
-        _record(mask, rank, waiting, groups, totals, last_ranks, *neighbours)
+        training = instances, labels, label_count
+        _try_pattern(
+            mask, rank, features, *training, queries, own_word, waiting, last_ranks, neighbours
+        )
         if step == 0 and exact_wins:
             waiting = waiting[neighbours.found == 0]
         if step + 1 < len(patterns.ranks) and patterns.ranks[step + 1] != rank:
@@ -93,6 +100,32 @@ def find_neighbours(
         if not len(waiting):
             break
     return neighbours
+
+
+@kernel
+def _try_pattern(
+    mask: int,
+    rank: int,
+    features: Longs,
+    instances: Ints,
+    labels: Ints,
+    label_count: int,
+    queries: Ints,
+    own_word: Longs,
+    waiting: Ints,
+    last_ranks: Ints,
+    neighbours: Neighbours,
+) -> None:
+    """own_word[query] is where the instances that have its word start and stop."""
+    everywhere = np.array([[0, len(labels)]])
+    size = _QUERIES_A_TABLE if mask & 1 else len(waiting)
+    for start in range(0, len(waiting), size):
+        some = waiting[start : start + size]
+        ranges = own_word[some] if mask & 1 else everywhere
+        groups, totals = _count_matches(
+            instances, labels, label_count, ranges, queries, some, features
+        )
+        _record(mask, rank, some, groups, totals, last_ranks, neighbours)
 
 
 @kernel(inline="always")
@@ -165,12 +198,31 @@ def _sift(hashes: _Hashes, sieve: _Hashes, shift: int, places: _Hashes) -> np.ui
 
 
 @kernel
+def _blocks(ranges: Longs, total: int) -> list[tuple[int, int]]:
+    """The starts and sizes of blocks that cover the sorted ranges, and do not overlap."""
+    blocks, start = [], 0
+    for place in range(len(ranges)):
+        start, stop = max(start, ranges[place, 0]), ranges[place, 1]
+        while start < stop:
+            size = min(max(stop - start, _SHORTEST_BLOCK), _BLOCK, total - start)
+            blocks.append((start, size))
+            start += size
+    return blocks
+
+
+@kernel
 def _count_matches(
-    instances: Ints, labels: Ints, label_count: int, queries: Ints, waiting: Ints, features: Longs
+    instances: Ints,
+    labels: Ints,
+    label_count: int,
+    ranges: Longs,
+    queries: Ints,
+    waiting: Ints,
+    features: Longs,
 ) -> tuple[Ints, Ints]:
     """Each waiting query's group, and [group, label]: the instances that match on `features`.
 
-    A last column holds each group's total.
+    A last column holds each group's total. No instance outside the sorted `ranges` can match.
     """
     shift = 20
     while shift > 5 and 1 << (32 - shift) < 2 * len(waiting):
@@ -179,8 +231,7 @@ def _count_matches(
     totals = np.zeros((len(values), label_count + 1), dtype=np.int32)
     hashes = np.empty(_BLOCK, dtype=np.uint32)
     candidates = np.empty(_BLOCK + 1, dtype=np.uint32)
-    for start in range(0, len(labels), _BLOCK):
-        size = min(_BLOCK, len(labels) - start)
+    for start, size in _blocks(ranges, len(labels)):
         _hash_block(instances, features, start, hashes[:size])
         for place in candidates[: _sift(hashes[:size], sieve, shift, candidates)]:
             slot = np.int64(hashes[place]) >> shift
@@ -205,12 +256,10 @@ def _record(
     groups: Ints,
     totals: Ints,
     last_ranks: Ints,
-    found: Ints,
-    masks: Ints,
-    places: Ints,
-    counts: Ints,
+    neighbours: Neighbours,
 ) -> None:
     """Give each query its group's matches, less those it has under a larger pattern."""
+    found, masks, places, counts = neighbours
     label_count = counts.shape[2]
     new = np.empty(label_count, dtype=np.int32)
     for place in range(len(waiting)):
