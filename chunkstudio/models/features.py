@@ -8,7 +8,7 @@ from chunkstudio.base.arrays import Ints, Longs
 from chunkstudio.base.jit import kernel
 
 # Odd, so that multiplying by it loses no bits of a hash.
-_MIXER = np.int64(0x2545F4914F6CDD1D)
+MIXER = np.int64(0x2545F4914F6CDD1D)
 
 
 def word_shape(word: str) -> str:
@@ -20,14 +20,9 @@ def word_shape(word: str) -> str:
     return re.sub(r"(.)\1+", r"\1", "".join(kinds))
 
 
-def scrambled(numbers: Longs) -> Longs:
-    """A hash of each number, which no other number shares."""
-    return numbers * _MIXER
-
-
 def joined_hashes(first: Longs, second: Longs) -> Longs:
     """A hash of each pair, in which order matters."""
-    return scrambled(first) + second
+    return first * MIXER + second
 
 
 @kernel

@@ -1,37 +1,53 @@
 """Osborne's way to make a POS tagger chunk: it reads tags and word endings as its words."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from chunkstudio.corpus.column import Column
+from chunkstudio.base.arrays import Ints
+from chunkstudio.corpus.column import UNKNOWN, Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import POS
-from chunkstudio.models.features import first_occurrences, scrambled
-from chunkstudio.models.sentences import shifted
+from chunkstudio.models.features import first_occurrences
+from chunkstudio.models.letters import Letters
+from chunkstudio.models.sentences import shifted_ids
 
 ENDING_LETTERS = 4
 
 
-def osborne_tokens(corpus: Corpus, pos_ahead: int, use_pos: bool) -> Column:
+class Tokens(NamedTuple):
+    """A column whose vocabulary is not made into strings, since most of it is seen only once."""
+
+    ids: Ints
+    letters: Letters
+
+    def column(self) -> Column:
+        return Column(self.ids, Vocabulary(self.letters.strings()))
+
+    def ids_in(self, vocabulary: Vocabulary) -> Ints:
+        """Each token's number in a vocabulary, or `UNKNOWN`."""
+        hashes = np.concatenate([Letters.of(vocabulary).hashes(), self.letters.hashes()])
+        places = first_occurrences(hashes)[len(vocabulary) :]
+        return np.where(places < len(vocabulary), places, np.int32(UNKNOWN)).take(self.ids)
+
+
+def osborne_tokens(corpus: Corpus, pos_ahead: int, use_pos: bool) -> Tokens:
     """Each word's tag, the next `pos_ahead` tags and its last four letters, run together.
 
     *reckons* in "He reckons the current" becomes ``VBZDTJJkons``. Without POS it stays a word.
     """
+    words = corpus.words
     if not use_pos:
-        return corpus.words
-    tokens = tags = corpus.column(POS)
-    for distance in range(1, pos_ahead + 1):
-        tokens = _run_together(tokens, shifted(tags, corpus, distance))
-    return _run_together(tokens, corpus.words.map(lambda word: word[-ENDING_LETTERS:]))
+        return Tokens(words.ids, Letters.of(words.vocabulary))
+    tags = corpus.column(POS)
+    outside = len(tags.vocabulary)
+    pieces = Letters.of((*tags.vocabulary, "", *words.vocabulary))
+    endings = pieces.starts[outside + 1 :]
+    np.maximum(endings, pieces.ends[outside + 1 :] - ENDING_LETTERS, out=endings)
+    ahead = (shifted_ids(tags.ids, corpus, distance, outside) for distance in range(pos_ahead + 1))
+    parts = np.stack([*ahead, words.ids + (outside + 1)])
 
-
-def _run_together(left: Column, right: Column) -> Column:
-    pairs = left.ids * np.int64(len(right.vocabulary)) + right.ids
-    firsts = first_occurrences(scrambled(pairs))
-    distinct = np.flatnonzero(firsts == np.arange(len(firsts), dtype=np.int32))
-    heads, tails = (
-        np.array(half.vocabulary, dtype=object).take(half.ids[distinct]) for half in (left, right)
-    )
-    spelt = Column.from_strings((heads + tails).tolist())  # Two pairs may spell the same.
-    ids = np.empty_like(firsts)
-    ids[distinct] = spelt.ids
-    return Column(ids.take(firsts), spelt.vocabulary)
+    firsts = first_occurrences(pieces.hashes(parts))  # Different parts may spell the same.
+    is_first = firsts == np.arange(len(firsts), dtype=np.int32)
+    ids = (np.cumsum(is_first, dtype=np.int32) - 1).take(firsts)
+    return Tokens(ids, pieces.joined(parts.compress(is_first, axis=1)))

@@ -7,7 +7,9 @@ from hypothesis import strategies as st
 from scipy.stats import entropy
 from sklearn.metrics import mutual_info_score
 
+from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.models.mbl import model as mbl
+from chunkstudio.models.mbl.neighbours import _QUERIES_A_TABLE
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.registry import ModelSpec
 from chunkstudio.noise.registry import apply_noise
@@ -88,6 +90,13 @@ def test_batches_change_nothing(news, dialogue, monkeypatch):
     monkeypatch.setattr(mbl, "_BATCH_COUNTS_PER_INSTANCE", 0)
     assert fit(news).predict(dialogue) == whole
     assert (fit(news).probabilities(dialogue).shares == shares).all()
+
+
+def test_a_word_may_have_more_queries_than_one_table_takes(news, dialogue):
+    copies = 2 * _QUERIES_A_TABLE // dialogue.words.counts().max()
+    once = fit(news).probabilities(dialogue).shares
+    often = fit(news).probabilities(Corpus.concatenate([dialogue] * copies)).shares
+    assert (often.reshape(copies, *once.shape) == once).all()
 
 
 def assert_equals_timbl(train, test, k, folder):

@@ -76,7 +76,7 @@ class Maxent:
     def contexts(self, corpus: Corpus) -> Contexts:
         tokens = osborne_tokens(corpus, self.settings.pos_ahead, self.uses_pos)
         known_ids = tokens.ids_in(self.predicates.known)
-        spelling = Spelling.of(tokens.take(known_ids == UNKNOWN))
+        spelling = Spelling.of(tokens, known_ids == UNKNOWN)
         return self.predicates.contexts(known_ids, spelling, corpus)
 
     def decode(self, contexts: Contexts, corpus: Corpus, progress: Progress) -> Column:

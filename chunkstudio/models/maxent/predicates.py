@@ -16,6 +16,7 @@ from chunkstudio.models.encoding import stored
 from chunkstudio.models.features import first_occurrences
 from chunkstudio.models.maxent.spelling import BUNDLE_SIZE, NO_KEY, Spelling
 from chunkstudio.models.sentences import shifted_ids
+from chunkstudio.models.tokens import Tokens
 
 NEIGHBOURS = (-2, -1, 1, 2)
 # Pads a bundle. It is what a vocabulary gives for a predicate that it lacks.
@@ -91,13 +92,13 @@ class Predicates:
 
 
 def find_predicates(
-    tokens: Column, labels: Column, corpus: Corpus, cutoff: int
+    tokens: Tokens, labels: Column, corpus: Corpus, cutoff: int
 ) -> tuple[Predicates, Contexts]:
     """The predicates of a training set, and its contexts. Tokens seen `cutoff` times are known."""
-    frequent = np.flatnonzero(tokens.counts() >= cutoff).tolist()
-    known = Vocabulary(sorted(tokens.vocabulary[number] for number in frequent))
+    frequent = np.flatnonzero(np.bincount(tokens.ids) >= cutoff)
+    known = Vocabulary(sorted(tokens.letters.take(frequent).strings()))
     known_ids = tokens.ids_in(known)
-    spelling = Spelling.of(tokens.take(known_ids == UNKNOWN))
+    spelling = Spelling.of(tokens, known_ids == UNKNOWN)
     spellings = np.unique(spelling.bundles[spelling.bundles != NO_KEY])
     predicates = Predicates(known, spellings, len(labels.vocabulary))
     contexts = predicates.contexts(known_ids, spelling, corpus)

@@ -1,19 +1,15 @@
-"""How the tokens that are too rare to be known begin and end.
-
-Osborne's tokens are nearly all rare, so this works on arrays of letters and not on strings, which
-would hold the GIL for a fifth of the training.
-"""
+"""How the tokens that are too rare to be known begin and end."""
 
 from collections.abc import Callable
 from functools import reduce
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from chunkstudio.base.arrays import Ints, Longs
-from chunkstudio.corpus.column import Column
-from chunkstudio.models.features import joined_hashes
+from chunkstudio.base.arrays import Codes, Ints, Longs, Mask
+from chunkstudio.base.jit import kernel
+from chunkstudio.models.features import MIXER, first_occurrences, joined_hashes
+from chunkstudio.models.tokens import Tokens
 
 _AFFIX_LETTERS = 4
 # A digit, a capital and a hyphen. Their keys are 1, 2 and 3.
@@ -36,42 +32,48 @@ class Spelling(NamedTuple):
     tails: Ints
 
     @classmethod
-    def of(cls, tokens: Column) -> "Spelling":
-        is_used = tokens.counts() > 0
-        strings = list(compress(tokens.vocabulary, is_used.tolist()))
-        letters = np.array(["".join(strings)]).view(np.int32).astype(np.int64)
-        lengths = np.fromiter(map(len, strings), dtype=np.int64)
-        ends = np.cumsum(lengths)
+    def of(cls, tokens: Tokens, is_rare: Mask) -> "Spelling":
+        """For the rare tokens alone."""
+        ids = tokens.ids[is_rare]
+        is_used = np.zeros(len(tokens.letters.starts), dtype=bool)
+        is_used[ids] = True
+        letters = tokens.letters.take(np.flatnonzero(is_used))
+        keys = _keys(*letters, _traits(letters.codes))
 
-        keys = np.full((BUNDLE_SIZE, 2, len(strings)), NO_KEY, dtype=np.int64)
-        keys[:_AFFIX_LETTERS, 0] = _affix_keys(letters, ends - lengths, lengths, step=1)
-        keys[:_AFFIX_LETTERS, 1] = _affix_keys(letters, ends - 1, lengths, step=-1)
-        keys[_AFFIX_LETTERS:, 0] = _trait_keys(letters, ends, lengths)
-        members = keys.reshape(BUNDLE_SIZE, -1)
-
-        distinct, rows = np.unique(reduce(joined_hashes, members), return_inverse=True)
-        bundles = np.empty((len(distinct), BUNDLE_SIZE), dtype=np.int64)
-        bundles[rows] = members.T
-        string_numbers = (np.cumsum(is_used) - 1)[tokens.ids]
-        return cls(bundles, *rows.astype(np.int32).reshape(2, -1)[:, string_numbers])
+        hashes = reduce(joined_hashes, keys)
+        firsts = first_occurrences(hashes)
+        distinct = np.flatnonzero(firsts == np.arange(len(firsts), dtype=np.int32))
+        distinct = distinct[np.argsort(hashes[distinct])]
+        rows = np.empty_like(firsts)
+        rows[distinct] = np.arange(len(distinct))
+        string_numbers = (np.cumsum(is_used) - 1)[ids]
+        return cls(keys[:, distinct].T, *rows[firsts].reshape(2, -1).take(string_numbers, axis=1))
 
 
-def _affix_keys(letters: Longs, firsts: Longs, lengths: Longs, step: int) -> list[Longs]:
-    """For each length of affix, the strings' keys, read from `firsts` forwards or backwards."""
-    hashes, keys = np.full(len(firsts), step), []
-    for taken in range(_AFFIX_LETTERS):
-        hashes = joined_hashes(hashes, letters.take(firsts + step * taken, mode="clip"))
-        keys.append(np.where(taken < lengths, hashes, NO_KEY))
+def _traits(codes: Ints) -> Codes:
+    """By code point, a bit for each trait."""
+    is_seen = np.zeros(codes.max(initial=0) + 1, dtype=bool)
+    is_seen[codes] = True
+    traits = np.zeros(len(is_seen), dtype=np.uint8)
+    for code in np.flatnonzero(is_seen).tolist():
+        traits[code] = sum(trait(chr(code)) << bit for bit, trait in enumerate(_TRAITS))
+    return traits
+
+
+@kernel
+def _keys(codes: Ints, starts: Longs, ends: Longs, traits: Codes) -> Longs:
+    """[member, bundle]: the strings' heads, and then their tails."""
+    count = len(starts)
+    keys = np.full((BUNDLE_SIZE, 2 * count), NO_KEY, dtype=np.int64)
+    for string in range(count):
+        start, end = starts[string], ends[string]
+        prefix, suffix, shown = 1, -1, 0
+        for taken in range(min(_AFFIX_LETTERS, end - start)):
+            prefix = prefix * MIXER + codes[start + taken]
+            suffix = suffix * MIXER + codes[end - 1 - taken]
+            keys[taken, string], keys[taken, count + string] = prefix, suffix
+        for place in range(start, end):
+            shown |= traits[codes[place]]
+        for bit in range(BUNDLE_SIZE - _AFFIX_LETTERS):
+            keys[_AFFIX_LETTERS + bit, string] = (shown >> bit & 1) * (bit + 1)
     return keys
-
-
-def _trait_keys(letters: Longs, ends: Longs, lengths: Longs) -> list[Longs]:
-    alphabet = np.flatnonzero(np.bincount(letters)).tolist()
-    # A bit for each trait.
-    of_letters = np.zeros(letters.max() + 1, dtype=np.uint8)
-    of_letters[alphabet] = [
-        sum(trait(chr(code)) << bit for bit, trait in enumerate(_TRAITS)) for code in alphabet
-    ]
-    shown, is_spelt = np.zeros(len(ends), dtype=np.uint8), lengths > 0
-    shown[is_spelt] = np.bitwise_or.reduceat(of_letters.take(letters), (ends - lengths)[is_spelt])
-    return [np.where(shown >> bit & 1, bit + 1, NO_KEY) for bit in range(len(_TRAITS))]

@@ -30,11 +30,14 @@ def untagged_features(corpus: Corpus) -> list[Column]:
 
 def gain_ratios(features: list[Column], labels: Column) -> Doubles:
     """What each feature tells about the label, as a share of the feature's own entropy."""
-    with_label = [np.flatnonzero(labels.ids == label) for label in range(len(labels.vocabulary))]
+    sizes = np.bincount(labels.ids)
+    # NumPy sorts narrow integers in linear time.
+    by_label = np.argsort(labels.ids.astype(np.min_scalar_type(len(sizes))), kind="stable")
 
     def gain_ratio(values: Ints) -> float:
         own = _entropy(np.bincount(values))
-        within_labels = sum(len(some) * _entropy(np.bincount(values[some])) for some in with_label)
+        groups = np.split(values.take(by_label), np.cumsum(sizes)[:-1])
+        within_labels = sum(len(some) * _entropy(np.bincount(some)) for some in groups)
         return max(1 - within_labels / len(values) / own, 0.0) if own else 0.0
 
     return np.array([gain_ratio(feature.ids) for feature in features])

@@ -120,9 +120,8 @@ class Memory:
 
 def _word_order(instances: Ints) -> Longs:
     """Sorting numbers that carry their places is several times as fast as `argsort`."""
-    return (
-        np.sort((instances[0].astype(np.int64) << 32) + np.arange(instances.shape[1])) & 0xFFFFFFFF
-    )
+    numbered = (instances[0].astype(np.int64) << 32) + np.arange(instances.shape[1])
+    return np.asarray(np.sort(numbered) & 0xFFFFFFFF)
 
 
 def instance_features(corpus: Corpus, settings: MblSettings, uses_pos: bool) -> list[Column]:

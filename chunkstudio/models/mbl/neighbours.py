@@ -2,8 +2,8 @@
 
 Under the overlap metric a distance depends only on which features match, and 7 features have
 just 128 such patterns. They are taken nearest first. For each, the queries that still lack
-neighbours go into a hash table, and the training set streams past it. Both are in the order of the
-first feature, the word. So where a pattern has it, a small table at a time meets only its own words.
+neighbours go into a hash table, and the training set streams past it. Both are sorted by their
+first feature, the word, so that for a pattern with the word a small table meets few instances.
 """
 
 from typing import Literal, NamedTuple

@@ -39,13 +39,13 @@ class Tnt:
 
     def predict(self, corpus: Corpus, progress: Progress = SILENT) -> Column:
         progress.check()
-        tokens = osborne_tokens(corpus, self.pos_ahead, self.uses_pos)
+        tokens = osborne_tokens(corpus, self.pos_ahead, self.uses_pos).column()
         candidates = self.tagger.candidates(tokens.vocabulary)
         return self.tagger.decode(tokens.ids, corpus.offsets, candidates, progress)
 
     def probabilities(self, corpus: Corpus, progress: Progress = SILENT) -> Probabilities:
         progress.check()
-        tokens = osborne_tokens(corpus, self.pos_ahead, self.uses_pos)
+        tokens = osborne_tokens(corpus, self.pos_ahead, self.uses_pos).column()
         candidates = self.tagger.candidates(tokens.vocabulary)
         shares = self.tagger.posteriors(tokens.ids, corpus.offsets, candidates, progress)
         return Probabilities(self.tagger.labels, shares)
@@ -54,7 +54,7 @@ class Tnt:
 def fit_tnt(training: Training, settings: TntSettings, progress: Progress) -> Tnt:
     progress.check()
     corpus = training.corpus
-    tokens = osborne_tokens(corpus, settings.pos_ahead, training.uses_pos)
+    tokens = osborne_tokens(corpus, settings.pos_ahead, training.uses_pos).column()
     progress.update(0.5)
     tagger = TrigramTagger.fit(
         tokens, training.labels, corpus.offsets, settings.order, settings.beam
