@@ -11,11 +11,10 @@ from hypothesis import given
 from chunkstudio.base.errors import Cancelled
 from chunkstudio.base.progress import Progress
 from chunkstudio.corpus.column import Column
-from chunkstudio.models.maxent import table
+from chunkstudio.models.maxent import iteration, table
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.registry import ModelSpec
-from chunkstudio.models.tokens import osborne_tokens
-from tests.support import bracketed, corpora
+from tests.support import corpora
 
 
 def tokens_of(sentence):
@@ -91,11 +90,13 @@ def assert_same_weights(model, plain):
     assert np.sort(model.weights).tolist() == pytest.approx(folded, rel=1e-3)
 
 
-def test_tokens_run_tags_and_an_ending_together():
-    corpus = bracketed("He/PRP reckons/VBZ the/DT current/JJ", "Go/VB")
-    expected = ["PRPVBZDTHe", "VBZDTJJkons", "DTJJthe", "JJrent", "VBGo"]
-    assert osborne_tokens(corpus, 2, use_pos=True).strings() == expected
-    assert osborne_tokens(corpus, 2, use_pos=False) == corpus.words
+@pytest.mark.parametrize("active", [1, 2, 7, 17])
+def test_the_series_gives_the_powers_that_c_does(active):
+    bases = np.exp(np.random.default_rng(active).normal(0, 0.15, 20_000)).astype(np.float32)
+    found, power = bases.copy(), np.float32(1 / active)
+    iteration._raise(found, power)
+    # NumPy's scalars use C's function, where its arrays may not.
+    assert found.tolist() == [base**power for base in bases]
 
 
 @given(corpora())

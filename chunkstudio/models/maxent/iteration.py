@@ -27,6 +27,8 @@ from chunkstudio.models.maxent.table import (
 )
 
 _USUAL_SLOTS = 6
+# Within this reach of 1, the series and C's `powf` together err by less than the margin.
+_SERIES_TERMS, _SERIES_REACH, _SERIES_MARGIN = 13, 0.2, 3e-10
 # A vector is held in parts, since the compiler may break up one whose length is no power of 2.
 _PARTS = (LINE_CELLS, LANES - LINE_CELLS)
 _FACTOR_STARTS = (0, LINE_CELLS)
@@ -299,6 +301,26 @@ def _rescale(
     for feature in range(len(weights)):
         steps[feature] = observed[feature] / expected[feature] / correction
         expected[feature] = 0
-    power = np.float32(1 / most_active)
+    _raise(steps, np.float32(1 / most_active))
     for feature in range(len(weights)):
-        weights[feature] *= steps[feature] ** power
+        weights[feature] *= steps[feature]
+
+
+@kernel(error_model="numpy")
+def _raise(bases: Floats, power: np.float32) -> None:
+    """`bases **= power`, for a power of at most 1. Most bases are near 1.
+
+    There the binomial series, which is vectorised, tells how the result must round.
+    """
+    terms = np.ones(_SERIES_TERMS)
+    for term in range(1, _SERIES_TERMS):
+        terms[term] = terms[term - 1] * (np.float64(power) - term + 1) / term
+    found = np.empty_like(bases)
+    for place in range(len(bases)):
+        excess, total = np.float64(bases[place]) - 1, 0.0
+        for term in range(_SERIES_TERMS):
+            total = total * excess + terms[_SERIES_TERMS - 1 - term]
+        low, high = np.float32(total - _SERIES_MARGIN), np.float32(total + _SERIES_MARGIN)
+        found[place] = low if (low == high) & (abs(excess) < _SERIES_REACH) else np.float32(0)
+    for place in range(len(bases)):
+        bases[place] = found[place] if found[place] else bases[place] ** power
