@@ -19,6 +19,7 @@ import distributed
 from chunkstudio.base.errors import Cancelled, ChunkStudioError
 from chunkstudio.base.progress import Progress
 from chunkstudio.base.version import VERSION
+from chunkstudio.experiments.conditions import Splits
 from chunkstudio.experiments.corpora import Corpora
 from chunkstudio.experiments.workers import Batch, Workers, WorkersLostError, perform
 from chunkstudio.models.batch import Prediction
@@ -48,7 +49,7 @@ class CorporaPlugin(distributed.WorkerPlugin):  # type: ignore[misc]
         self.corpora = corpora
 
     def setup(self, worker: Any) -> None:  # noqa: ARG002 - Dask passes it by name
-        self.progress = Progress()
+        self.splits, self.progress = Splits(self.corpora), Progress()
 
     def teardown(self, worker: Any) -> None:  # noqa: ARG002
         self.progress.cancel()
@@ -60,7 +61,7 @@ def perform_on_worker(batch: Batch, plugin_name: str, version: str) -> list[Pred
     plugin = distributed.get_worker().plugins.get(plugin_name)
     if plugin is not None:
         with suppress(Cancelled):
-            return perform(batch, plugin.corpora, plugin.progress)
+            return perform(batch, plugin.splits, plugin.progress)
     # The sweep has ended or this worker is leaving, and the run did not fail.
     raise distributed.Reschedule
 

@@ -1,6 +1,7 @@
 """The training data of a run: which sentences, cleaned or not, and with what noise."""
 
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -71,6 +72,14 @@ class Condition:
         settings = NoiseSettings.parse(self.noise_settings)
         noisy = apply_noise(clean, self.noise, self.rate, self.seed, settings, corpora.layer)
         return Split(noisy.corpus, test, *tokens)
+
+
+class Splits:
+    """The splits of some corpora. The latest are kept, since a condition's runs come together."""
+
+    def __init__(self, corpora: Corpora, kept: int = 2) -> None:
+        self.layer = corpora.layer
+        self.of = lru_cache(maxsize=kept)(partial(Condition.split, corpora=corpora))
 
 
 def without_interjections(corpus: Corpus, layer: str) -> Corpus:

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache, partial
+from functools import cache
 
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.column import Column
 from chunkstudio.experiments.analysis import Analysis
-from chunkstudio.experiments.conditions import Condition, Split
+from chunkstudio.experiments.conditions import Condition, Split, Splits
 from chunkstudio.experiments.corpora import Corpora
 from chunkstudio.experiments.results import Result
 from chunkstudio.experiments.runs import NO_NOISE, Failure, Run
@@ -138,7 +138,7 @@ class _Ledger:
     """Which fits each waiting run needs, and their predictions for as long as one needs them."""
 
     def __init__(self, runs: list[Run], corpora: Corpora) -> None:
-        self._split = lru_cache(maxsize=4)(partial(Condition.split, corpora=corpora))
+        self._splits = Splits(corpora, kept=4)
         members = cache(base_models)
         self.waiting: dict[Run, list[_Fit]] = {}
         self._users: dict[_Fit, list[Run]] = defaultdict(list)
@@ -209,4 +209,4 @@ class _Ledger:
 
     def _clean(self, condition: Condition) -> Split:
         """The condition's test corpus and sizes, without paying for its noise."""
-        return self._split(replace(condition, noise=NO_NOISE, rate=0.0))
+        return self._splits.of(replace(condition, noise=NO_NOISE, rate=0.0))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import Progress
-from chunkstudio.experiments.conditions import Condition
+from chunkstudio.experiments.conditions import Condition, Splits
 from chunkstudio.experiments.corpora import Corpora
 from chunkstudio.models.batch import Prediction, predict_all
 from chunkstudio.models.protocol import Training
@@ -24,10 +24,10 @@ class Batch:
     models: tuple[ModelSpec, ...]
 
 
-def perform(batch: Batch, corpora: Corpora, progress: Progress) -> list[Prediction]:
+def perform(batch: Batch, splits: Splits, progress: Progress) -> list[Prediction]:
     progress.check()
-    split = batch.condition.split(corpora)
-    training = Training(split.train, corpora.layer, batch.condition.seed)
+    split = splits.of(batch.condition)
+    training = Training(split.train, splits.layer, batch.condition.seed)
     return list(predict_all(batch.models, training, split.test, progress))
 
 
@@ -53,10 +53,10 @@ def local_workers(corpora: Corpora, jobs: int | None) -> Iterator[Workers]:
     if jobs is not None and jobs < 1:
         raise ChunkStudioError(f"The number of jobs must be at least 1, not {jobs}.")
     # The sweep may end for a reason of its own, such as a full disk, and must stop its threads.
-    stop = Progress()
+    stop, splits = Progress(), Splits(corpora)
     executor = ThreadPoolExecutor(jobs or core_count(), thread_name_prefix="sweep")
     try:
-        yield Workers(lambda batch: executor.submit(perform, batch, corpora, stop))
+        yield Workers(lambda batch: executor.submit(perform, batch, splits, stop))
     finally:
         stop.cancel()
         executor.shutdown(cancel_futures=True)

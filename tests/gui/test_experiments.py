@@ -42,12 +42,12 @@ def fits(monkeypatch):
 
     performed, perform = Fits(), workers.perform
 
-    def spy(batch, corpora, progress):
+    def spy(batch, splits, progress):
         while batch.condition.rate == 50 and performed.held.is_set():
             progress.check()
             threading.Event().wait(0.005)
         performed.append(batch)
-        return perform(batch, corpora, progress)
+        return perform(batch, splits, progress)
 
     monkeypatch.setattr(workers, "perform", spy)
     return performed
@@ -199,10 +199,10 @@ def test_earlier_studies_can_be_recalled_and_deleted(user, workspace):
 def test_a_failed_run_is_listed_and_ends_no_other(user, workspace, monkeypatch):
     perform = workers.perform
 
-    def failing(batch, corpora, progress):
+    def failing(batch, splits, progress):
         if (batch.condition.rate, batch.models[0].name) == (50, "mbl"):
             raise MemoryError("no room")
-        return perform(batch, corpora, progress)
+        return perform(batch, splits, progress)
 
     with monkeypatch.context() as patched:
         patched.setattr(workers, "perform", failing)
