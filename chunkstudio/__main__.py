@@ -7,7 +7,7 @@ import sys
 from chunkstudio.base.interrupts import ending_at_once
 
 # Imports make objects that last, and at Python's own threshold it visits each many times.
-_NEW_OBJECTS_A_COLLECTION = 20_000
+_NEW_OBJECTS_A_COLLECTION = 200_000
 
 
 def start() -> None:

@@ -1,8 +1,8 @@
 """What commands share: results on standard output, progress and remarks on standard error."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 
 from chunkstudio.base.files import STANDARD_OUTPUT, write_bytes
 from chunkstudio.base.progress import Progress
@@ -20,6 +20,27 @@ def remark(message: str) -> None:
 @contextmanager
 def progress_bar(title: str) -> Iterator[Progress]:
     """Show a bar on a terminal, and a line for each new message in a log."""
+    with _bar(title) if sys.stderr.isatty() else nullcontext(_log(title)) as show:
+        handle = Progress(show)
+        try:
+            yield handle
+        finally:
+            handle.cancel()  # After Ctrl+C, worker threads must stop too.
+
+
+def _log(title: str) -> Callable[[float, str], None]:
+    latest = title
+
+    def show(_fraction: float, message: str) -> None:
+        nonlocal latest
+        if message not in ("", latest):
+            remark(latest := message)
+
+    return show
+
+
+@contextmanager
+def _bar(title: str) -> Iterator[Callable[[float, str], None]]:
     from rich import console, progress
 
     display = progress.Progress(
@@ -29,18 +50,9 @@ def progress_bar(title: str) -> Iterator[Progress]:
         console=console.Console(stderr=True),
         transient=True,
         redirect_stdout=False,
-        disable=not sys.stderr.isatty(),
     )
     task = display.add_task(title, total=1)
-
-    def show(fraction: float, message: str) -> None:
-        if display.disable and message not in ("", display.tasks[0].description):
-            remark(message)
-        display.update(task, completed=fraction, description=message or None)
-
-    handle = Progress(show)
     with display:
-        try:
-            yield handle
-        finally:
-            handle.cancel()  # After Ctrl+C, worker threads must stop too.
+        yield lambda done, message: display.update(
+            task, completed=done, description=message or None
+        )
