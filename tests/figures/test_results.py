@@ -79,6 +79,21 @@ def test_what_varies_runs_along_x():
 
 
 @pytest.mark.parametrize(
+    ("settings", "curves"),
+    [
+        (["encoder=none", "encoder=org/base"], ["crf", "crf + base"]),
+        (["", r"encoder=C:\models\mine\,epochs=3"], ["crf", "crf:epochs=3 + mine"]),
+        (["encoder=org/base", "encoder=/my/base"], ["crf + org/base", "crf + /my/base"]),
+        (["encoder=org/base,epochs=1", "encoder=org/base,epochs=3"], ["crf + base"]),
+    ],
+)
+def test_an_encoder_is_named_briefly_unless_that_is_ambiguous(settings, curves):
+    figure = results_figure(rows_of(parser=["crf", "crf"], settings=settings))
+    assert [name for _, name in drawn(figure)] == curves
+    assert (figure.x_label == "epochs") == (len(curves) == 1)
+
+
+@pytest.mark.parametrize(
     "difference",
     [
         {"train_fingerprint": "bbbb"},

@@ -8,6 +8,7 @@ from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.layer import Kind
 from chunkstudio.experiments.results import Result
 from chunkstudio.experiments.runs import NO_NOISE, Run
+from chunkstudio.figures.description.model_names import ModelNames, other_settings
 
 MEASURES = {"f1": "F-score", "precision": "Precision", "recall": "Recall", "accuracy": "Accuracy"}
 
@@ -45,6 +46,7 @@ class Arrangement:
             if len({getattr(run, column) for run in runs}) > 1
         }
         self._corpora = {role: _corpus_names(runs, role) for role in _CORPUS_WORDING}
+        self._models = ModelNames(runs)
         self.kinds = {run.layer_kind for run in runs}
         self.axis, self._x_of = self._choose_axis(runs)
         self.cases = () if self.axis.varies else tuple(dict.fromkeys(map(self._case, runs)))
@@ -55,7 +57,7 @@ class Arrangement:
         self.layers = {place: run.layer for place, run in zip(places, runs, strict=True)}
 
     def place(self, run: Run) -> Place:
-        model = run.model if self.axis.varies in ("", "rate", "share") else run.parser
+        model = self._models.of(run, with_settings=self.axis.varies in ("", "rate", "share"))
         contrasts = self._contrasts(run) if self.axis.varies else []
         return Place(self._panel(run), ", ".join([model, *contrasts]), self._x_of(run))
 
@@ -84,7 +86,7 @@ class Arrangement:
         if "rate" in self._differing:
             return Axis("rate", "Noise rate (%)", "Rate (%)"), lambda run: run.rate
         if name := _varied_setting(runs):
-            return Axis(name, name, name), lambda run: float(run.settings.partition("=")[2])
+            return Axis(name, name, name), lambda run: float(other_settings(run).partition("=")[2])
         return Axis("", "Trained on", "Trained on"), lambda run: self.cases.index(self._case(run))
 
     def _panel(self, run: Run) -> str:
@@ -156,8 +158,8 @@ def _corpus_names(runs: Sequence[Run], role: str) -> dict[tuple[str, str, str], 
 
 
 def _varied_setting(runs: Sequence[Run]) -> str:
-    """The setting's name, if every run gives just that one, as numbers that differ."""
-    given = {run.settings.partition("=")[::2] for run in runs}
+    """The name of the one setting, beside any encoder, that runs give as differing numbers."""
+    given = {other_settings(run).partition("=")[::2] for run in runs}
     names = {name for name, _ in given}
     numeric = all(value.replace(".", "", 1).isdecimal() for _, value in given)
     return names.pop() if len(names) == 1 and len(given) > 1 and numeric else ""
