@@ -1,6 +1,13 @@
 """Where torch computes, and how precisely."""
 
+import os
+
 import torch
+
+# On a CPU, torch keeps megabytes of code for each shape that it has met, in two caches of 1,024
+# that are never emptied. Batches come in order of length, so only the latest are of any use.
+for _capacity in ("LRU_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"):
+    os.environ.setdefault(_capacity, "64")
 
 
 def best_device() -> torch.device:
