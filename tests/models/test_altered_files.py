@@ -9,36 +9,24 @@ import numpy as np
 import pytest
 
 from chunkstudio.base.errors import InputError
-from chunkstudio.models.crf.wide_model import WideCrf
-from chunkstudio.models.linear.tagger import SparseTagger
-from chunkstudio.models.registry import ModelSpec
-from chunkstudio.models.storage import load_model, save_model
-from chunkstudio.models.trained import train_model
+from chunkstudio.models.storage import load_model
 from tests.models.altering import RELEASED
-from tests.models.many_labels import with_many_labels
 from tests.models.test_storage import rewrite
 
-# With those of `files_with_many_labels`, these hold every class that a model file can.
-FILES = ("chunk.baseline", "chunk.robust", "chunk.vote-maxent", "pos.mbl", "pos.adapted")
+# With an encoder's, which are tried beside its other uses, these hold every class that a file can.
+FILES = [
+    *(f"{name}.csmodel" for name in ("chunk.baseline", "chunk.robust", "chunk.vote-maxent")),
+    *(f"{name}.csmodel" for name in ("pos.mbl", "pos.adapted")),
+    *sorted(Path(__file__).with_name("files").glob("v2-many-labels-*")),
+]
 
 
-@pytest.fixture
-def files_with_many_labels(news, tmp_path):
-    corpus = with_many_labels(news).select(range(40))
-    for name, layer, form in (("crf", "chunk", WideCrf), ("svm", "pos", SparseTagger)):
-        trained = train_model(ModelSpec(name), corpus, layer)
-        assert isinstance(trained.model, form)
-        save_model(trained, tmp_path / f"{name}.csmodel")
-    return sorted(map(str, tmp_path.glob("*.csmodel")))
-
-
-def test_an_altered_file_is_refused_or_stays_within_its_arrays(files_with_many_labels):
+def test_an_altered_file_is_refused_or_stays_within_its_arrays():
     # Kernels that check their indices must not mix with the others in one cache.
     cache = Path(os.environ["NUMBA_CACHE_DIR"], "checking")
     environment = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(cache)}
-    names = [f"{name}.csmodel" for name in FILES] + files_with_many_labels
     run = subprocess.run(
-        [sys.executable, "-m", "tests.models.altering", "1", "0.3", *names],
+        [sys.executable, "-m", "tests.models.altering", "1", "0.3", *FILES],
         env=environment,
         cwd=Path(__file__).parents[2],
         capture_output=True,

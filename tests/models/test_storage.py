@@ -21,6 +21,7 @@ from chunkstudio.models.protocol import ModelKind
 from chunkstudio.models.registry import ModelSpec
 from chunkstudio.models.storage import load_model, save_model
 from chunkstudio.models.trained import TrainedModel, train_model
+from tests.models.many_labels import with_many_labels
 
 DESCRIPTION = "chunkstudio-model.json"
 # One for each version of the format, trained on the first 40 sentences of the news sample.
@@ -45,6 +46,7 @@ def rewrite(path, members=(), **changes):
 @pytest.mark.parametrize("path", OLD_FILES, ids=lambda path: path.name)
 def test_files_of_every_version_still_label(path, news):
     trained, seen = load_model(path), news.select(range(40))
+    seen = with_many_labels(seen) if "many-labels" in path.name else seen
     right = trained.label(seen).column(trained.layer).matches(seen.column(trained.layer))
     assert right.mean() > 0.9
 

@@ -122,10 +122,13 @@ def template_hashes(corpus: Corpus, templates: tuple[str, ...]) -> Iterator[Long
     """For each template, a 64-bit hash of its value at each token."""
     # Two empty places between sentences keep a template from seeing into the next one.
     places = np.arange(corpus.token_count) + 2 * corpus.sentence_numbers() + 2
+    # A few sentences have the vocabulary of the corpus that they came from.
+    is_excerpt = corpus.token_count < len(corpus.words.vocabulary)
+    words = corpus.words.compact() if is_excerpt else corpus.words
 
     @cache
     def spaced(view: str) -> Longs:
-        column = corpus.column(POS) if view == "pos" else corpus.words.map(_VIEWS[view])
+        column = corpus.column(POS) if view == "pos" else words.map(_VIEWS[view])
         hashes = np.zeros(corpus.token_count + 2 * len(corpus) + 2, dtype=np.int64)
         hashes[places] = column.vocabulary.hashes[column.ids]
         return hashes
