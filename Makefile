@@ -5,7 +5,7 @@ SET_UP := $(PYTHON) packaging/set_up.py
 # The test packages are compiled as they are imported. Without this, every process would do it again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run run-with-encoder test benchmarks soak bundle pins
+.PHONY: run run-with-encoder test structure behaviour benchmarks soak bundle pins
 
 run:
 	@$(SET_UP)
@@ -19,9 +19,15 @@ test:
 	@$(SET_UP) test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	@$(MAKE) --no-print-directory --jobs 2 structure behaviour
+
+# The two halves of `test`. They run side by side, since mypy uses one core.
+structure:
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile
+
+behaviour:
+	$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist worksteal
 
 benchmarks:
 	@$(SET_UP) benchmark

@@ -87,6 +87,8 @@ def pip_install(environment, extras, *options):
     pip = [environment / "bin" / "python", "-m", "pip", "--disable-pip-version-check"]
     if not (environment / "bin" / "pip").exists() and not can_run("-m", "venv", environment):
         sys.exit(f"Could not create {environment}. Is Python's venv module installed?")
+    # The pip that comes with Python 3.11 takes twice as long, but will do if this fails.
+    subprocess.run([*pip, "install", "--quiet", "pip>=26"], check=False)
     project = f"{ROOT}[{','.join(extras)}]" if extras else ROOT
     # Or an older pip builds seqeval with the setuptools that torch has just replaced.
     command = [*pip, "install", "--quiet", "--use-pep517", *options, "--editable", project]
