@@ -27,10 +27,12 @@ from chunkstudio.models.maxent.table import (
 )
 
 _USUAL_SLOTS = 6
+_TOKENS_AHEAD = 10
 # Within this reach of 1, the series and C's `powf` together err by less than the margin.
 _SERIES_TERMS, _SERIES_REACH, _SERIES_MARGIN = 13, 0.2, 3e-10
 # A vector is held in parts, since the compiler may break up one whose length is no power of 2.
 _PARTS = (LINE_CELLS, LANES - LINE_CELLS)
+_LINE_STARTS = range(0, BLOCK_CELLS, LINE_CELLS)
 _FACTOR_STARTS = (0, LINE_CELLS)
 _SUM_STARTS = tuple(SUM_CELLS[lane] for lane in _FACTOR_STARTS)
 
@@ -79,14 +81,21 @@ def _picked(builder: Any, part: Any, lanes: Sequence[int]) -> Any:
     return builder.shuffle_vector(part, part, numbers)
 
 
+def _addresses(
+    context: Any, builder: Any, signature: Any, values: Any, starts: Sequence[int]
+) -> list[Any]:
+    """For the arguments `array, index`, the addresses of the cells that lie so far on."""
+    array = context.make_array(signature.args[0])(context, builder, values[0])
+    index = context.cast(builder, values[1], signature.args[1], types.intp)
+    return [builder.gep(builder.gep(array.data, [index]), [index.type(each)]) for each in starts]
+
+
 def _accessors(starts: Sequence[int]) -> tuple[Callable[..., Any], Callable[..., Any]]:
     """`load(array, index)` and `store(array, index, vector)`, for parts that start so far on."""
 
     def pointers(context: Any, builder: Any, signature: Any, values: Any) -> Iterator[Any]:
-        array = context.make_array(signature.args[0])(context, builder, values[0])
-        index = context.cast(builder, values[1], signature.args[1], types.intp)
-        for start, part in zip(starts, _Vector(signature.args[0].dtype).parts, strict=True):
-            address = builder.gep(builder.gep(array.data, [index]), [index.type(start)])
+        addresses = _addresses(context, builder, signature, values, starts)
+        for address, part in zip(addresses, _Vector(signature.args[0].dtype).parts, strict=True):
             yield builder.bitcast(address, part.as_pointer())
 
     def load(_: Any, array: Any, index: Any) -> Any:
@@ -111,6 +120,21 @@ def _accessors(starts: Sequence[int]) -> tuple[Callable[..., Any], Callable[...,
 
 _load, _store = _accessors(_FACTOR_STARTS)
 _load_sums, _store_sums = _accessors(_SUM_STARTS)
+
+
+@_intrinsic
+def _prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Ask for the block that starts at this index, and do not wait for it."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        byte_pointer, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [byte_pointer, flag, flag, flag])
+        prefetch = builder.module.declare_intrinsic("llvm.prefetch", [byte_pointer], kind)
+        for line in _addresses(context, builder, signature, values, _LINE_STARTS):
+            # To read, to keep, and data.
+            builder.call(prefetch, [builder.bitcast(line, byte_pointer), *map(flag, (0, 3, 1))])
+
+    return types.void(array, index), generate
 
 
 @_intrinsic
@@ -206,6 +230,8 @@ def run_batches(
 def _add_probabilities(tokens: Integers, cells: Floats, blocks: int, products: Floats) -> None:
     """Add each token's P(label | context), the product of its rows normalised, to their sums."""
     for token in range(len(tokens)):
+        for slot in range(_USUAL_SLOTS):
+            _prefetch(cells, tokens[min(token + _TOKENS_AHEAD, len(tokens) - 1), slot])
         # A tuple stays in registers, where the array would be read again after each store.
         rows = (
             tokens[token, 0], tokens[token, 1], tokens[token, 2],
