@@ -1,3 +1,4 @@
+import gc
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +19,8 @@ os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(__file__).parent.parent / ".nu
 
 # The test processes fill the cores, and torch's threads would wait for each other.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# By default, Python would often go through all that the tests have imported.
+gc.set_threshold(50_000)
 
 settings.register_profile(
     "seeded",

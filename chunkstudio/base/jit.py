@@ -45,7 +45,9 @@ def _compile_module(namespace: dict[str, Any]) -> None:
     waiting = {name: value for name, value in namespace.items() if isinstance(value, _Kernel)}
     compiled = {}
     for name, stand_in in waiting.items():
-        compiled[name] = numba.njit(nogil=True, **stand_in.options)(stand_in.function)
+        # No kernel is passed as a value, which is what that wrapper would be compiled for.
+        options = {"nogil": True, "no_cfunc_wrapper": True, **stand_in.options}
+        compiled[name] = numba.njit(**options)(stand_in.function)
         # Kernels take no other package's types, so need no search for numba's plug-ins.
         compiled[name]._compilation_chain_init_hook = lambda: None
         with suppress(RuntimeError):  # No folder is writable, so compile on every start.

@@ -13,11 +13,13 @@ import warnings
 import zipfile
 from collections import Counter
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
 import chunkstudio as cs
+from chunkstudio.models import storage
 
 DESCRIPTION = "chunkstudio-model.json"
 RELEASED = Path(__file__).parents[1] / "released" / "v1"
@@ -107,6 +109,8 @@ def outcome(path, text):
 
 def main(seed, share, *names):
     warnings.simplefilter("ignore", RuntimeWarning)  # Of overflow in weights that are nonsense.
+    # Each file differs from the last in one member, and parsing the others is slow.
+    storage._array = lru_cache(maxsize=128)(storage._array)
     stream, outcomes = random.Random(seed), Counter()
     seen, unseen = (cs.read(RELEASED / "inputs" / f"{name}.conll") for name in ("train", "unseen"))
     text = cs.Corpus.concatenate([seen.select([0]), unseen.select([0, 15, 16, 35])])

@@ -25,6 +25,7 @@ def test_an_altered_file_is_refused_or_stays_within_its_arrays():
     # Kernels that check their indices must not mix with the others in one cache.
     cache = Path(os.environ["NUMBA_CACHE_DIR"], "checking")
     environment = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(cache)}
+    environment["NUMBA_OPT"] = "1"  # Compiling takes longer than running.
     run = subprocess.run(
         [sys.executable, "-m", "tests.models.altering", "1", "0.3", *FILES],
         env=environment,

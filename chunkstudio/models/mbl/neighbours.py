@@ -20,7 +20,7 @@ _Hashes = NDArray[np.uint32]
 # Distances nearer to each other than this are one distance.
 _TOLERANCE = 1e-12
 _SHORTEST_BLOCK, _BLOCK = 256, 2048
-_QUERIES_A_TABLE = 2048
+_QUERIES_A_TABLE = 4096
 _SIDES: tuple[Literal["left"], Literal["right"]] = ("left", "right")
 _EMPTY = -1
 _GOLDEN_RATIO = 0x9E3779B1
@@ -86,13 +86,17 @@ def find_neighbours(
     last_ranks = np.full(query_count, -1, dtype=np.int32)
     waiting = np.arange(query_count, dtype=np.int32)
     own_word = np.stack([instances[0].searchsorted(queries[0], side) for side in _SIDES], axis=1)
+    any_word = np.tile([0, len(labels)], (query_count, 1))
     for step, (mask, rank) in enumerate(zip(*(each.tolist() for each in patterns), strict=True)):
         progress.update(step / len(patterns.masks))
         features = np.array([f for f in range(feature_count) if mask >> f & 1], dtype=np.int64)
-        training = instances, labels, label_count
-        _try_pattern(
-            mask, rank, features, *training, queries, own_word, waiting, last_ranks, neighbours
-        )
+        ranges, size = (own_word, _QUERIES_A_TABLE) if mask & 1 else (any_word, len(waiting))
+        for start in range(0, len(waiting), size):
+            some = waiting[start : start + size]
+            matches = _count_matches(
+                instances, labels, label_count, ranges, queries, some, features
+            )
+            _record(mask, rank, some, *matches, last_ranks, neighbours)
         if step == 0 and exact_wins:
             waiting = waiting[neighbours.found == 0]
         if step + 1 < len(patterns.ranks) and patterns.ranks[step + 1] != rank:
@@ -100,32 +104,6 @@ def find_neighbours(
         if not len(waiting):
             break
     return neighbours
-
-
-@kernel
-def _try_pattern(
-    mask: int,
-    rank: int,
-    features: Longs,
-    instances: Ints,
-    labels: Ints,
-    label_count: int,
-    queries: Ints,
-    own_word: Longs,
-    waiting: Ints,
-    last_ranks: Ints,
-    neighbours: Neighbours,
-) -> None:
-    """own_word[query] is where the instances that have its word start and stop."""
-    everywhere = np.array([[0, len(labels)]])
-    size = _QUERIES_A_TABLE if mask & 1 else len(waiting)
-    for start in range(0, len(waiting), size):
-        some = waiting[start : start + size]
-        ranges = own_word[some] if mask & 1 else everywhere
-        groups, totals = _count_matches(
-            instances, labels, label_count, ranges, queries, some, features
-        )
-        _record(mask, rank, some, groups, totals, last_ranks, neighbours)
 
 
 @kernel(inline="always")
@@ -198,16 +176,16 @@ def _sift(hashes: _Hashes, sieve: _Hashes, shift: int, places: _Hashes) -> np.ui
 
 
 @kernel
-def _blocks(ranges: Longs, total: int) -> list[tuple[int, int]]:
-    """The starts and sizes of blocks that cover the sorted ranges, and do not overlap."""
-    blocks, start = [], 0
-    for place in range(len(ranges)):
-        start, stop = max(start, ranges[place, 0]), ranges[place, 1]
+def _blocks(ranges: Longs, waiting: Ints, total: int) -> Longs:
+    """The starts and sizes of blocks that cover the queries' ranges, and do not overlap."""
+    blocks, count, start = np.empty((total // _SHORTEST_BLOCK + 1, 2), dtype=np.int64), 0, 0
+    for query in waiting:
+        start, stop = max(start, ranges[query, 0]), ranges[query, 1]
         while start < stop:
             size = min(max(stop - start, _SHORTEST_BLOCK), _BLOCK, total - start)
-            blocks.append((start, size))
-            start += size
-    return blocks
+            blocks[count, 0], blocks[count, 1] = start, size
+            count, start = count + 1, start + size
+    return blocks[:count]
 
 
 @kernel
@@ -222,7 +200,7 @@ def _count_matches(
 ) -> tuple[Ints, Ints]:
     """Each waiting query's group, and [group, label]: the instances that match on `features`.
 
-    A last column holds each group's total. No instance outside the sorted `ranges` can match.
+    A last column holds each group's total. Only the instances in ranges[query] can match.
     """
     shift = 20
     while shift > 5 and 1 << (32 - shift) < 2 * len(waiting):
@@ -231,7 +209,9 @@ def _count_matches(
     totals = np.zeros((len(values), label_count + 1), dtype=np.int32)
     hashes = np.empty(_BLOCK, dtype=np.uint32)
     candidates = np.empty(_BLOCK + 1, dtype=np.uint32)
-    for start, size in _blocks(ranges, len(labels)):
+    blocks = _blocks(ranges, waiting, len(labels))
+    for block in range(len(blocks)):
+        start, size = blocks[block, 0], blocks[block, 1]
         _hash_block(instances, features, start, hashes[:size])
         for place in candidates[: _sift(hashes[:size], sieve, shift, candidates)]:
             slot = np.int64(hashes[place]) >> shift
