@@ -27,7 +27,7 @@ structure:
 	$(BIN)/lint-imports
 
 behaviour:
-	$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist worksteal
+	$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 benchmarks:
 	@$(SET_UP) benchmark

@@ -31,6 +31,14 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# The first compiles the models' kernels. Those beside it need none of them, which two processes
+# would otherwise compile at once. The rest follow by name, which leaves short ones for the end.
+FIRST = ("tests/models/test_contract.py", "tests/models/test_altered_files.py", "tests/formats/")
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: [not item.nodeid.startswith(each) for each in FIRST])
+
 
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
