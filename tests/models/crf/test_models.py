@@ -150,8 +150,10 @@ def test_a_model_file_of_version_1_still_knows_its_training_sentences(news):
     assert "read across: uh" in saved.model.findings()
 
 
-@pytest.mark.parametrize(
-    ("name", "noise", "rate", "goal"), [("crf", "white", 0, 94.1), ("robust", "all", 75, 78.23)]
-)
-def test_f_on_conll2000(name, noise, rate, goal, conll_train, conll_test):
-    assert f1(fit(name, noisy(conll_train, noise, rate)), conll_test) > goal
+def test_f_on_conll2000(conll_train, conll_test):
+    assert f1(fit("crf", conll_train), conll_test) > 94.1
+
+
+def test_robust_beats_osborne_with_a_quarter_of_his_data(conll_train, conll_test):
+    quarter = conll_train.select(range(len(conll_train) // 4))
+    assert f1(fit("robust", noisy(quarter, "all", 75)), conll_test) > 78.23
