@@ -294,8 +294,8 @@ class Corpus:
     def tokens_of(self, sentences: Integers) -> Longs:
         """The numbers of these sentences' tokens, one sentence after another."""
         lengths = self.lengths[sentences]
-        shifts = self.offsets[sentences] - (np.cumsum(lengths) - lengths)
-        return np.repeat(shifts, lengths).astype(np.int64) + np.arange(int(lengths.sum()))
+        shifts = self.offsets[:-1][sentences] - (np.cumsum(lengths) - lengths)
+        return np.arange(int(lengths.sum())) + np.repeat(shifts.astype(np.int64), lengths)
 
     def batches(self, sentences: Integers, tokens: int) -> list[Integers]:
         """The sentences in runs of about so many tokens. There is one run even if it is empty."""

@@ -53,3 +53,8 @@ def test_sentence_breaks_are_part_of_the_fingerprint():
 def test_ragged_sentences_are_refused(sentences, cause):
     with pytest.raises(ChunkStudioError, match=cause):
         Corpus.from_sentences(sentences)
+
+
+def test_negative_numbers_select_from_the_end(news):
+    last = len(news) - 1
+    assert news.select([-2, 0, -1]).words == news.select([last - 1, 0, last]).words
