@@ -21,7 +21,7 @@ test:
 	$(BIN)/ruff format --check .
 	@$(MAKE) --no-print-directory --jobs 2 structure behaviour
 
-# The two halves of `test`. They run side by side, since mypy uses one core.
+# The two halves of `test`, which sets up for them. They run side by side: mypy uses one core.
 structure:
 	$(BIN)/mypy
 	$(BIN)/lint-imports
