@@ -52,7 +52,8 @@ class Vectors:
 
     def add(self, sentences: list[int], content: bytes) -> None:
         """Take the vectors of sentences that have the same words."""
-        self.width = len(content) // (2 * int(self.corpus.lengths[sentences[0]]))
+        start, stop = self.corpus.bounds(sentences[0])
+        self.width = len(content) // (2 * (stop - start))
         self._places[sentences] = self._file.tell()
         try:
             self._file.write(content)
