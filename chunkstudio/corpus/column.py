@@ -135,3 +135,11 @@ class Column:
         ids = self.ids.copy()
         ids[tokens] = vocabulary.ids_of(strings)
         return Column(ids, vocabulary)
+
+    def overlaid(self, other: "Column", tokens: Integers | Mask) -> "Column":
+        """A copy in which the tokens have their strings in a column of the same length."""
+        part = other.take(tokens).compact()
+        vocabulary = self.vocabulary.including(part.vocabulary)
+        ids = self.ids.copy()
+        ids[tokens] = part.ids_in(vocabulary)
+        return Column(ids, vocabulary)

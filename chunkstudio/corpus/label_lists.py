@@ -66,6 +66,25 @@ def layer_from_lists(
     return replace(old.with_column(column), statuses=statuses)
 
 
+def sentence_column(layer: Layer, offsets: Ints, sentence: int, labels: Sequence[str]) -> Column:
+    """The layer's labels with these for one sentence. Messages count sentences from 0."""
+    tokens = np.arange(offsets[sentence], offsets[sentence + 1])
+    if not _is_list(labels) or len(labels) != len(tokens):
+        raise ChunkStudioError(f"Sentence {sentence} needs a list of {len(tokens)} labels.")
+    if fault := next(filter(None, (label_fault(each, layer.kind) for each in labels)), ""):
+        raise ChunkStudioError(f"In sentence {sentence}, {fault}")
+    column = layer.column.with_strings(tokens, list(map(str, labels)))
+    _check_count(column, layer.name)
+    return column
+
+
+def _check_count(column: Column, name: str) -> None:
+    if len(column.vocabulary) > MAX_LABELS:
+        raise ChunkStudioError(
+            f"The {layer_title(name)} layer would pass the limit of {MAX_LABELS:,} labels."
+        )
+
+
 def _is_list(row: object) -> bool:
     return hasattr(row, "__len__") and not isinstance(row, str)
 
@@ -93,10 +112,7 @@ def _checked_column(
         if fault := label_fault(label, kind):
             number = next(n for n, row in enumerate(filled, start=1) if label in list(row))
             raise ChunkStudioError(f"In sentence {number}, {fault}")
-    if len(column.vocabulary) > MAX_LABELS:
-        raise ChunkStudioError(
-            f"The {layer_title(name)} layer would pass the limit of {MAX_LABELS:,} labels."
-        )
+    _check_count(column, name)
     return column.map(str)
 
 

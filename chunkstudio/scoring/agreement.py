@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chunkstudio.base.arrays import Ints
+from chunkstudio.base.arrays import Doubles, Floats, Ints, Mask
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.column import Column
-from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.corpus import Corpus, offsets_from_lengths
 from chunkstudio.corpus.layer import CHUNK, Kind, Layer
 from chunkstudio.corpus.spans import find_spans
 from chunkstudio.scoring.spans import Scores, percentage, score_labels
@@ -38,6 +38,21 @@ class Differences:
 
     def __getitem__(self, number: int) -> range:
         return range(int(self.starts[number]), int(self.stops[number]))
+
+    def take(self, chosen: Mask) -> "Differences":
+        return Differences(self.starts[chosen], self.stops[chosen])
+
+    def sums(self, values: Doubles | Floats | Mask) -> Doubles:
+        """For each stretch, the sum of its tokens' values."""
+        so_far = np.append(0, np.cumsum(values, dtype=np.float64))
+        return np.asarray(so_far[self.stops] - so_far[self.starts])
+
+    def mask(self, token_count: int) -> Mask:
+        """Which tokens are in a stretch."""
+        steps = np.zeros(token_count + 1, dtype=np.int8)
+        steps[self.starts] += 1
+        steps[self.stops] -= 1
+        return np.cumsum(steps[:-1], dtype=np.int8).astype(bool)
 
 
 def check_same_text(first: Corpus, second: Corpus) -> None:
@@ -117,18 +132,19 @@ def find_differences(
 ) -> Differences:
     _check_comparable(first, second, layer, second_layer or layer)
     one, other = first.column(layer), second.column(second_layer or layer)
+    return differing_stretches(one, other, first.offsets, first.layer(layer).kind)
+
+
+def differing_stretches(one: Column, other: Column, offsets: Ints, kind: Kind) -> Differences:
     # Two versions differ little, so spans are read only in the sentences where they do.
-    sentences = first.sentences_with(~one.matches(other))
-    numbers = np.arange(len(one), dtype=np.int32)
-    numbered = Corpus(first.words, first.offsets, first.info, origins=numbers)
-    passage = numbered.select(sentences)
-    assert passage.origins is not None
-    tokens = passage.origins
+    text = Corpus.of(one, offsets)
+    sentences = text.sentences_with(~one.matches(other))
+    tokens = text.tokens_of(sentences).astype(np.int32)
     one, other = one.take(tokens), other.take(tokens)
     # A stretch may end before any token that continues a span in neither version.
     depth = np.zeros(len(tokens) + 1, dtype=np.int32)
-    for labels in (one, other) if first.layer(layer).kind is Kind.SPANS else ():
-        spans = find_spans(labels, passage.offsets)
+    for labels in (one, other) if kind is Kind.SPANS else ():
+        spans = find_spans(labels, offsets_from_lengths(text.lengths[sentences]))
         depth[spans.starts + 1] += 1
         depth[spans.stops] -= 1
     cuts = np.flatnonzero(np.cumsum(depth) == 0)

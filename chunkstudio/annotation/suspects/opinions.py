@@ -6,6 +6,7 @@ import numpy as np
 
 from chunkstudio.base.arrays import Floats, Ints
 from chunkstudio.base.progress import Progress
+from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.models.channel import Channel
 from chunkstudio.models.cross_validation import held_out
 from chunkstudio.models.features import word_shape
@@ -43,6 +44,16 @@ def encoder_opinion(training: Training, encoder: str, progress: Progress) -> Pro
     folds = np.arange(count, dtype=np.int32) // run % FOLDS
     settings = ENCODER_ALONE.settings(encoder=encoder, **_ENCODER_SETTINGS)
     return held_out(ENCODER_ALONE, settings, training, folds, progress)
+
+
+def opinion_of(text: Corpus, training: Training, encoder: str, progress: Progress) -> Probabilities:
+    """Of other sentences, by a model like those of `unseen_opinion` or `encoder_opinion`."""
+    if encoder:
+        settings = ENCODER_ALONE.settings(encoder=encoder, **_ENCODER_SETTINGS)
+        model = ENCODER_ALONE.fit(training, settings, progress.part(0, 0.5))
+    else:
+        model = _HELD_OUT.fit(training, progress.part(0, 0.5))
+    return model.probabilities(text, progress.part(0.5, 1))
 
 
 def damped_opinion(training: Training, progress: Progress) -> Probabilities:

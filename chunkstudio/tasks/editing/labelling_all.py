@@ -12,6 +12,7 @@ from chunkstudio.corpus.spans import OUTSIDE, find_spans
 from chunkstudio.project.editing import labelling
 from chunkstudio.project.editing.relabelling import Effect
 from chunkstudio.project.edits import Edit, LayerChange, Relabelling
+from chunkstudio.scoring.agreement import Differences
 from chunkstudio.tasks.editing.labelling import first_labels
 
 
@@ -76,7 +77,7 @@ def preview_label_all(corpus: Corpus, matches: Matches, request: LabelAll) -> Pr
     if layer is not None and has_spans and request.spare_parts and not whole_spans:
         taken &= ~labelling.cutting_spans(corpus, layer.name, starts, matches.length)
     taken &= ~checked
-    chosen = _covered(corpus, starts[taken], stops[taken])
+    chosen = Differences(starts[taken], stops[taken]).mask(corpus.token_count)
 
     edit: Edit | None = None
     if taken.any() and layer is not None and whole_spans:
@@ -114,10 +115,3 @@ def _holding(tokens: Mask, starts: Integers, stops: Integers) -> Mask:
     """Which stretches have a marked token."""
     marked = np.flatnonzero(tokens)
     return np.asarray(marked.searchsorted(stops) > marked.searchsorted(starts))
-
-
-def _covered(corpus: Corpus, starts: Integers, stops: Integers) -> Mask:
-    steps = np.zeros(corpus.token_count + 1, dtype=np.int8)
-    steps[starts] += 1
-    steps[stops] -= 1
-    return np.cumsum(steps[:-1], dtype=np.int8).astype(bool)

@@ -1,0 +1,1 @@
+"""The checking loop: learning from a few checked sentences what the others should be."""
