@@ -9,6 +9,7 @@ from chunkstudio.models.registry import ModelSpec
 from chunkstudio.models.trained import TrainedModel
 from chunkstudio.scoring.spans import Scores
 from chunkstudio.tasks.files.corpora import CorpusOrPath, open_corpus
+from chunkstudio.tasks.files.predictions import OtherModel
 from chunkstudio.tasks.predicting import Predictor
 from chunkstudio.tasks.reviewing import find_errors
 from chunkstudio.tasks.scoring import gaps_warning, score_layer
@@ -75,9 +76,11 @@ def find_label_errors(
     layer: str | None = None,
     every_token: bool = False,
     encoder: str | Path | None = None,
+    predictions: CorpusOrPath | None = None,
 ) -> "DataFrame":
     """The rows of ``chunkstudio review``, most suspect first."""
     from pandas import DataFrame
 
-    found = find_errors(open_corpus(corpus), layer, encoder=str(encoder or ""))
+    other = None if predictions is None else OtherModel(predictions)
+    found = find_errors(open_corpus(corpus), layer, encoder=str(encoder or ""), predictions=other)
     return DataFrame(list(found.rows(every_token)), columns=list(found.COLUMNS))

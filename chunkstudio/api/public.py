@@ -1,6 +1,7 @@
 """Everything that is public, and nothing else. Later releases keep all of it working."""
 
 from chunkstudio.api.adapting import adapt_agree, adapt_ask
+from chunkstudio.api.annotating import annotate, annotate_simulate
 from chunkstudio.api.corpora import add_noise, dataset, from_frame, read, to_frame, write
 from chunkstudio.api.models import find_label_errors, predict, score, train
 from chunkstudio.api.projects import open_project
@@ -17,6 +18,8 @@ __all__ = [
     "adapt_agree",
     "adapt_ask",
     "add_noise",
+    "annotate",
+    "annotate_simulate",
     "dataset",
     "find_label_errors",
     "from_frame",

@@ -15,7 +15,7 @@ from chunkstudio.cli.terminal import remark
 # `sweep` is the function of that name in cli/sweep.py. Importing only that one starts it sooner.
 COMMANDS = (
     *("convert", "noise", "score", "train", "predict", "sweep", "mix", "plot", "analyse"),
-    *("reproduce", "review", "adapt", "cache"),
+    *("reproduce", "review", "annotate", "adapt", "cache"),
 )
 
 

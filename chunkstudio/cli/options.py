@@ -21,11 +21,13 @@ from chunkstudio.tasks.files.corpora import (
     open_corpus,
     reading_remarks,
 )
+from chunkstudio.tasks.files.predictions import OtherModel
 
 __all__ = [
     "Encoding",
     "Jobs",
     "Layer",
+    "PredictionsFile",
     "Reading",
     "Scheduler",
     "Writing",
@@ -42,6 +44,10 @@ Encoding = Annotated[
 ]
 Layer = Annotated[
     str, Option(metavar="NAME", help="The layer of labels, such as chunk, ner or pos.")
+]
+PredictionsFile = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Another model's labels for the same words, or its probabilities."),
 ]
 Jobs = Annotated[int | None, Option(metavar="N", help="Threads. By default, one per core.")]
 Scheduler = Annotated[
@@ -112,6 +118,11 @@ class Reading:
         for each in reading_remarks(corpus, path):
             remark(each)
         return corpus
+
+    def predictions(self, path: Path | None) -> OtherModel | None:
+        """The other options describe the corpus, which a model's file need not resemble."""
+        options = ReadOptions(encoding=self.encoding, label_names=self.label_names)
+        return None if path is None else OtherModel(path, options)
 
     def read_labelled(self, path: Path) -> Corpus:
         """Where a command also reads plain text, what was said of that is not about this file."""

@@ -16,7 +16,7 @@ Range = Annotated[str, typer.Option(metavar="LOW:HIGH", help="Either end may be 
 
 
 def plot(
-    results: Annotated[Path, typer.Argument(help="The table of sweep, mix or adapt.")],
+    results: Annotated[Path, typer.Argument(help="The table of sweep, mix, annotate or adapt.")],
     out: Annotated[
         str, typer.Argument(help="A figure (.pdf, .svg, .png) or a table (.tex, .csv, .html, -).")
     ],

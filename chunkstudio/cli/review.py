@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from chunkstudio.cli.options import Reading, check_table
+from chunkstudio.cli.options import PredictionsFile, Reading, check_table
 from chunkstudio.cli.terminal import progress_bar, remark
 from chunkstudio.tasks.reviewing import find_errors
 
@@ -25,12 +25,17 @@ def review(
         str | None,
         Option(metavar="NAME", help="Also ask this pretrained encoder: a hub name, or a folder."),
     ] = None,
+    predictions: PredictionsFile = None,
 ) -> None:
     """List the labels that are likely to be wrong, the most suspect first."""
-    check_table(out, [source])
+    check_table(out, [source, predictions])
     corpus = reading.read(source)
+    other = reading.predictions(predictions)
     with progress_bar("Reviewing") as progress:
-        found = find_errors(corpus, layer, progress, encoder=encoder or "")
+        found = find_errors(corpus, layer, progress, encoder=encoder or "", predictions=other)
     found.write(out, every_token)
     remark(f"{len(found.suggestions):,} suggestions for {len(found.tokens):,} tokens.")
-    remark(str(found.confusions))
+    for line in found.confusions.listing():
+        remark(line)
+    remark("Errors that are made every time look right to a model. To measure the error rate,")
+    remark("check some sentences in Annotate, or with cs.annotate.")

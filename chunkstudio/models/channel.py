@@ -44,11 +44,14 @@ class Confusions:
             if errors[true, given]
         ]
 
-    def __str__(self) -> str:
+    def listing(self) -> list[str]:
         lines = [f"  {given} for {true}: {count:,}" for given, true, count in self.commonest()]
-        heading = ["Commonest confusions, in tokens:"] if lines else []
-        rate = f"Estimated error rate: {self.error_rate:.1f}% of labels."
-        return "\n".join([rate, *heading, *lines])
+        return ["Commonest confusions, in tokens:", *lines] if lines else []
+
+    def __str__(self) -> str:
+        return "\n".join(
+            [f"Estimated error rate: {self.error_rate:.1f}% of labels.", *self.listing()]
+        )
 
 
 class Channel:

@@ -10,6 +10,7 @@ Each kind has a `description`, and these:
 """
 
 from dataclasses import dataclass, replace
+from enum import IntEnum
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +22,17 @@ from chunkstudio.corpus.corpus import Corpus, offsets_from_lengths
 from chunkstudio.corpus.label_set import LabelSet
 from chunkstudio.corpus.layer import Layer
 from chunkstudio.corpus.sentence_info import SentenceInfo
+
+
+class Author(IntEnum):
+    """Who changed labels. Projects store these numbers."""
+
+    # By hand, by accepting a suggestion, or by labelling all occurrences.
+    USER = 1
+    # Pre-label or a word list.
+    LABELLER = 2
+    # The checking loop, from what the user had checked.
+    LOOP = 3
 
 
 class LayerPart(NamedTuple):
@@ -41,6 +53,7 @@ class Relabelling:
     sentences: Ints
     old: LayerPart
     new: LayerPart
+    author: Author = Author.USER
 
     @property
     def is_empty(self) -> bool:

@@ -74,6 +74,8 @@ class Project:
         self._contents = self._file.contents
         self._listeners: list[Callable[[Change], object]] = []
         self._closed = False
+        # By corpus id, for those whose edits were asked for.
+        self._edits: dict[int, list[Edit]] = {}
         # The file as an earlier release left it, if opening it has just changed its format.
         self.kept_copy: Path | None = None
 
@@ -150,6 +152,7 @@ class Project:
         target, was_unsaved = Path(path).absolute(), self.path is None
         if self.file_trouble() or not self.is_in(target):
             _close(self._file.move_to(target), delete=was_unsaved)
+            self._edits.clear()
             self._tell(Change("file", str(target)))
 
     def close(self) -> None:
@@ -175,11 +178,11 @@ class Project:
 
     def remove_corpus(self, name: str) -> None:
         """Remove the corpus, as a step that can be undone."""
-        step = history.Step(self._id_of(name), f"Remove {name}", None)
+        step = history.Step(self.id_of(name), f"Remove {name}", None)
         self._take(step, lambda connection: history.push_step(connection, step))
 
     def rename_corpus(self, old: str, new: str) -> None:
-        corpus_id, new = self._id_of(old), new.strip()
+        corpus_id, new = self.id_of(old), new.strip()
         if new == old:
             return
         if not new:
@@ -193,12 +196,27 @@ class Project:
 
     def apply(self, name: str, edit: Edit, record: RecordChange | None = None) -> None:
         """Make the edit, and the change of a record, as one step. An empty edit is not a step."""
-        step = history.Step(self._id_of(name), edit.description, edit, record)
+        step = history.Step(self.id_of(name), edit.description, edit, record)
         if edit.is_empty:
             return
         if not edit.fits(self._contents.corpora[step.corpus_id]):
             raise ChunkStudioError(f"{name} has changed since this edit was prepared.")
         self._take(step, lambda connection: history.push_step(connection, step))
+
+    def edits(self, name: str) -> tuple[Edit, ...]:
+        """What has made the corpus from the one that was added, oldest first."""
+        if (corpus_id := self.id_of(name)) not in self._edits:
+            self._file.require("its history cannot be read")
+            with self._database.reading() as connection:
+                self._edits[corpus_id] = history.read_edits(connection, corpus_id)
+        return tuple(self._edits[corpus_id])
+
+    def id_of(self, name: str) -> int:
+        """A number for the corpus that renaming does not change."""
+        for corpus_id, corpus in self._contents.corpora.items():
+            if corpus.name == name:
+                return corpus_id
+        raise ChunkStudioError(f"The project has no corpus called {name}.")
 
     def last_edited(self) -> str | None:
         """The name of the corpus that was edited last, or else of the first."""
@@ -263,10 +281,12 @@ class Project:
             if step.edit is not None and not step.edit.fits(self._contents.corpora[step.corpus_id]):
                 raise DamageError
         done += -1 if backwards else 1
-        self._take(step, lambda connection: history.set_steps_done(connection, done))
+        self._take(step, lambda connection: history.set_steps_done(connection, done), backwards)
         return True
 
-    def _take(self, step: history.Step, note: Callable[[sqlite3.Connection], None]) -> None:
+    def _take(
+        self, step: history.Step, note: Callable[[sqlite3.Connection], None], is_undo: bool = False
+    ) -> None:
         """Carry out a step, in one transaction with the `note` that history makes of it."""
         corpus_id, old = step.corpus_id, self._contents.corpora.get(step.corpus_id)
         if old is None:
@@ -289,6 +309,8 @@ class Project:
                 changed = write_change(connection, self._contents.records, step.record)
             self._contents.records |= changed
             self._contents.corpora[corpus_id] = new
+            if (edits := self._edits.get(corpus_id)) is not None:
+                self._edits[corpus_id] = edits[:-1] if is_undo else [*edits, step.edit]
             change = Change("edit", new.name, step.edit.first_sentence(new))
         with self._database.reading() as connection:
             self._contents.next_steps = history.next_steps(connection)
@@ -299,12 +321,6 @@ class Project:
             query = "SELECT name FROM corpora WHERE id = ?"
             (name,) = connection.execute(query, (corpus_id,)).fetchone()
             return read_revision(connection, corpus_id, self._free_name(json.loads(name)))
-
-    def _id_of(self, name: str) -> int:
-        for corpus_id, corpus in self._contents.corpora.items():
-            if corpus.name == name:
-                return corpus_id
-        raise ChunkStudioError(f"The project has no corpus called {name}.")
 
     def _free_name(self, wanted: str) -> str:
         taken = self.corpora

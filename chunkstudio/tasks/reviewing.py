@@ -4,25 +4,48 @@ from collections.abc import Callable
 
 import numpy as np
 
+from chunkstudio.annotation.checking.rounds import Round
+from chunkstudio.annotation.suspects.beliefs import Advice
 from chunkstudio.annotation.suspects.finding import Review, review_corpus
-from chunkstudio.annotation.suspects.queue import Decision, ReviewQueue
+from chunkstudio.annotation.suspects.queue import Decision, Grouping, ReviewQueue
 from chunkstudio.annotation.suspects.rejections import REJECTIONS
 from chunkstudio.annotation.suspects.suggestions import Suggestion
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import Status
+from chunkstudio.models.probabilities import Probabilities
 from chunkstudio.project.decisions import Decisions
 from chunkstudio.project.project import Change, Project
+from chunkstudio.tasks.annotating.session import Session
 from chunkstudio.tasks.choosing_layers import labelled_layer
+from chunkstudio.tasks.files.predictions import OtherModel
 
 
 def find_errors(
-    corpus: Corpus, layer: str | None = None, progress: Progress = SILENT, *, encoder: str = ""
+    corpus: Corpus,
+    layer: str | None = None,
+    progress: Progress = SILENT,
+    *,
+    encoder: str = "",
+    predictions: OtherModel | Probabilities | None = None,
+    learnt: Round | None = None,
 ) -> Review:
-    """Rank the labels of a layer, by default the main one, by how likely each is to be wrong."""
+    """Rank the labels of a layer, by default the main one, by how likely each is to be wrong.
+
+    What the checking loop has `learnt` of the same words has a say, and so have `predictions`.
+    """
     if (main := corpus.main_layer) is None:
         raise ChunkStudioError(f"{corpus.name} has no labels to review.")
-    return review_corpus(corpus, labelled_layer(corpus, layer or main.name), progress, encoder)
+    name = labelled_layer(corpus, layer or main.name)
+    kind, advice = corpus.layer(name).kind, []
+    if isinstance(predictions, OtherModel):
+        predictions = predictions.probabilities(corpus, corpus.layer(name))
+    if predictions is not None:
+        advice.append(Advice.of_a_model(predictions, kind))
+    if learnt is not None:
+        advice.append(Advice.of_checks(learnt.probabilities, kind, learnt.learnt))
+    return review_corpus(corpus, name, progress, encoder, advice)
 
 
 class OpenReview:
@@ -69,6 +92,24 @@ class OpenReview:
         self._decisions.reject(self.place)
         self.skip()
 
+    def group(self, grouping: Grouping) -> list[int]:
+        """The open places that go with this one. Checked sentences are spared, but for its own."""
+        queue = self.queue
+        places = np.array(queue.groups(grouping)[grouping.key(self.suggestion)])
+        checked = (
+            queue.corpus.layer(queue.layer).statuses[queue.sentences(places)] == Status.CHECKED
+        )
+        is_open = queue.decisions[places] == Decision.OPEN
+        return list(places[is_open & (~checked | (places == self.place))].tolist())
+
+    def decide_group(self, grouping: Grouping, *, accept: bool) -> int:
+        """Gives how many suggestions were decided, in one step."""
+        if not (places := self.group(grouping)):
+            raise ChunkStudioError("No suggestion of this group is open.")
+        self._decisions.decide_all(places, accept=accept)
+        self.skip()
+        return len(places)
+
     def skip(self) -> None:
         if (place := self.queue.next_open(self.place)) is not None:
             self.go_to(place)
@@ -105,14 +146,26 @@ class Reviews:
         return review if review is not None and review.queue.has_layer else None
 
     def search(
-        self, name: str, layer: str | None = None, encoder: str = ""
+        self, name: str, layer: str | None = None, encoder: str = "", session: Session | None = None
     ) -> Callable[[Progress], ReviewQueue]:
-        """The slow work of finding errors, which any thread may do. Give its result to `open`."""
+        """The slow work of finding errors, which any thread may do. Give its result to `open`.
+
+        It learns from the checks of the layer's `session`, and from any other model that has.
+        """
         corpus = self._project.corpora[name]
         rejections = list(self._project.records(REJECTIONS).values())
-        return lambda progress: ReviewQueue(
-            find_errors(corpus, layer, progress, encoder=encoder), rejections
-        )
+        predictions = session.predictions() if session else None
+        learn = session.learning() if session and session.has_lessons else None
+
+        def search(progress: Progress) -> ReviewQueue:
+            learnt = learn(progress.part(0, 0.2)).round if learn else None
+            rest = progress.part(0.2 * bool(learn), 1)
+            found = find_errors(
+                corpus, layer, rest, encoder=encoder, predictions=predictions, learnt=learnt
+            )
+            return ReviewQueue(found, rejections)
+
+        return search
 
     def open(self, queue: ReviewQueue) -> None:
         """Start on the queue, in place of any earlier one of its corpus and layer."""

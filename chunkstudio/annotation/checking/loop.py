@@ -101,7 +101,9 @@ class Loop:
 
     def model(self) -> TrainedModel:
         """A model of `result`, for new text."""
-        return model_of(self._newest_round(), self._layer, self._encoder, self._progress)
+        return model_of(
+            self.result(), self._layer, self._encoder, self._checks.seed, self._progress
+        )
 
     def estimate(self) -> Estimate:
         """``(low, rate, high)``: the percentage of labels that were wrong as they came."""

@@ -51,7 +51,8 @@ class Network(NamedTuple):
     ) -> None:
         """AdamW, in place."""
         steps = int(np.clip(_PASSES * len(truth) / _STEP_TOKENS, _LEAST_STEPS, _MOST_STEPS))
-        masks = (random.random((_MASKS, clues.shape[1])) > _DROPOUT) / np.float32(1 - _DROPOUT)
+        masks = (random.random((_MASKS, clues.shape[1])) > _DROPOUT).astype(np.float32)
+        masks /= 1 - _DROPOUT
         means, squares = ([np.zeros_like(each) for each in self] for _ in range(2))
         for step in progress.each(range(steps)):
             batch = random.integers(len(truth), size=_STEP_TOKENS)

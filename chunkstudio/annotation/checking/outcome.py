@@ -23,12 +23,10 @@ def corrected(latest: Round) -> Corpus:
     return corpus.with_layer(replace(layer.with_column(labels), statuses=statuses))
 
 
-def model_of(latest: Round, layer: str, encoder: str, progress: Progress) -> TrainedModel:
-    """`layer` is the name or alias that the model will label.
-
-    It learns every sentence as the round leaves it. It ignores POS tags, which new text may lack.
-    """
-    corpus = corrected(latest)
-    if latest.checks.given.kind is Kind.SPANS:
+def model_of(
+    corpus: Corpus, layer: str, encoder: str, seed: int, progress: Progress
+) -> TrainedModel:
+    """A model of spans ignores POS tags, which new text may lack."""
+    if corpus.layer(layer).kind is Kind.SPANS:
         corpus = corpus.without_layer(POS)
-    return train_model(_MODEL.with_encoder(encoder), corpus, layer, latest.checks.seed, progress)
+    return train_model(_MODEL.with_encoder(encoder), corpus, layer, seed, progress)

@@ -46,7 +46,7 @@ class Round:
 
     def is_over(self, checked: int) -> bool:
         """Whether it is time to learn again, now that so many sentences are checked."""
-        return abs(checked - self.learnt) >= np.clip(self.learnt, _FIRST_ROUND, _FULL_ROUND)
+        return abs(checked - self.learnt) >= min(max(self.learnt, _FIRST_ROUND), _FULL_ROUND)
 
     def trial(self, corpus: Corpus, sentence: int, *, was_asked: bool) -> Trial | None:
         """For a sentence of any revision, unless it has changed or this round knows its answer."""

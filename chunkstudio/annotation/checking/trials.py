@@ -63,7 +63,7 @@ class Trials:
         is_right = changes.sums(~self._suggested.matches(self._truth)) == 0
         learnt = np.array([trial.learnt for trial in self._trials], dtype=np.float64)
         # An early corrector says less of today's than a late one does.
-        weights = ((learnt + 1) / (learnt.max(initial=0) + 1))[sentences]
+        weights = np.sqrt((learnt + 1) / (learnt.max(initial=0) + 1))[sentences]
         was_asked = np.array([trial.was_asked for trial in self._trials], dtype=bool)
         weights[~was_asked[sentences] & (gains > 0)] *= self._fairness(~was_asked)
         stretches = zip(changes.starts, changes.stops, strict=True)

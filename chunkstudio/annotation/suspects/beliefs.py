@@ -1,6 +1,6 @@
 """What each token's true label is likely to be, from opinions that fail in different ways."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -8,10 +8,11 @@ import numpy as np
 from chunkstudio.annotation.suspects import opinions
 from chunkstudio.annotation.suspects.consistency import Precedents, find_precedents, word_means
 from chunkstudio.annotation.suspects.surroundings import carelessness, neighbours_news
-from chunkstudio.base.arrays import Doubles, Floats, Ints
+from chunkstudio.base.arrays import Doubles, Floats, Ints, Longs
 from chunkstudio.base.progress import Progress
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import Kind
+from chunkstudio.models.probabilities import Probabilities
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.sequences import Grammar
 
@@ -20,6 +21,8 @@ _GOOD_ENCODER = 0.9
 _UNSEEN_VOTES = 0.5
 _LEAST_PROBABILITY = 1e-6
 _LEAST_MEAN = 1e-3
+_OTHER_MODEL, _LEAST_OF_OTHER_MODEL = 0.75, 0.01
+_MOST_OF_CHECKS, _CHECKS_FOR_HALF = 0.9, 30
 _TOKENS_AT_ONCE = 16_384
 
 
@@ -60,6 +63,30 @@ class Beliefs:
     precedents: Precedents
 
 
+class Advice(NamedTuple):
+    """An opinion from outside, its power, the power left to the beliefs, and its floor."""
+
+    probabilities: Probabilities
+    kind: Kind
+    power: float
+    own_power: float
+    least: float
+
+    @classmethod
+    def of_a_model(cls, probabilities: Probabilities, kind: Kind) -> "Advice":
+        return cls(probabilities, kind, _OTHER_MODEL, 1, _LEAST_OF_OTHER_MODEL)
+
+    @classmethod
+    def of_checks(cls, probabilities: Probabilities, kind: Kind, checked: int) -> "Advice":
+        """From the checking loop, which takes over as more sentences are checked."""
+        power = _MOST_OF_CHECKS * checked / (checked + _CHECKS_FOR_HALF)
+        return cls(probabilities, kind, power, 1 - power, _LEAST_PROBABILITY)
+
+    def of_tokens(self, tokens: Longs) -> "Advice":
+        shares = self.probabilities.shares[tokens]
+        return self._replace(probabilities=replace(self.probabilities, shares=shares))
+
+
 def form_beliefs(corpus: Corpus, layer: str, encoder: str, progress: Progress) -> Beliefs:
     training = Training(corpus, layer)
     grammar = Grammar.of(training.labels.vocabulary, training.kind)
@@ -70,6 +97,22 @@ def form_beliefs(corpus: Corpus, layer: str, encoder: str, progress: Progress) -
     _hear(product, unseen, powers.held_out)
     _hear(product, word_means(corpus.words, informed), powers.same_word, _LEAST_MEAN)
     return Beliefs(grammar, _settled(product, training, grammar, powers), unseen, precedents)
+
+
+def advised(beliefs: Beliefs, advice: Advice) -> Beliefs:
+    """The beliefs with one more opinion, whose labels join theirs."""
+    old, theirs = beliefs.grammar.labels, advice.probabilities
+    grammar = Grammar.of(old.including(theirs.labels), advice.kind)
+
+    def widened(shares: Floats) -> Floats:
+        return Probabilities(old, shares).over(grammar.labels)
+
+    product = (widened(beliefs.combined) + _LEAST_PROBABILITY) ** advice.own_power
+    product[:, len(old) :] = _LEAST_MEAN**advice.own_power
+    _hear(product, theirs.over(grammar.labels), advice.power, advice.least)
+    product /= product.sum(axis=1, keepdims=True)
+    precedents = replace(beliefs.precedents, votes=widened(beliefs.precedents.votes))
+    return Beliefs(grammar, product, widened(beliefs.held_out), precedents)
 
 
 def doubts(shares: Floats, given: Ints) -> Doubles:

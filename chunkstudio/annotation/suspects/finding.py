@@ -1,12 +1,13 @@
 """Reviewing a corpus: a score for each label, suggestions, and the table of both."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
 
-from chunkstudio.annotation.suspects.beliefs import doubts, form_beliefs
+from chunkstudio.annotation.suspects.beliefs import Advice, advised, doubts, form_beliefs
 from chunkstudio.annotation.suspects.opinions import FOLDS
 from chunkstudio.annotation.suspects.suggestions import Suggestion, suggest
 from chunkstudio.base.arrays import Doubles, Longs
@@ -59,15 +60,20 @@ class Review:
 
 
 def review_corpus(
-    corpus: Corpus, layer: str, progress: Progress = SILENT, encoder: str = ""
+    corpus: Corpus,
+    layer: str,
+    progress: Progress = SILENT,
+    encoder: str = "",
+    advice: Sequence[Advice] = (),
 ) -> Review:
     """Rank the labels of a layer by how likely each is to be wrong, and suggest better ones.
 
     Unlabelled sentences have no part in it.
     """
     if not corpus.layer(layer).labelled.all():
-        found = review_corpus(corpus.labelled(layer), layer, progress, encoder)
         tokens = _labelled_tokens(corpus, layer)
+        advice = [each.of_tokens(tokens) for each in advice]
+        found = review_corpus(corpus.labelled(layer), layer, progress, encoder, advice)
         scores = np.zeros(corpus.token_count)
         scores[tokens] = found.scores
         moved = [replace(each, start=int(tokens[each.start])) for each in found.suggestions]
@@ -78,7 +84,7 @@ def review_corpus(
             f"Review judges each sentence by the others, so it needs at least {FOLDS}. "
             f"{corpus.name} has {len(corpus)} with labels."
         )
-    beliefs = form_beliefs(corpus, layer, encoder, progress.part(0, 0.95))
+    beliefs = reduce(advised, advice, form_beliefs(corpus, layer, encoder, progress.part(0, 0.95)))
     progress.update(0.95, "Making suggestions")
     vocabulary = beliefs.grammar.labels
     given = labels.ids_in(vocabulary)

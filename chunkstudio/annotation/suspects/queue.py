@@ -1,9 +1,9 @@
 """A review's suggestions, kept in step with a corpus that is being edited."""
 
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from enum import IntEnum
+from enum import Enum, IntEnum
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from chunkstudio.annotation.suspects.finding import Review
 from chunkstudio.annotation.suspects.rejections import without_rejected
 from chunkstudio.annotation.suspects.suggestions import Suggestion, is_inside
-from chunkstudio.base.arrays import Ints, Mask
+from chunkstudio.base.arrays import Integers, Ints, Longs, Mask
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus, offsets_from_lengths
 
@@ -24,6 +24,18 @@ class Decision(IntEnum):
     REJECTED = 2
     # Its words or labels were changed in some other way, so it no longer applies.
     EDITED = 3
+
+
+class Grouping(Enum):
+    """Which suggestions go together."""
+
+    # One change to one phrase.
+    PHRASE = "phrase"
+    # One change to any words.
+    CHANGE = "change"
+
+    def key(self, suggestion: Suggestion) -> Hashable:
+        return suggestion.likeness if self is Grouping.PHRASE else suggestion.change
 
 
 class ReviewQueue:
@@ -48,6 +60,13 @@ class ReviewQueue:
         self._given = self.corpus.column(review.layer).take(self._tokens())
         self._suggested = Column.from_strings([label for each in kept for label in each.suggested])
 
+        self._groups: dict[Grouping, dict[Hashable, list[int]]] = {}
+        for grouping in Grouping:
+            groups = self._groups[grouping] = {}
+            for place, suggestion in enumerate(kept):
+                groups.setdefault(grouping.key(suggestion), []).append(place)
+        self.scores = np.array([each.score for each in kept])
+
     def __len__(self) -> int:
         return len(self.as_found.suggestions)
 
@@ -60,6 +79,18 @@ class ReviewQueue:
     def has_layer(self) -> bool:
         """False while the reviewed layer is removed."""
         return any((x.name, x.kind) == (self.layer, self._kind) for x in self.corpus.all_layers)
+
+    def groups(self, grouping: Grouping) -> Mapping[Hashable, list[int]]:
+        """The places of each group, the most suspect first."""
+        return self._groups[grouping]
+
+    def ranked_groups(self, grouping: Grouping) -> list[list[int]]:
+        """Those that are expected to hold the most errors come first."""
+        return sorted(self._groups[grouping].values(), key=lambda x: -self.scores[x].sum())
+
+    def sentences(self, places: Integers) -> Longs:
+        last_token = self.corpus.token_count - 1
+        return self.corpus.sentences_of(np.minimum(self._starts[places], last_token))
 
     def decision(self, place: int) -> Decision:
         return Decision(self.decisions[place])

@@ -14,14 +14,12 @@ REJECTIONS = "review rejections"
 _REACH = 10
 
 
-def rejection_record(corpus: Corpus, suggestion: Suggestion) -> dict[str, Any]:
-    """The labels that the user stood by, as JSON."""
-    tokens = [
-        [suggestion.words[at], suggestion.given[at], _context(corpus, suggestion.start + at)]
-        for at in suggestion.changed
-    ]
-    refused = [suggestion.suggested[at] for at in suggestion.changed]
-    return {"layer": suggestion.layer, "tokens": tokens, "refused": refused}
+def rejection_record(corpus: Corpus, *suggestions: Suggestion) -> dict[str, Any]:
+    """The labels of one layer that the user stood by, as JSON."""
+    changed = [(each, at) for each in suggestions for at in each.changed]
+    tokens = [[x.words[at], x.given[at], _context(corpus, x.start + at)] for x, at in changed]
+    refused = [each.suggested[at] for each, at in changed]
+    return {"layer": suggestions[0].layer, "tokens": tokens, "refused": refused}
 
 
 def without_rejected(

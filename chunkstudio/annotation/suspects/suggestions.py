@@ -10,8 +10,9 @@ from chunkstudio.base.arrays import Doubles, Mask
 from chunkstudio.base.progress import Progress
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.corpus.layer import Kind, span_noun
+from chunkstudio.corpus.layer import Kind, Layer, span_noun
 from chunkstudio.corpus.spans import bracketed, ill_formed, sentence_spans, split_label
+from chunkstudio.scoring.agreement import Differences
 
 # The likeliest labels come first. Then the given ones count for less, to find the runners-up.
 _HANDICAPS = (1.0, 0.1)
@@ -52,6 +53,25 @@ class Suggestion:
         same_ends = [span[:2] for span in given] == [span[:2] for span in suggested]
         return "Wrong type" if same_ends else "Wrong boundary"
 
+    @property
+    def phrase(self) -> str:
+        return " ".join(self.words)
+
+    @property
+    def change(self) -> str:
+        """What happens to the labels, such as ``ORG → LOC``, whatever the words."""
+        if self.kind is Kind.TAGS:
+            return f"{' '.join(self.given)} → {' '.join(self.suggested)}"
+        given, suggested = sentence_spans(self.given), sentence_spans(self.suggested)
+        old, new = (" ".join(each.type for each in side) or "none" for side in (given, suggested))
+        moves = given and suggested and [x[:2] for x in given] != [x[:2] for x in suggested]
+        return f"{old} → {new}" + ", other ends" * bool(moves)
+
+    @property
+    def likeness(self) -> tuple[tuple[str, ...], ...]:
+        """Equal for suggestions that make one change to one phrase."""
+        return self.words, self.given, self.suggested
+
     def written(self, labels: Sequence[str]) -> str:
         """The words with these labels, as ``[NP the cat] sat`` or ``cat/NN``."""
         if self.kind is Kind.TAGS:
@@ -89,6 +109,21 @@ def suggest(
                 Suggestion(layer, kind, start, words, before, after, score, " ".join(reasons))
             )
     return sorted(suggestions, key=lambda each: (-each.score, each.start))
+
+
+def changes_in(
+    corpus: Corpus, layer: Layer, new: Column, stretches: Differences, scores: Doubles
+) -> list[Suggestion]:
+    """The stretches as changes from the layer's labels to the `new` ones, with no reason."""
+    columns = corpus.words, layer.column, new
+    changes = []
+    for number, score in enumerate(scores.tolist()):
+        at = stretches[number]
+        words, before, after = (tuple(each.strings(at.start, at.stop)) for each in columns)
+        changes.append(
+            Suggestion(layer.name, layer.kind, at.start, words, before, after, score, "")
+        )
+    return changes
 
 
 def is_inside(label: str, kind: Kind) -> bool:

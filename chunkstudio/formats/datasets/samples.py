@@ -20,3 +20,9 @@ def sample_corpora() -> list[Corpus]:
     train = news.select([n for n in range(len(news)) if n % 5 != 4])
     test = news.select(range(4, len(news), 5))
     return list(map(Corpus.renamed, (train, test, dialogue), SAMPLE_NAMES))
+
+
+def entity_sample() -> Corpus:
+    """Names in news, with the kinds of errors that labellers really make."""
+    path = resource_path("samples", "entities.conll")
+    return read_corpus(path, ReadOptions("conll")).renamed("Sample entities")

@@ -14,11 +14,11 @@ from chunkstudio.corpus.spans import Span, sentence_spans
 from chunkstudio.gui.actions import Command, make_action
 from chunkstudio.gui.corpus.label_all_dialog import LabelAllDialog
 from chunkstudio.gui.corpus.popups import LabelPicker
-from chunkstudio.gui.corpus.target import NO_NEXT_WORD, NO_SELECTION, NO_SPAN, target_of
+from chunkstudio.gui.corpus.target import NO_NEXT_WORD, NO_SELECTION, NO_SPAN, Target, target_of
 from chunkstudio.gui.corpus.word_editor import WordEditor
 from chunkstudio.gui.sentences.view import SentenceView
 from chunkstudio.project.editing import labelling
-from chunkstudio.project.edits import Edit
+from chunkstudio.project.edits import Edit, Relabelling
 from chunkstudio.tasks.editing.labelling import first_labels, offered_labels
 
 DIGIT_HELP = (("1 to 9", "Give the selection the label that has this key"),)
@@ -158,7 +158,7 @@ class Editor(QObject):
 
     def select_span(self, step: int) -> None:
         """Select the span at the cursor or, with a `step` of 1 or -1, the next that way."""
-        corpus, sentence, first, start, stop = target_of(self.view)
+        corpus, sentence, first, start, stop = self._target()
         if not step:
             self.view.select(sentence, *self._span()[:2])
             return
@@ -175,6 +175,13 @@ class Editor(QObject):
     def move_edges(self, start_by: int, stop_by: int) -> None:
         span = self._span()
         self._resize(span, span.start + start_by, span.stop + stop_by)
+
+    def _target(self) -> Target:
+        """With `_relabel`, this lets a subclass edit labels that are not yet the project's."""
+        return target_of(self.view)
+
+    def _relabel(self, corpus: Corpus, edit: Relabelling) -> None:
+        self.apply(corpus.name, edit)
 
     def _withdraw_refusals(self) -> None:
         for refusal in (NO_SELECTION, NO_SPAN, NO_NEXT_WORD):
@@ -197,21 +204,21 @@ class Editor(QObject):
         LabelPicker(self.view, name, offered_labels(layer, kind), pick, nothing).pop_up()
 
     def _label(self, layer: str, label: str | None) -> None:
-        corpus, _, _, start, stop = target_of(self.view)
+        corpus, _, _, start, stop = self._target()
         edit = labelling.label_stretches(corpus, layer, np.array([start]), stop - start, label)
-        self.apply(corpus.name, edit)
+        self._relabel(corpus, edit)
 
     def _begin_layer(self, kind: Kind, label: str | None) -> None:
         corpus, _, _, start, stop = target_of(self.view)
         self.apply(corpus.name, first_labels(corpus, kind, np.array([start]), stop - start, label))
 
     def _resize(self, span: Span, start: int, stop: int) -> None:
-        corpus, sentence, first, _, _ = target_of(self.view)
+        corpus, sentence, first, _, _ = self._target()
         layer = self._span_layer(corpus)
         if layer is not None and 0 <= start < stop <= corpus.bounds(sentence)[1] - first:
             old = range(first + span.start, first + span.stop)
             new = range(first + start, first + stop)
-            self.apply(corpus.name, labelling.resize_span(corpus, layer.name, old, new))
+            self._relabel(corpus, labelling.resize_span(corpus, layer.name, old, new))
             self.view.select(sentence, start, stop)
 
     def _span_layer(self, corpus: Corpus) -> Layer | None:
@@ -225,7 +232,7 @@ class Editor(QObject):
 
     def _span(self) -> Span:
         """The first span that the selection touches."""
-        corpus, sentence, first, start, stop = target_of(self.view)
+        corpus, sentence, first, start, stop = self._target()
         for span in self._spans(corpus, sentence):
             if span.stop > start - first and span.start < stop - first:
                 return span

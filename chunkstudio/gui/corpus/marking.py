@@ -20,12 +20,14 @@ class Marker:
         self._editor, self._view, self._studio = editor, editor.view, editor.studio
 
     def commands(self) -> list[Command]:
-        entries = (
-            ("Mark as checked, and go on", self._check, "K"),
-            ("Flag or unflag the sentence", self._flag, "F"),
-            ("Write a note on the sentence…", self._note, "M"),
-        )
-        return [Command(text, run, keys, focus=self._view) for text, run, keys in entries]
+        check = Command("Mark as checked, and go on", self._check, "K", focus=self._view)
+        return [check, *self.remark_commands()]
+
+    def remark_commands(self) -> list[Command]:
+        return [
+            Command("Flag or unflag the sentence", self._flag, "F", focus=self._view),
+            Command("Write a note on the sentence…", self._note, "M", focus=self._view),
+        ]
 
     def status_commands(self, *, all_shown: bool) -> list[Command]:
         run = self._mark_shown if all_shown else self._mark_selected

@@ -8,6 +8,7 @@ from chunkstudio.corpus.layer import Kind
 from chunkstudio.gui.actions import Command
 from chunkstudio.gui.corpus.editor import Editor
 from chunkstudio.gui.corpus.split_dialog import SplitDialog
+from chunkstudio.gui.corpus.word_list_dialog import open_word_lists
 from chunkstudio.gui.transfer.exporting import export_corpus
 from chunkstudio.gui.wording import noun_of
 from chunkstudio.project.editing.labelling import repair
@@ -23,6 +24,7 @@ def commands(editor: Editor, offer_comparison: OfferComparison) -> list[Command]
             "Repair", partial(_repair, editor), icon="auto-fix", tip="Turn each stray I- into B-"
         ),
         Command("Pre-label…", prelabel, icon="robot-outline", tip="Label by a model"),
+        Command("Word lists…", partial(open_word_lists, studio), icon="format-list-bulleted"),
         Command(
             "Split or sample…",
             lambda: SplitDialog(studio, studio.required_corpus()).open(),

@@ -40,4 +40,5 @@ class ShortcutSheet(QDialog):
 def _keys_in(menu: QMenu) -> list[tuple[str, str]]:
     submenus = (each for each in menu.children() if isinstance(each, QMenu))
     actions = [*menu.actions(), *(action for each in submenus for action in each.actions())]
-    return [(shortcut_text(each), plain_text(each)) for each in actions if each.shortcuts()]
+    # Two pages of one workspace may have the same keys.
+    return list(dict.fromkeys((shortcut_text(x), plain_text(x)) for x in actions if x.shortcuts()))

@@ -23,7 +23,9 @@ WORKSPACES = {
     "Corpus": Entry("text-box-edit-outline", "Browse, search and edit"),
     "Noise": Entry("waveform", "See what noise does to a corpus"),
     "Experiments": Entry("chart-line", "Train models and plot F-score against noise"),
-    "Review": Entry("clipboard-check-outline", "Walk through the likely label errors"),
+    "Annotate": Entry(
+        "clipboard-check-outline", "Check a few sentences, and fix or label the rest"
+    ),
     "Adapt": Entry("comment-question-outline", "Adapt a POS tagger to a new domain"),
 }
 

@@ -6,6 +6,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame
 
 from chunkstudio.formats.datasets.public import DATASETS
+from chunkstudio.formats.datasets.samples import entity_sample
 from chunkstudio.gui.project_files import open_project, recent_projects
 from chunkstudio.gui.sentences.view import SentenceView
 from chunkstudio.gui.shell.files import FileCommands
@@ -16,13 +17,14 @@ from chunkstudio.gui.widgets.controls import button, heading, hint, label
 from chunkstudio.gui.widgets.layout import MARGIN, STRETCH, Item, column, holder, row
 from chunkstudio.gui.wording import counted
 from chunkstudio.gui.workspace import Workspace
+from chunkstudio.tasks.annotating.session import Session
 
 _RECENT_SHOWN = 4
 _NEXT_STEPS = {
     "Edit labels": "Corpus",
     "Add noise": "Noise",
     "Train models": "Experiments",
-    "Find label errors": "Review",
+    "Fix or add labels": "Annotate",
     "Adapt a tagger": "Adapt",
 }
 
@@ -42,11 +44,14 @@ class StartWorkspace(Workspace):
         for card in range(cards.count()):
             cards.setStretch(card, 1)
         preview = holder(column(self.view, margin=4), "card")
+        title = column(
+            label("ChunkStudio", "title"), label("See, fix and doubt labelled text.", "hint"), gap=0
+        )
+        tip = "Names in invented news, model-labelled, with errors put in."
+        trial = button("Try Annotate on a sample", self._try_annotate, icon="play-outline", tip=tip)
         self.setLayout(
             column(
-                column(
-                    label("ChunkStudio", "title"), hint("See, fix and doubt labelled text."), gap=0
-                ),
+                row(title, STRETCH, trial),
                 cards,
                 self.unsaved,
                 row(self._caption, STRETCH, *steps, gap=18),
@@ -120,6 +125,11 @@ class StartWorkspace(Workspace):
                 "" if corpus is None else f"{corpus.name[:40]}: {counted(len(corpus), 'sentence')}"
             )
             self.view.show_corpus(corpus, layer=self.studio.layer_of(self.studio.current_name))
+
+    def _try_annotate(self) -> None:
+        name = self.studio.add_corpus(entity_sample())
+        Session(self.studio.project, name, self.studio.required_layer().name).start()
+        self.studio.show_workspace("Annotate")
 
     def _edit_sentence(self) -> None:
         if self.studio.current_name is not None and self.view.selection is not None:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QPlainTextEdit
 
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.corpus.layer import Layer
+from chunkstudio.corpus.layer import Layer, Status
 from chunkstudio.formats.format import Aspect
 from chunkstudio.formats.options import EXCEL_FORMATS, WriteOptions
 from chunkstudio.formats.registry import FORMATS
@@ -24,6 +24,7 @@ from chunkstudio.gui.widgets.dialog import TaskDialog
 from chunkstudio.gui.widgets.file_dialogs import ANY_FILE, ask_folder, ask_save_path
 from chunkstudio.gui.widgets.layout import MARGIN, STRETCH, column, form, holder, row, scrolling
 from chunkstudio.gui.wording import counted
+from chunkstudio.tasks.editing.labelling import status_counts
 from chunkstudio.tasks.files import corpora
 from chunkstudio.tasks.files.export_preview import (
     Forecast,
@@ -32,7 +33,9 @@ from chunkstudio.tasks.files.export_preview import (
     has_own_keys,
     own_encoding,
     own_schemes,
+    status_layer,
     suggested_name,
+    to_export,
     usual_format,
 )
 
@@ -65,6 +68,11 @@ class ExportDialog(TaskDialog):
         tip = "Adds the mark by which Excel knows UTF-8. Some other programs stumble on it."
         self._excel = check_box("For Excel, which then shows accents rightly", tip=tip)
         self._layers = {layer.name: _layer_box(layer) for layer in corpus.all_layers}
+        self._in_hand = corpus.find_layer(studio.layer_of(corpus.name) or "")
+        counts = status_counts(self._in_hand) if self._in_hand else dict.fromkeys(Status, 0)
+        self._checked_only = check_box(f"Checked sentences only ({counts[Status.CHECKED]:,})")
+        tip = "Adds a layer that says whether each sentence is checked, given or predicted."
+        self._with_status = check_box("With each sentence's status", tip=tip)
         self.held_back = Remark("error")
         self.left_out = Remark("error")
         self.losses = Remark("warning")
@@ -73,9 +81,12 @@ class ExportDialog(TaskDialog):
         self.lines = file_view("The first lines")
         self._fields = form(("Format", self._format), ("Scheme", self._scheme))
         self._lay_out()
+        self._checked_only.setHidden(not counts[Status.CHECKED])
+        self._with_status.setHidden(not counts[Status.CHECKED] and not counts[Status.PREDICTED])
         for box in (self._format, self._scheme):
             box.currentIndexChanged.connect(self._refresh)
-        for tick in (self._nulls, self._excel, *self._layers.values()):
+        ticks = (self._nulls, self._excel, self._checked_only, self._with_status)
+        for tick in (*ticks, *self._layers.values()):
             tick.toggled.connect(self._refresh)
         self.finished.connect(lambda: studio.jobs.cancel(_PREVIEW_JOB))
         self._refresh()
@@ -83,7 +94,7 @@ class ExportDialog(TaskDialog):
     def _lay_out(self) -> None:
         layers = [heading("Layers"), *self._layers.values()] if self._layers else []
         remarks = (self.held_back, self.left_out, self.losses, self.assurance)
-        ticks = (self._utf8, self._nulls, self._excel)
+        ticks = (self._utf8, self._nulls, self._excel, self._checked_only, self._with_status)
         choices = column(heading("Write as"), self._fields, *ticks, *layers, STRETCH)
         listed = scrolling(holder(choices))
         settings = holder(column(listed, *remarks, grow=listed))
@@ -93,13 +104,26 @@ class ExportDialog(TaskDialog):
         self.setLayout(column(body, self.button_row(), margin=MARGIN, grow=body))
         self.resize(920, 480)
 
+    def _chosen(self) -> Corpus:
+        if self._in_hand is None:
+            return self._corpus
+        return to_export(
+            self._corpus,
+            self._in_hand.name,
+            checked_only=self._checked_only.isChecked(),
+            with_status=self._with_status.isChecked(),
+        )
+
     def _options(self) -> WriteOptions:
+        layers = [name for name, box in self._layers.items() if box.isChecked()]
+        if self._in_hand is not None and self._with_status.isChecked():
+            layers = list(dict.fromkeys([*layers, status_layer(self._in_hand.name)]))
         for_excel = self._excel.isChecked() and self._format.currentData() in EXCEL_FORMATS
         return WriteOptions(
             self._format.currentData(),
             self._scheme.currentData(),
             "utf-8" if self._utf8.isChecked() and not for_excel else None,
-            [name for name, box in self._layers.items() if box.isChecked()],
+            layers,
             nulls=self._nulls.isChecked(),
             for_excel=for_excel,
         )
@@ -110,7 +134,8 @@ class ExportDialog(TaskDialog):
         self._utf8.setText(f"Write UTF-8, not the file's {encoding}")
         self._utf8.setVisible(encoding != "utf-8")
         options = self._options()
-        chosen = (self._corpus.layer(name).labelled for name in options.layers or ())
+        corpus = self._chosen()
+        chosen = (corpus.layer(name).labelled for name in options.layers or ())
         has_keys = has_own_keys(self._corpus, kind.name)
         self._nulls.setText(_OWN_KEYS if has_keys else _NULLS)
         self._nulls.setVisible(has_keys or (kind.has_nulls and not all(x.all() for x in chosen)))
@@ -122,7 +147,7 @@ class ExportDialog(TaskDialog):
         self._waiting = None
         self.held_back.say()
         self.go_ahead.setEnabled(False)
-        foresee = partial(forecast_export, self._corpus, options)
+        foresee = partial(forecast_export, corpus, options)
         self.studio.jobs.start(
             _PREVIEW_JOB, "", foresee, self._show, on_failed=self._refuse, visible=False
         )
@@ -183,7 +208,7 @@ class ExportDialog(TaskDialog):
 
     def _write(self, path: Path) -> None:
         studio, done = self.studio, f"Exported {self._corpus.name} to {path}."
-        write = partial(corpora.export_corpus, self._corpus, path, self._options())
+        write = partial(corpora.export_corpus, self._chosen(), path, self._options())
         self.accept()
         studio.export(path, write, lambda _: studio.inform(done))
 

@@ -78,7 +78,7 @@ def retype_spans(
     return _respan(corpus, layer, tokens, labels, description, Effect.KEEPS)
 
 
-def cutting_spans(corpus: Corpus, layer: str, starts: Integers, length: int) -> Mask:
+def cutting_spans(corpus: Corpus, layer: str, starts: Integers, length: int | Integers) -> Mask:
     """Which stretches begin or end within a span, as "New York" does in "New York Times"."""
     labels = corpus.layer(layer).column
     continues = np.append(labels.where(lambda label: label != opening(label)), False)

@@ -7,6 +7,7 @@ from typing import Any
 
 from chunkstudio.base.arrays import Ints
 from chunkstudio.project.edits import (
+    Author,
     Edit,
     LayerChange,
     LayerPart,
@@ -71,15 +72,16 @@ def _edit_parts(edit: Edit) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     match edit:
         case Relabelling():
             places = {"tokens": edit.tokens, "sentences": edit.sentences}
-            return {"about": {"edit": "relabelling", "layer": edit.layer}, **places}, [
+            about = {"edit": "relabelling", "layer": edit.layer, "author": edit.author.value}
+            return {"about": about, **places}, [
                 column_parts("labels", side.labels)
                 | {"statuses": side.statuses}
                 | ({} if side.label_set is None else {"label_set": side.label_set})
                 for side in (edit.old, edit.new)
             ]
         case Splice():
-            about = {"edit": "splice", "first": edit.first}
-            return {"about": about}, [corpus_parts(edit.old), corpus_parts(edit.new)]
+            passages = [corpus_parts(edit.old), corpus_parts(edit.new)]
+            return {"about": {"edit": "splice", "first": edit.first}}, passages
         case Marking():
             return {"about": {"edit": "marking"}, "sentences": edit.sentences}, [
                 {"flags": side.flags, **column_parts("notes", side.notes)}
@@ -93,10 +95,11 @@ def _edit_parts(edit: Edit) -> tuple[dict[str, Any], list[dict[str, Any]]]:
 def _edit(parts: Parts, description: str) -> Edit:
     sides = under("old.", parts), under("new.", parts)
     match json.loads(parts["about"]):
-        case {"edit": "relabelling", "layer": str(layer)}:
+        case {"edit": "relabelling", "layer": str(layer), **more}:
             tokens, sentences = _places(parts["tokens"]), _places(parts["sentences"])
             old, new = (_layer_part(side, tokens, sentences) for side in sides)
-            return Relabelling(description, layer, tokens, sentences, old, new)
+            author = next((each for each in Author if each == more.get("author")), Author.USER)
+            return Relabelling(description, layer, tokens, sentences, old, new, author)
         case {"edit": "splice", "first": int(first)}:
             return Splice(description, first, *map(passage_from_parts, sides))
         case {"edit": "marking"}:

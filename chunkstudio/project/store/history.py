@@ -69,3 +69,13 @@ def read_step(connection: sqlite3.Connection, number: int) -> Step | None:
     if edit is None:
         return Step(corpus_id, description, None)
     return Step(corpus_id, description, *decode_edit(edit, description))
+
+
+def read_edits(connection: sqlite3.Connection, corpus_id: int) -> list[Edit]:
+    """The corpus's edits that are done, oldest first."""
+    query = (
+        "SELECT description, edit FROM history"
+        " WHERE corpus = ? AND step <= ? AND edit IS NOT NULL ORDER BY step"
+    )
+    rows = connection.execute(query, (corpus_id, steps_done(connection)))
+    return [decode_edit(edit, json.loads(description))[0] for description, edit in rows]

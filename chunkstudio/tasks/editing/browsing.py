@@ -53,3 +53,17 @@ def has_changed(before: Corpus, after: Corpus, sentence: int) -> bool:
         return [column.strings(*corpus.bounds(sentence)) for column in columns]
 
     return len(before) == len(after) and content(before) != content(after)
+
+
+def text_around(
+    corpus: Corpus, sentence: int, before: int, after: int
+) -> tuple[list[str], list[str]]:
+    """Up to so many sentences before this one and after it, within its document."""
+    documents = corpus.info.documents
+
+    def texts(numbers: range) -> list[str]:
+        near = (each for each in numbers if documents[each] == documents[sentence])
+        return [" ".join(corpus.words.strings(*corpus.bounds(each))) for each in near]
+
+    following = range(sentence + 1, min(sentence + 1 + after, len(corpus)))
+    return texts(range(max(sentence - before, 0), sentence)), texts(following)

@@ -9,13 +9,13 @@ import numpy as np
 
 from chunkstudio.base.arrays import Integers
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.corpus.label_set import Label, label_colour
+from chunkstudio.corpus.label_set import Label, LabelSet, label_colour
 from chunkstudio.corpus.layer import CHUNK, POS, Kind, Layer, Status
 from chunkstudio.corpus.spans import opening
 from chunkstudio.formats.tag_descriptions import standard_descriptions
 from chunkstudio.project.editing import label_sets
 from chunkstudio.project.editing.labelling import label_stretches, typed_label
-from chunkstudio.project.editing.layers import in_layer
+from chunkstudio.project.editing.layers import add_layer, in_layer
 from chunkstudio.project.editing.relabelling import Effect
 from chunkstudio.project.edits import Edit, LayerChange, Relabelling
 
@@ -59,6 +59,14 @@ def add_label(corpus: Corpus, layer: Layer | None, text: str) -> Edit:
     if layer is not None:
         return label_sets.add_label(corpus, layer.name, text)
     return _in_first_layer(corpus, Kind.SPANS, text, partial(label_sets.add_label, text=text))
+
+
+def new_layer(corpus: Corpus, name: str, kind: Kind, labels: str) -> LayerChange:
+    """An unlabelled layer that offers the labels, which commas or spaces part."""
+    addition = add_layer(corpus, name, kind)
+    assert addition.new is not None
+    names = filter(None, (typed_label(each, kind) for each in labels.replace(",", " ").split()))
+    return replace(addition, new=replace(addition.new, label_set=LabelSet().including(names)))
 
 
 def _in_first_layer(

@@ -16,6 +16,8 @@ from chunkstudio.models.storage import load_model
 from chunkstudio.models.trained import TrainedModel, train_model
 from chunkstudio.project.editing.prelabelling import prelabel
 from chunkstudio.project.edits import Edit
+from chunkstudio.project.project import Project
+from chunkstudio.project.provenance import settled_tokens
 
 DEFAULT_MODEL = "crf"
 
@@ -39,8 +41,12 @@ class Prediction:
     def as_copy(self) -> Corpus:
         return self.labelled.renamed(f"{self.before.name}, by {self.model}")
 
-    def edit(self, corpus: Corpus, up_to: Status) -> Edit:
-        return prelabel(corpus, self.before, self.labelled.layer(self.layer), self.model, up_to)
+    def edit(self, project: Project, up_to: Status) -> Edit:
+        if (corpus := project.corpora.get(name := self.before.name)) is None:
+            raise ChunkStudioError(f"{name} was renamed or removed while the model ran.")
+        settled = settled_tokens(corpus, self.layer, project.edits(name))
+        predicted = self.labelled.layer(self.layer)
+        return prelabel(corpus, self.before, predicted, self.model, up_to, settled)
 
 
 def predict_for(
@@ -81,12 +87,14 @@ def suggested_source(
 ) -> tuple[Corpus, str] | None:
     """A corpus to learn from, and its layer.
 
-    Work under way in the layer in hand comes first. Raw text, and text that has only POS tags,
-    want what another corpus has. Among those, one called ``train`` wins, and then the newest.
+    The user's own work in the layer in hand comes first. Raw text, and text that came with only
+    POS tags, want what another corpus has. Among those, one called ``train`` wins, then the newest.
     """
     layer = corpus.find_layer(in_hand or "")
     others = [each for each in corpora if each.name != corpus.name][::-1]
     others.sort(key=lambda each: "train" not in each.name.lower())
+    if layer is not None and (layer.statuses == Status.CHECKED).any():
+        return corpus, layer.name
     is_finished = layer is None or layer.labelled.all()
     if is_finished and not corpus.layers_of(Kind.SPANS):
         for other in others:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from chunkstudio.adaptation.result_files import read_agreement_rows, read_answer_rows
+from chunkstudio.annotation.checking.results import read_simulation
 from chunkstudio.base.errors import ChunkStudioError, InputError
 from chunkstudio.base.files import STANDARD_OUTPUT, check_writable
 from chunkstudio.corpus.layer import CHUNK
@@ -15,6 +16,7 @@ from chunkstudio.figures.description.adaptation import (
     answers_table,
     tenths_figure,
 )
+from chunkstudio.figures.description.checking import checking_figure, checking_table
 from chunkstudio.figures.description.figure import Figure, LegendPlace, Limits, parse_end
 from chunkstudio.figures.description.results import results_figure
 from chunkstudio.figures.render.export import export_figure
@@ -80,12 +82,18 @@ def _limits(text: str) -> Limits:
 
 
 def _read(path: Path | str, encoding: str, measure: str, published: bool) -> tuple[Figure, Table]:
-    """Read what ``sweep``, ``mix``, ``adapt ask`` or ``adapt agree`` wrote.
+    """Read what ``sweep``, ``mix``, ``annotate``, ``adapt ask`` or ``adapt agree`` wrote.
 
     `measure` names the column to show. `published` lays Osborne's curves behind a sweep's.
     """
     measure = measure.strip().lower()
-    if _has_column(path, "strategy", encoding):
+    if all(_has_column(path, name, encoding) for name in ("strategy", "tokens")):
+        if published:
+            raise InputError("checking is plotted with no published curves.", path)
+        rows = read_simulation(path, encoding, measure or "f1")
+        figure, table = checking_figure(rows), checking_table(rows)
+        measure = ""
+    elif _has_column(path, "strategy", encoding):
         answers = read_answer_rows(path, encoding)
         figure = answers_figure(answers, list(dict.fromkeys(row.tagger for row in answers)))
         table = answers_table(answers)

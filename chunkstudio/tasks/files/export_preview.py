@@ -7,9 +7,12 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
+
 from chunkstudio.base.progress import SILENT, Progress
+from chunkstudio.corpus.column import Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.corpus.layer import Kind
+from chunkstudio.corpus.layer import Kind, Status
 from chunkstudio.formats.export import Export
 from chunkstudio.formats.format import Written
 from chunkstudio.formats.options import WriteOptions
@@ -108,3 +111,17 @@ def suggested_name(corpus: Corpus, file_format: str) -> str:
     if has_extension and is_own and format_named_by(name, corpus, file_format) == file_format:
         return name
     return (Path(name).stem if has_extension else name) + format_named(file_format).suffixes[0]
+
+
+def to_export(corpus: Corpus, layer: str, *, checked_only: bool, with_status: bool) -> Corpus:
+    """Few formats know statuses, so they go as a layer of tags called ``LAYER_status``."""
+    statuses = corpus.layer(layer).statuses
+    if with_status:
+        words = Vocabulary(status.word for status in Status)
+        column = Column(np.repeat(statuses, corpus.lengths).astype(np.int32), words)
+        corpus = corpus.with_column(status_layer(layer), column, Kind.TAGS, Status.GIVEN)
+    return corpus.select(np.flatnonzero(statuses == Status.CHECKED)) if checked_only else corpus
+
+
+def status_layer(layer: str) -> str:
+    return f"{layer}_status"

@@ -98,8 +98,8 @@ class _Outline:
         """A side with no labels stood for a corpus without the layer."""
         none = np.empty(0, dtype=np.int32)
         if old is not None and new is not None:
-            sides = (LayerPart(side, Status.GIVEN.for_each(0), None) for side in (old, new))
-            return Relabelling("", name, tokens, none, *sides)
+            was, now = (LayerPart(side, Status.GIVEN.for_each(0), None) for side in (old, new))
+            return Relabelling("", name, tokens, none, was, now)
         if (labels := new if old is None else old) is None:
             raise DamageError
         blank = Layer.unlabelled(name, ALIAS_KINDS[name], self._tokens, len(self._ids))

@@ -1,0 +1,70 @@
+"""Checking a few sentences, so that the rest can be fixed or labelled."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from chunkstudio.annotation.checking.choosing import DEFAULT_STRATEGY
+from chunkstudio.annotation.checking.loop import Loop
+from chunkstudio.annotation.checking.results import Simulated
+from chunkstudio.api.arguments import Names, listed
+from chunkstudio.tasks.annotating.programs import (
+    DEFAULT_BUDGETS,
+    Helps,
+    simulate_checking,
+    start_loop,
+)
+from chunkstudio.tasks.files.corpora import CorpusOrPath, open_corpus
+from chunkstudio.tasks.files.predictions import OtherModel
+from chunkstudio.tasks.training import DEFAULT_LAYER, DEFAULT_SEED
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Paths = Path | str | Sequence[Path | str]
+
+
+def annotate(
+    corpus: CorpusOrPath,
+    layer: str = DEFAULT_LAYER,
+    encoder: str | Path | None = None,
+    seed: int = DEFAULT_SEED,
+    *,
+    predictions: CorpusOrPath | None = None,
+    words: Paths = (),
+) -> Loop:
+    """Start the checking loop on a layer, which may be labelled, partly labelled or missing.
+
+    `predictions` are another model's, and `words` are word lists for a first labelling.
+    """
+    return start_loop(open_corpus(corpus), layer, _helps(encoder, predictions, words), seed)
+
+
+def annotate_simulate(
+    corpus: CorpusOrPath,
+    gold: CorpusOrPath,
+    *,
+    tokens: Iterable[int] | int | str = DEFAULT_BUDGETS,
+    strategies: Names = DEFAULT_STRATEGY,
+    seeds: int = 1,
+    layer: str | None = None,
+    encoder: str | Path | None = None,
+    predictions: CorpusOrPath | None = None,
+    words: Paths = (),
+) -> "DataFrame":
+    """The rows of ``chunkstudio annotate --simulate``."""
+    from pandas import DataFrame
+
+    budgets, helps = (
+        [tokens] if isinstance(tokens, int) else tokens,
+        _helps(encoder, predictions, words),
+    )
+    rows = simulate_checking(
+        open_corpus(corpus), open_corpus(gold), layer, helps, budgets, listed(strategies), seeds
+    )
+    return DataFrame([row.cells() for row in rows], columns=list(Simulated._fields))
+
+
+def _helps(encoder: str | Path | None, predictions: CorpusOrPath | None, words: Paths) -> Helps:
+    other = None if predictions is None else OtherModel(predictions)
+    return Helps(str(encoder or ""), other, [words] if isinstance(words, str | Path) else words)

@@ -1,0 +1,1 @@
+"""The Annotate workspace: checking sentences, deciding suspects, and applying the fixes."""

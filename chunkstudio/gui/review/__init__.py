@@ -1,1 +1,0 @@
-"""The Review workspace: deciding likely label errors, one at a time."""

@@ -1,0 +1,1 @@
+"""Checking a few sentences, so that the rest can be fixed or labelled."""
