@@ -10,6 +10,8 @@ from chunkstudio.base.folders import HOME_VARIABLE
 from chunkstudio.base.resources import resource_path
 from chunkstudio.cli.app import main
 from chunkstudio.formats.datasets.archives import MIRROR_VARIABLE
+from chunkstudio.formats.datasets.samples import entity_sample
+from chunkstudio.formats.reading import read_corpus
 from tests.models.encoder.tiny import make_encoder, serving
 from tests.support import data_path, read_columns
 
@@ -56,6 +58,12 @@ def news():
 @pytest.fixture(scope="session")
 def dialogue():
     return read_columns(resource_path("samples", "dialogue.conll"))
+
+
+@pytest.fixture(scope="session")
+def entities():
+    """The sample with errors, and the same without."""
+    return entity_sample(), read_corpus(resource_path("samples", "entities.gold.conll"))
 
 
 @pytest.fixture(scope="session")

@@ -28,7 +28,7 @@ _KEYS = ("probabilities", "probs", "pred_probs")
 _NAME_KEYS = ("label_names", "classes")
 _NO_LABELS = re.compile(r"((sent|sentence|token|word|doc|document)(id)?|id|index|unnamed\d*)")
 _PREFIXED = re.compile(r"(?:p|prob|probability)(?:[_: ](.+)|\((.+)\))", re.IGNORECASE)
-_NUMBER = re.compile(r"[\d.,]+(e[-+]?\d+)?%?", re.IGNORECASE)
+_NUMBER = re.compile(r"-?[\d.,]+(e[-+]?\d+)?%?", re.IGNORECASE)
 _SLACK = 0.05
 
 

@@ -16,7 +16,7 @@ def noisy(news, tmp_path):
 def review(command, folder, *options):
     outcome = command("review", folder / "noisy.conll", "--out", folder / "out.csv", *options)
     assert outcome.code == 0, outcome.err
-    assert "Estimated error rate" in outcome.err
+    assert "To measure the error rate" in outcome.err
     with (folder / "out.csv").open(encoding="utf-8-sig", newline="") as table:
         return list(csv.DictReader(table))
 

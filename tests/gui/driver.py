@@ -78,9 +78,11 @@ class User:
         """Until no job is running."""
         self.wait_until(lambda: not self.studio.jobs.running)
 
-    def go_to(self, title):
+    def go_to(self, title, tab=""):
         self.click_item(self.window.sidebar.workspaces, title)
         assert self.window.stack.title == title
+        if tab:
+            self.click_tab(tab)
         return self.workspace
 
     def find(self, name, kind=QWidget):

@@ -27,7 +27,7 @@ def test_a_clean_up(user, launch, home, tmp_path, monkeypatch):
         pairs = zip(corpus.words.strings(), corpus.chunks.strings(), strict=True)
         return list(pairs).count(("the", "B-VP"))
 
-    user.go_to("Review")
+    user.go_to("Annotate", "Suspects")
     user.click("Find errors")
     user.wait()
     user.press("A", "A", "A", "S")

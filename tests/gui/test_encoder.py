@@ -48,7 +48,7 @@ def reading(user, button, texts):
 
 
 def test_an_offered_encoder_gives_its_size_and_waits_for_a_yes(user, hub):
-    user.go_to("Review")
+    user.go_to("Annotate", "Suspects")
     pick(user, "English, 500 MB")
     with reading(user, "Cancel", questions := []):
         user.click("Find errors")
@@ -58,18 +58,18 @@ def test_an_offered_encoder_gives_its_size_and_waits_for_a_yes(user, hub):
 
 
 def test_review_downloads_the_encoder_that_is_named(user, few, hub):
-    workspace = user.go_to("Review")
+    workspace = user.go_to("Annotate", "Suspects")
     pick_by_name(user, NAME)
     with user.pressing("Download"):
         user.click("Find errors")
     user.wait()
-    assert workspace.reviews.of("few", "chunk") is not None
+    assert workspace.suspects.reviews.of("few", "chunk") is not None
     assert cache_use().sentences == len(few)
     assert f"--encoder {NAME}" in shlex.join(workspace.command_line()[2:])
 
 
 def test_a_wrong_name_or_folder_is_said(user, few, hub, tmp_path):
-    workspace = user.go_to("Review")
+    workspace = user.go_to("Annotate", "Suspects")
     with reading(user, "OK", remarks := []), user.choosing_file(tmp_path):
         pick(user, "A folder…")
     assert "is not an encoder: it has no config.json" in remarks[0]
@@ -84,7 +84,7 @@ def test_a_wrong_name_or_folder_is_said(user, few, hub, tmp_path):
 def test_without_the_extra_choosing_one_says_how_to_install_it(user, monkeypatch):
     find = importlib.util.find_spec
     monkeypatch.setattr(importlib.util, "find_spec", lambda n: None if n == "torch" else find(n))
-    workspace = user.go_to("Review")
+    workspace = user.go_to("Annotate", "Suspects")
     with reading(user, "OK", remarks := []):
         pick(user, "100 languages, 1.1 GB")
     assert ".[encoder]" in remarks[0]

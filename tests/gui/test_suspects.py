@@ -6,9 +6,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from chunkstudio.annotation.suspects.queue import Decision
+from chunkstudio.corpus.layer import Status
 from chunkstudio.formats.tables.records import read_records
 from chunkstudio.noise.registry import apply_noise
 from chunkstudio.project.editing.layers import remove_layer, rename_layer
+from chunkstudio.project.editing.marking import set_status
 from tests.gui.driver import LEFT
 from tests.support import bracketed
 
@@ -16,7 +18,7 @@ from tests.support import bracketed
 def find_errors(user):
     user.press("Ctrl+R")
     user.wait()
-    return user.workspace.page
+    return user.workspace.suspects.page
 
 
 def labels_at(user, suggestion):
@@ -31,18 +33,18 @@ def offered(page):
 @pytest.fixture
 def page(user, news):
     user.studio.add_corpus(apply_noise(news, "annotator", 5, 1).corpus.renamed("doubtful"))
-    user.go_to("Review")
+    user.go_to("Annotate", "Suspects")
     return find_errors(user)
 
 
 def test_one_click_gives_a_queue_on_the_sample(user):
-    workspace = user.go_to("Review")
-    assert "Click Find errors" in workspace.empty.text()
+    workspace = user.go_to("Annotate", "Suspects")
+    assert "Click Find errors" in workspace.suspects.empty.text()
     user.click("Find errors")
     user.wait()
-    assert workspace.page.title.text().startswith("1 of ")
-    assert "A model that never saw this sentence" in workspace.page.reason.text()
-    assert "% of labels" in workspace.error_rate.text()
+    assert workspace.suspects.page.title.text().startswith("1 of ")
+    assert "A model that never saw this sentence" in workspace.suspects.page.reason.text()
+    assert workspace.error_rate.text().startswith("Not known until")
 
 
 def test_one_key_accepts_rejects_or_skips(user, page):
@@ -52,7 +54,7 @@ def test_one_key_accepts_rejects_or_skips(user, page):
     assert [labels_at(user, queue[place]) for place in (1, 2)] == [queue[1].given, queue[2].given]
     assert [page.table.text_at(row, 2) for row in range(3)] == ["accepted", "rejected", ""]
     assert page.title.text().startswith("4 of ")
-    assert "1 accepted\n1 rejected" in user.workspace.tally.text()
+    assert "1 accepted\n1 rejected" in user.workspace.suspects.tally.text()
 
 
 def test_undo_reopens_a_suggestion_and_goes_back_to_it(user, page):
@@ -76,8 +78,8 @@ def test_undo_takes_back_a_rejection_and_not_the_edit_before_it(user, page):
 
 def test_forgotten_rejections_open_at_once(user, page):
     user.press("R")
-    user.menu("Review", "Forget all rejections")
-    assert "0 rejected" in user.workspace.tally.text()
+    user.menu("Annotate", "Suspects", "Forget all rejections")
+    assert "0 rejected" in user.workspace.suspects.tally.text()
 
 
 def test_a_decision_can_be_changed(user, page):
@@ -125,18 +127,18 @@ def test_a_rejected_suggestion_stays_away_after_edits_and_a_restart(user, page, 
     user.window.close()
     user = launch()
     user.open_file(path)
-    user.choose(user.go_to("Review").corpus, "doubtful")
+    user.choose(user.go_to("Annotate", "Suspects").corpus, "doubtful")
     again = offered(find_errors(user))
     assert first not in again
     assert second in again
-    user.menu("Review", "Forget all rejections")
+    user.menu("Annotate", "Suspects", "Forget all rejections")
     assert first in offered(find_errors(user))
 
 
 def test_each_corpus_and_layer_keeps_its_queue_through_renaming(user, page):
     workspace, chunks = user.workspace, page.review
     user.choose(workspace.layer, "pos")
-    assert workspace.empty.isVisible()
+    assert workspace.suspects.empty.isVisible()
     tag = find_errors(user).review.queue[0]
     user.press("A")
     assert labels_at(user, tag) == tag.suggested
@@ -146,7 +148,7 @@ def test_each_corpus_and_layer_keeps_its_queue_through_renaming(user, page):
     assert page.review is chunks
     assert labels_at(user, chunks.queue[0]) == chunks.queue[0].suggested
     user.studio.project.remove_corpus("checked")
-    assert workspace.empty.isVisible()
+    assert workspace.suspects.empty.isVisible()
 
 
 def test_a_third_layer_is_reviewed_and_edited_and_may_be_renamed_or_removed(user, news):
@@ -156,7 +158,7 @@ def test_a_third_layer_is_reviewed_and_edited_and_may_be_renamed_or_removed(user
     )
     studio = user.studio
     studio.set_layer(name := studio.add_corpus(corpus), "ner")
-    workspace = user.go_to("Review")
+    workspace = user.go_to("Annotate", "Suspects")
     page = find_errors(user)
     review = page.review
     assert [tier.shown_layer.name for tier in page.view.tiers] == ["ner", "ner"]
@@ -169,22 +171,26 @@ def test_a_third_layer_is_reviewed_and_edited_and_may_be_renamed_or_removed(user
     user.press("S", "A")
     assert labels_at(user, review.queue[2]) == review.queue[2].suggested
     studio.project.apply(name, remove_layer(studio.current, "names"))
-    assert (workspace.layer.name, workspace.empty.isVisible()) == ("chunk", True)
+    assert (workspace.layer.name, workspace.suspects.empty.isVisible()) == ("chunk", True)
     user.press("Ctrl+Z")
     user.choose(workspace.layer, "names")
     assert (page.review, review.place) == (review, 3)
-    assert "2 accepted" in workspace.tally.text()
+    assert "2 accepted" in workspace.suspects.tally.text()
 
 
 def test_the_layer_chosen_here_is_in_hand_in_noise_and_after_reopening(user, launch, tmp_path):
-    user.choose(user.go_to("Review").layer, "pos")
+    user.choose(user.go_to("Annotate", "Suspects").layer, "pos")
     with user.choosing_file(tmp_path / "work"):
         user.press("Ctrl+S")
     path = user.studio.project.path
     user.window.close()
     user = launch()
     user.open_file(path)
-    assert user.go_to("Review").layer.name == user.go_to("Noise").fields.layer.name == "pos"
+    assert (
+        user.go_to("Annotate", "Suspects").layer.name
+        == user.go_to("Noise").fields.layer.name
+        == "pos"
+    )
 
 
 def test_the_exported_list_is_what_the_command_writes(user, page, command, tmp_path, monkeypatch):
@@ -200,7 +206,7 @@ def test_the_exported_list_is_what_the_command_writes(user, page, command, tmp_p
 
 
 def test_corpora_that_cannot_be_reviewed_say_why(user):
-    workspace = user.go_to("Review")
+    workspace = user.go_to("Annotate", "Suspects")
     user.press("A")
     assert "no suggestion on screen" in user.notice
     user.studio.add_corpus(bracketed("[NP It/PRP] rains/VBZ"))
@@ -208,7 +214,7 @@ def test_corpora_that_cannot_be_reviewed_say_why(user):
     assert "needs at least 5" in user.notice
     user.studio.add_corpus(bracketed(*["a/X b/X"] * 5))
     find_errors(user)
-    assert workspace.empty.text() == "No label is left to doubt."
+    assert workspace.suspects.empty.text() == "No label is left to doubt."
 
 
 def test_the_highlight_is_on_the_suggestion_that_is_shown(user, page):
@@ -226,3 +232,37 @@ def test_the_highlight_is_on_the_suggestion_that_is_shown(user, page):
     assert shown_and_highlighted() == [lowest, lowest]
     user.press("A", "Ctrl+Z", "S")
     assert shown_and_highlighted() == [lowest + 1, lowest + 1]
+
+
+@pytest.mark.parametrize(("listing", "key"), [("By phrase", "A"), ("By change", "R")])
+def test_one_key_decides_a_group_outside_checked_sentences(user, news, listing, key):
+    labels = [[x.replace("NP", "VP") for x in row] for row in news.labels("chunk")]
+    spoiled = [
+        [
+            bad if word == "it" and number % 3 == 0 else good
+            for word, good, bad in zip(*rows, strict=True)
+        ]
+        for number, rows in enumerate(
+            zip((x.words for x in news), news.labels("chunk"), labels, strict=True)
+        )
+    ]
+    user.studio.add_corpus(news.with_labels("chunk", spoiled).renamed("doubtful"))
+    user.go_to("Annotate", "Suspects")
+    page = find_errors(user)
+    user.choose(page.grouping, listing)
+    queue, first = page.review.queue, page.review.suggestion
+    alike = (lambda x: x.change) if listing == "By change" else (lambda x: (x.phrase, x.change))
+    group = [place for place in range(len(queue)) if alike(queue[place]) == alike(first)]
+    assert len(group) == int(page.table.text_at(0, 2)) > 1
+    spared = user.studio.current.sentence_of(queue[group[-1]].start)
+    user.studio.project.apply(
+        "doubtful", set_status(user.studio.current, "chunk", [spared], Status.CHECKED)
+    )
+    user.press(f"Shift+{key}")
+    decided = Decision.ACCEPTED if key == "A" else Decision.REJECTED
+    for place in group:
+        is_spared = user.studio.current.sentence_of(queue[place].start) == spared
+        assert queue.decision(place) == (Decision.OPEN if is_spared else decided)
+    assert page.table.currentIndex().row() == 1
+    user.press("Ctrl+Z")
+    assert queue.count(Decision.OPEN) == len(queue)

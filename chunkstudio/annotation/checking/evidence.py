@@ -22,6 +22,8 @@ from chunkstudio.models.protocol import Training
 from chunkstudio.models.sequences import Grammar
 
 _CONTEXT_WIDTH, _ENCODER_WIDTH, _WORD_WIDTH = 48, 128, 64
+# The encoder reads one sentence at a time, and the topic of those around tells a club from a town.
+_TOPIC_WIDTH, _PASSAGE_SENTENCES = 48, 2
 _SHAPES, _POS_TAGS = 12, 24
 # More labels than this are squeezed, so that the network's input does not grow with them.
 _LABEL_WIDTH = 32
@@ -114,8 +116,13 @@ def encoder_knowledge(checks: Checks, encoder: str, progress: Progress) -> Knowl
     vectors *= _ENCODER_SIZE
     words, main = corpus.words, vectors[:, -_WORD_WIDTH:].astype(np.float32)
     means = totals_by(words.ids, main, len(words.vocabulary)) / words.counts().clip(1)[:, None]
+    topics = _passage_means(main[:, -_TOPIC_WIDTH:], corpus)
     del main
-    own = Clue(vectors, None, _HERE), Clue(means.astype(np.float32), words.ids, _HERE)
+    own = (
+        Clue(vectors, None, _HERE),
+        Clue(means.astype(np.float32), words.ids, _HERE),
+        Clue(2 * topics, corpus.sentence_numbers(), _HERE),
+    )
     model = _of_a_model(checks, encoder, progress.part(0.7, 1))
     return Knowledge((*own, *model.clues), model.opinions)
 
@@ -163,6 +170,19 @@ def _of_a_model(checks: Checks, encoder: str, progress: Progress) -> Knowledge:
     has_label = corpus.labelled_tokens(given.name)
     shares[has_label], shares[~has_label] = found.over(labels), guessed.over(labels)
     return model_knowledge(Probabilities(labels, shares))
+
+
+def _passage_means(vectors: Floats, corpus: Corpus) -> Floats:
+    """For each sentence, the mean over the tokens around, with less weight on farther sentences."""
+    from scipy.ndimage import convolve1d
+
+    reach = 4 * _PASSAGE_SENTENCES
+    nearness = np.exp(-np.abs(np.arange(-reach, reach + 1)) / _PASSAGE_SENTENCES)
+    sums, tokens = (
+        convolve1d(each.astype(np.float32), nearness, axis=0, mode="constant")
+        for each in (np.add.reduceat(vectors, corpus.offsets[:-1]), corpus.lengths[:, None])
+    )
+    return np.asarray(sums / tokens, dtype=np.float32)
 
 
 def _commonest(ids: Ints, count: int) -> Clue:

@@ -55,8 +55,8 @@ class Network(NamedTuple):
         masks /= 1 - _DROPOUT
         means, squares = ([np.zeros_like(each) for each in self] for _ in range(2))
         for step in progress.each(range(steps)):
-            batch = random.integers(len(truth), size=_STEP_TOKENS)
-            kept = masks[random.integers(_MASKS - _STEP_TOKENS) :][:_STEP_TOKENS]
+            batch = random.choice(len(truth), min(_STEP_TOKENS, len(truth)), replace=False)
+            kept = masks[random.integers(_MASKS - _STEP_TOKENS) :][: len(batch)]
             gradients = self._gradients(clues[batch] * kept, votes[:, batch], truth[batch])
             rate = _RATE * min((step + 1) / _WARM_UP, (steps - step) / (1 - _WARM_UP)) / steps
             unbiased = (1 - _SQUARE_MEMORY ** (step + 1)) ** 0.5

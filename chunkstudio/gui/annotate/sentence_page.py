@@ -47,7 +47,7 @@ class SentencePage(QWidget):
         self._shown: tuple[Session, int | None] | None = None
         self._drawn: Corpus | None = None
         self._buttons = [
-            button(f"{each.text} ({each.keys.split(';')[0]})", each.run, tip=each.tip)
+            button(f"{each.text} ({each.keys or 'Enter'})", each.run, tip=each.tip)
             for each in self.commands()[:4]
         ]
         self._buttons[0].setProperty("role", "primary")
@@ -58,11 +58,12 @@ class SentencePage(QWidget):
         self.setLayout(
             column(top, self.before, self.view, self.after, foot, gap=0, grow=self.after)
         )
+        self.view.entered.connect(partial(self._move, Session.accept))
         runner.studio.display_changed.connect(self._fit)
 
     def commands(self) -> list[Command]:
         entries = (
-            ("Accept", Session.accept, "Enter; Return", "The upper labels are right"),
+            ("Accept", Session.accept, "", "The upper labels are right"),
             ("Keep given", Session.keep_given, "K", "The labels that it came with are right"),
             ("Skip", Session.skip, "S", "Leave it until no other sentence is left"),
             ("Back", Session.back, "B", "Go to the sentence before, to look or correct it"),

@@ -117,4 +117,4 @@ class SuspectsTab(QStackedWidget):
     def _count(self) -> None:
         if (review := self._review) is not None:
             counts = (f"{review.queue.count(each):,} {each.name.lower()}" for each in Decision)
-            self.tally.setText(", ".join(counts))
+            self.tally.setText("\n".join(counts))

@@ -40,7 +40,7 @@ _LEAST_RANDOM = 10
 
 
 class AnnotateWorkspace(Workspace):
-    key_help = DIGIT_HELP
+    key_help = (("Enter", "Accept the sentence as it is shown, and go on"), *DIGIT_HELP)
 
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)

@@ -61,6 +61,7 @@ class WordListDialog(TaskDialog):
         for signal in (self.text.textChanged, self._match_case.toggled, self._replace.toggled):
             signal.connect(self._outdate)
         self.finished.connect(self._stop)
+        self.text.setFocus()
         self.go_ahead.setEnabled(False)
 
     def _add_files(self) -> None:

@@ -51,6 +51,8 @@ class SentenceView(SentenceCanvas):
     # The mouse was let go after a drag over words.
     dragged_over = Signal()
     double_clicked = Signal()
+    # Enter was pressed, and not held. As a shortcut it would be taken from the view's pop-ups.
+    entered = Signal()
     # The view was given other tiers.
     shown = Signal()
     # A span's edge was dragged: the sentence, the old span and the new one.
@@ -134,6 +136,8 @@ class SentenceView(SentenceCanvas):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, modifiers = event.key(), event.modifiers()
+        if key in (_Key.Key_Return, _Key.Key_Enter) and not event.isAutoRepeat():
+            self.entered.emit()
         if not self.row_count() or not _Key.Key_Home <= key <= _Key.Key_PageDown:
             event.ignore()
         elif modifiers & Qt.KeyboardModifier.ControlModifier and key <= _Key.Key_End:
