@@ -94,7 +94,7 @@ def encoder():
 
 
 def other():
-    """Errors of other kinds, and other texts. No setting was chosen on the last two."""
+    """Errors of other kinds, and other texts. No setting was chosen on the last three."""
     test = cs.read(data_path("corpora/conll2000/test.txt"))
     few = cs.read(data_path("corpora/conll2000/train.txt")).select(range(300))
     tagged = cs.predict(cs.train(few, "tnt", layer="pos"), test)

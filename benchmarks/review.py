@@ -60,7 +60,6 @@ def compare(name, noisy, clean, goals):
         offered = [*held_out, np.mean(held_out, axis=0)] if encoder else held_out
         peer = max(best_of_cleanlab(given, each, noisy.offsets, wrong) for each in offered)
         report(f"{title}: cleanlab's best score", peer, at_most=precision)
-        report(f"{title}: estimated error rate", 100 * scores.mean(), "%")
 
 
 def main():

@@ -168,11 +168,15 @@ class _Walk:
 
     def _addition(self, layer: Layer) -> None:
         tokens, sentences = self._members(np.arange(len(layer.statuses)))
-        by_hand = (layer.statuses == Status.CHECKED)[sentences]
+        # A first tag leaves its sentence unlabelled.
+        is_begun = ~layer.column.where(layer.kind.blank.__eq__)[self._places != _GONE]
+        is_begun &= ~layer.labelled[sentences]
+        by_hand = (layer.statuses == Status.CHECKED)[sentences] | is_begun
         self._original.clear(np.arange(len(self._authors)))
         self._given.clear(tokens[by_hand & ~self._has_status[tokens]])
         is_last = self._authors[tokens] == NOBODY
         self._authors[tokens[is_last]] = np.where(by_hand, Author.USER, Author.LABELLER)[is_last]
+        self._settled[tokens[is_last & is_begun]] = True
 
     def _splice(self, edit: Splice) -> None:
         old, new = edit.old.words.strings(), edit.new.words.strings()

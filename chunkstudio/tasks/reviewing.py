@@ -154,8 +154,8 @@ class Reviews:
         """
         corpus = self._project.corpora[name]
         rejections = list(self._project.records(REJECTIONS).values())
-        predictions = session.predictions() if session else None
-        learn = session.learning() if session and session.has_lessons else None
+        predictions = session.learner.predictions() if session else None
+        learn = session.learner.learning() if session and session.learner.has_examples else None
 
         def search(progress: Progress) -> ReviewQueue:
             learnt = learn(progress.part(0, 0.2)).round if learn else None

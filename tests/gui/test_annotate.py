@@ -76,7 +76,7 @@ def test_a_clean_up_from_the_sample_to_its_report(user, started, entities, tmp_p
 def test_keys_keep_skip_flag_go_back_and_undo(user, started, entities):
     session, page = started.runner.session, started.sentences.page
     kept = session.sentence
-    assert " ".join(entities[0][kept + 1].words) in page.after.text() or not page.after.text()
+    assert page.after.sentences[0] == " ".join(entities[0][kept + 1].words)
     user.press("K")
     skipped = session.sentence
     user.press("F", "S")
@@ -110,7 +110,7 @@ def test_the_place_and_what_was_learnt_outlast_a_kill(user, started, launch, tmp
     user.open_file(tmp_path / "killed.chunkstudio")
     new = user.workspace.runner.session
     assert (new.place, new.labels()) == (old.place, old.labels())
-    assert new.lesson.round.likeliest == old.lesson.round.likeliest
+    assert new.learner.lesson.round.likeliest == old.learner.lesson.round.likeliest
 
 
 def test_a_new_corpus_from_raw_text_to_a_model(user, entities, tiny_encoder, tmp_path):
@@ -129,7 +129,7 @@ def test_a_new_corpus_from_raw_text_to_a_model(user, entities, tiny_encoder, tmp
     user.wait()
     assert user.studio.current.status("ner").count("predicted") == 2
     answer(user, gold.labels("ner"), 6)
-    assert not workspace.runner.session.needs_encoding
+    assert not workspace.runner.session.learner.needs_encoding
     user.click("Apply")
     user.wait()
     assert set(user.studio.current.status("ner")) == {"checked", "predicted"}
@@ -148,7 +148,7 @@ def test_predictions_become_a_layer_and_gold_can_be_simulated(user, started, ent
         user.click("Predictions")
     user.wait()
     assert (started.layer.name, started.other.currentText()) == ("ner", "predicted")
-    assert len(started.runner.session.lesson.round.evidence.opinions) == 2
+    assert len(started.runner.session.learner.lesson.round.evidence.opinions) == 2
 
     user.studio.project.add_corpus(gold.renamed("gold"))
     user.menu("Annotate", "Simulate against gold…")

@@ -5,11 +5,13 @@ import chunkstudio as cs
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import SILENT
 from chunkstudio.formats.tables.records import read_records
+from chunkstudio.project.editing.label_sets import rename_label
 from chunkstudio.project.editing.relabelling import relabel
 from chunkstudio.project.editing.retyping import join_sentences, replace_words
 from chunkstudio.project.project import Project
 from chunkstudio.tasks.annotating.other_models import add_predictions, reading
 from chunkstudio.tasks.annotating.session import Sessions
+from chunkstudio.tasks.editing.word_lists import preview_list
 from chunkstudio.tasks.reviewing import Reviews
 from tests.support import bracketed, reopened
 
@@ -30,14 +32,14 @@ class Desk:
         return self.project.corpora[self.name]
 
     def learn(self):
-        self.session.take(lesson := self.session.learning()(SILENT))
+        self.session.learner.take(lesson := self.session.learner.learning()(SILENT))
         return lesson
 
     def answer(self, gold, count):
         self.session.start()
         for _ in range(count):
             self.session.check(gold.labels("ner")[self.session.sentence])
-            if self.session.needs_learning:
+            if self.session.learner.needs_learning:
                 self.learn()
             self.session.go_on()
 
@@ -77,10 +79,9 @@ def test_a_clean_up_is_applied_undone_reopened_and_reported(desk, entities, tmp_
     assert after.column("ner")[mine.start] == "B-MINE"
     assert all(tuple(after.column("ner").strings(x.start, x.stop)) == x.given for x in spared)
     assert cs.score(gold, after, layer="ner").f1 > cs.score(gold, before, layer="ner").f1
-    desk.learn()
-    assert desk.session.pending() == ([], 0)
+    assert desk.learn().plan.summary(desk.session.place.unticked) == (0, None, 0)
 
-    desk.session.reporting(tmp_path / "changes.csv")()
+    desk.session.learner.reporting(tmp_path / "changes.csv")()
     rows = [row for _, row in read_records(tmp_path / "changes.csv", ["by"])]
     by = {who: {int(x["sentence"]) - 1 for x in rows if x["by"] == who} for who in ("user", "tool")}
     assert by["user"] == set(
@@ -107,11 +108,11 @@ def test_it_goes_on_when_words_and_sentences_change(desk, entities, tmp_path):
     assert len(desk.session.labels()) == len(noisy[shown].words) + 1
     desk.session.accept()
     desk.project.apply(desk.name, join_sentences(desk.corpus, 2))
-    assert desk.session.needs_learning
+    assert desk.session.learner.needs_learning
     with pytest.raises(ChunkStudioError, match="have changed"):
         desk.session.apply(old, ())
     assert desk.learn().round.checks.corpus is desk.corpus
-    desk.session.reporting(tmp_path / "changes.html")()
+    desk.session.learner.reporting(tmp_path / "changes.html")()
     assert "&lt;b&gt; =1" in (tmp_path / "changes.html").read_text()
 
 
@@ -153,6 +154,33 @@ def test_suspects_learn_from_checks_and_from_another_model(desk, entities, tmp_p
     name = add_predictions(
         desk.project, reading(desk.corpus, "ner", tmp_path / "theirs.conll")(SILENT)
     )
-    desk.session.change(other_layer=name)
+    desk.session.also_ask(name)
     assert desk.corpus.labels(name) == gold.labels("ner")
     assert alone < taught < found(desk.session)
+
+
+def test_a_renamed_label_is_no_longer_suggested(desk, entities):
+    noisy, gold = (each.select(range(30)) for each in entities)
+    desk = desk(noisy)
+    desk.answer(gold, 5)
+    desk.session.go_to(
+        next(
+            n
+            for n in range(30)
+            if "B-PER" in noisy.labels("ner")[n] and not desk.session.checks.checked[n]
+        )
+    )
+    desk.project.apply(desk.name, rename_label(desk.corpus, "ner", "PER", "PERSON"))
+    for _ in range(5):
+        desk.session.accept()
+    assert "PER" not in desk.corpus.layer("ner").label_set.names
+
+
+def test_tags_from_a_word_list_are_heard_in_sentences_that_it_leaves_unlabelled(desk, news):
+    desk = desk(news.select(range(30)).without_layer("chunk").with_labels("pos", [None] * 30))
+    desk.project.apply(desk.name, preview_list(desk.corpus, "pos", "to = MINE").edit)
+    desk.session.start()
+    desk.session.go_to(next(n for n in range(30) if "to" not in news[n].words))
+    desk.session.check(news[desk.session.sentence].pos)
+    guessed = desk.learn().plan.labels.take(desk.corpus.words.where("to".__eq__)).strings()
+    assert guessed.count("MINE") == len(guessed) > 0

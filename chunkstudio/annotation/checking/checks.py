@@ -26,6 +26,11 @@ class Trial(NamedTuple):
     # The log-odds of the suggested label against the given one.
     odds: tuple[float, ...]
 
+    def fits(self, length: int, layer: Layer) -> bool:
+        """False once the sentence has other words, or one of its labels was renamed or deleted."""
+        names = filter(None, map(layer.kind.label_name, {*self.given, *self.suggested}))
+        return len(self.given) == length and all(map(layer.label_set.named, names))
+
 
 @dataclass(frozen=True, eq=False)
 class Checks:
@@ -51,6 +56,12 @@ class Checks:
     @cached_property
     def checked_tokens(self) -> Longs:
         return self.corpus.tokens_of(np.flatnonzero(self.checked))
+
+    @cached_property
+    def given_tokens(self) -> Mask:
+        """Those that came with a label. A word list may tag a few in an unlabelled sentence."""
+        has_label = ~self.given.column.where(self.given.kind.blank.__eq__)
+        return has_label | np.repeat(self.given.labelled, self.corpus.lengths)
 
     @cached_property
     def askable(self) -> Mask:

@@ -60,7 +60,7 @@ class _Reader:
         self.grammar = Grammar.of(labels, kind)
         self.truth = truth.ids_in(self.grammar.labels)
         self._given = evidence.given.ids_in(self.grammar.labels).copy()
-        self._given[~np.repeat(checks.given.labelled, checks.corpus.lengths)] = UNKNOWN
+        self._given[~checks.given_tokens] = UNKNOWN
         self._peers = [self._peer_table(groups) for groups in evidence.likeness.peers]
 
     @property

@@ -62,7 +62,7 @@ class Evidence:
     """It holds for any checks that start like its `basis`."""
 
     basis: Checks
-    # Well-formed, and blank where a sentence came unlabelled.
+    # Well-formed.
     given: Column
     given_clue: Clue
     likeness: Likeness
@@ -86,8 +86,7 @@ def gather_evidence(checks: Checks, progress: Progress) -> Evidence:
     """All that needs no encoder."""
     progress.update(0, "Studying the corpus")
     corpus, given = checks.corpus, checks.given
-    has_label = np.repeat(given.labelled, corpus.lengths)
-    column = given.column.with_strings(~has_label, [given.kind.blank])
+    column, has_label = given.column, checks.given_tokens
     column = (repaired(column, corpus.offsets) if given.kind is Kind.SPANS else column).compact()
     labels = Grammar.of(column.take(has_label).compact().vocabulary, given.kind).labels
     label_ids = column.ids_in(labels)

@@ -1,8 +1,10 @@
 """What applying a round would change in the corpus, for the user to look through."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from math import isnan
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +21,13 @@ GroupName = tuple[str, str]
 FILLING: GroupName = ("", "")
 
 
+class Summary(NamedTuple):
+    fixes: int
+    # The share of those that is expected to be right.
+    right: float | None
+    filled: int
+
+
 @dataclass(frozen=True, eq=False)
 class Plan:
     corpus: Corpus
@@ -30,6 +39,8 @@ class Plan:
     groups: dict[GroupName, list[Suggestion]]
     # The sentences that came unlabelled, and would get labels or other ones.
     filled: Longs
+    # The window asks for one after each sentence.
+    _summaries: dict[frozenset[GroupName], Summary] = field(default_factory=dict)
 
     @classmethod
     def of(cls, latest: Round, settled: Mask) -> "Plan":
@@ -52,6 +63,12 @@ class Plan:
     def fixes(self, unticked: Collection[GroupName] = ()) -> list[Suggestion]:
         return [fix for name, group in self.groups.items() if name not in unticked for fix in group]
 
+    def summary(self, unticked: frozenset[GroupName]) -> Summary:
+        if unticked not in self._summaries:
+            fixes, filled = self.fixes(unticked), len(self.filled) * (FILLING not in unticked)
+            self._summaries[unticked] = Summary(len(fixes), share_right(fixes), filled)
+        return self._summaries[unticked]
+
     def sentences_of(self, fixes: Sequence[Suggestion]) -> Longs:
         starts = np.array([fix.start for fix in fixes], dtype=np.int32)
         return np.unique(self.corpus.sentences_of(starts))
@@ -66,7 +83,7 @@ class Plan:
 
 
 def share_right(fixes: Sequence[Suggestion]) -> float | None:
-    chances = [fix.score for fix in fixes if not np.isnan(fix.score)]
+    chances = [fix.score for fix in fixes if not isnan(fix.score)]
     return fmean(chances) if chances else None
 
 

@@ -69,7 +69,7 @@ class Round:
         # A stray I- beside a fix could run on from it, so such a sentence is repaired.
         fixed = corpus.tokens_of(corpus.sentences_with(taken))
         labels = checks.given.column.overlaid(self.evidence.given, fixed)
-        taken |= np.repeat(~checks.given.labelled & self.can_label, corpus.lengths)
+        taken |= ~checks.given_tokens & self.can_label
         labels = labels.overlaid(self.likeliest, taken)
         return labels.overlaid(checks.layer.column, checks.checked_tokens)
 

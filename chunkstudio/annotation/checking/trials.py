@@ -36,11 +36,11 @@ class Trials:
     def __init__(self, checks: Checks) -> None:
         corpus, checked = checks.corpus, np.flatnonzero(checks.checked)
         numbers = dict(zip(corpus.info.ids[checked].tolist(), checked.tolist(), strict=True))
-        lengths = corpus.lengths
+        lengths, layer = corpus.lengths, checks.layer
         kept = {
             numbers[sentence_id]: trial
             for sentence_id, trial in checks.trials.items()
-            if sentence_id in numbers and len(trial.given) == lengths[numbers[sentence_id]]
+            if sentence_id in numbers and trial.fits(lengths[numbers[sentence_id]], layer)
         }
         self._trials: list[Trial] = list(kept.values())
         self._text: Corpus = corpus.select(list(kept))

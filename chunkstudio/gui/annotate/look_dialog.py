@@ -98,16 +98,8 @@ class LookDialog(TaskDialog):
         return earlier | {x for item, x in self._leaves.items() if item.checkState(0) == _UNTICKED}
 
     def _count(self) -> None:
-        unticked = self._unticked()
-        fixes, filled = (
-            self._plan.fixes(unticked),
-            len(self._plan.filled) * (FILLING not in unticked),
-        )
-        share, sentences = (
-            share_right(fixes),
-            counted(len(self._plan.sentences_of(fixes)), "sentence"),
-        )
-        parts = [f"{counted(len(fixes), 'change')} in {sentences}."] * bool(self._plan.groups)
+        fixes, share, filled = self._plan.summary(self._unticked())
+        parts = [f"{counted(fixes, 'change')} to the given labels."] * bool(self._plan.groups)
         parts += [] if share is None else [f"About {share:.0%} should be right."]
         parts += [f"Labels for {counted(filled, 'sentence')} that came with none."] * bool(filled)
         self.summary.setText(" ".join(parts) or "Nothing is ticked.")

@@ -58,7 +58,7 @@ class Runner(QObject):
         """Start whatever is due. Call it between sentences, so that none is learnt half done."""
         jobs, session = self.studio.jobs, self.session
         if session is not None and session.place.is_started:
-            if session.needs_learning and not (
+            if session.learner.needs_learning and not (
                 jobs.is_running(_LEARNING) and self._learner is session
             ):
                 self._learn(session)
@@ -76,25 +76,31 @@ class Runner(QObject):
         self, session: Session, then: Callable[[Session, Lesson], object] | None = None
     ) -> None:
         def take(lesson: Lesson) -> None:
-            session.take(lesson)
+            session.learner.take(lesson)
             if then is not None and session is self.session:
                 then(session, lesson)
             self.keep_up()
 
         self._learner, title = session, "Learning from the checks"
         # A round that nobody waits for is short, and comes too often for the status bar.
-        visible = then is not None or session.lesson is None
+        visible = then is not None or session.learner.lesson is None
         self.studio.jobs.start(
-            _LEARNING, title, session.learning(), take, on_ended=self.changed.emit, visible=visible
+            _LEARNING,
+            title,
+            session.learner.learning(),
+            take,
+            on_ended=self.changed.emit,
+            visible=visible,
         )
 
     def _encode(self, session: Session) -> None:
         def take(encoded: Encoded) -> None:
-            session.take(encoded)
+            session.learner.take(encoded)
             self._tried = None
             self.keep_up()
 
-        self._tried = (session, session.place.encoder) if session.needs_encoding else None
-        if self._tried and may_use_encoder(self.studio.window, session.place.encoder):
-            work = session.encoding()
-            self.studio.jobs.start(_ENCODING, "Encoding", work, take, on_ended=self.changed.emit)
+        self._tried = (session, session.place.encoder) if session.learner.needs_encoding else None
+        with self.studio.reporting():
+            if self._tried and may_use_encoder(self.studio.window, session.place.encoder):
+                work, ended = session.learner.encoding(), self.changed.emit
+                self.studio.jobs.start(_ENCODING, "Encoding", work, take, on_ended=ended)

@@ -1,21 +1,23 @@
 """One sentence to check, among its neighbours, with the keys that settle it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from chunkstudio.annotation.checking.choosing import Reason
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.gui.actions import Command
+from chunkstudio.gui.annotate.context import Context
 from chunkstudio.gui.annotate.draft_editor import DraftEditor
 from chunkstudio.gui.annotate.runner import Runner
 from chunkstudio.gui.corpus.marking import Marker
 from chunkstudio.gui.sentences.tiers import Tier
 from chunkstudio.gui.sentences.view import SentenceView
-from chunkstudio.gui.widgets.controls import button, heading, hint, label
+from chunkstudio.gui.widgets.controls import button, heading, label
 from chunkstudio.gui.widgets.layout import MARGIN, STRETCH, column, row
 from chunkstudio.tasks.annotating.session import Session
 from chunkstudio.tasks.editing.browsing import text_around
@@ -34,15 +36,14 @@ class SentencePage(QWidget):
         super().__init__()
         self._runner = runner
         self.view = SentenceView(runner.studio)
-        self.view.shows_details = True
+        self.view.shows_details = self.view.hides_headings = True
         self.editor = DraftEditor(self.view, runner)
         self.marker = Marker(self.editor)
         self.title, self.why = heading(""), label(role="hint")
         self.why.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom)
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.before = _context(Qt.AlignmentFlag.AlignBottom)
-        self.after = _context(Qt.AlignmentFlag.AlignTop)
-        self.before.setFixedHeight(_LINES_BEFORE * self.fontMetrics().lineSpacing() + MARGIN)
+        self.before, self.after = Context(is_before=True), Context(is_before=False)
+        self.before.setFixedHeight(_LINES_BEFORE * self.before.line_height + MARGIN)
         # The session and the id of the sentence on screen, and the corpus that it was drawn from.
         self._shown: tuple[Session, int | None] | None = None
         self._drawn: Corpus | None = None
@@ -91,20 +92,25 @@ class SentencePage(QWidget):
         title = "checked" if is_checked else "suggested" if session.has_suggestion else "now"
         tiers = [Tier(draft, title, layer=given.name)]
         if given.labelled[sentence]:
-            tiers.append(Tier(corpus.with_layer(given), "given", layer=given.name))
+            as_given = corpus.with_layer(replace(given, label_set=checks.layer.label_set))
+            tiers.append(Tier(as_given, "given", layer=given.name))
         self.view.show_tiers(tiers, [sentence], keep_place=is_same)
         self._fit()
         if not is_same:
             self.editor.set_layer(None)
             self.view.select(sentence, *session.first_doubt())
             self.view.setFocus()
-        self.title.setText(f"Sentence {sentence + 1:,}")
+        document = corpus.document_of(sentence)
+        where = (
+            "" if document is None else f", in {'document ' * document.id.isdigit()}{document.id}"
+        )
+        self.title.setText(f"Sentence {sentence + 1:,}{where}")
         why = _WHY[session.place.reason] if given.labelled[sentence] else _why_unlabelled(session)
         self.why.setText("Checked. Enter goes on" if is_checked else why)
         self._buttons[1].setEnabled(bool(given.labelled[sentence]))
         before, after = text_around(corpus, sentence, _LINES_BEFORE, _SENTENCES_AFTER)
-        self.before.setText("\n".join(before))
-        self.after.setText("\n".join(after))
+        self.before.show_sentences(before)
+        self.after.show_sentences(after)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
@@ -132,11 +138,3 @@ class SentencePage(QWidget):
 def _why_unlabelled(session: Session) -> str:
     reason = session.place.reason
     return "Drawn at random" if reason is Reason.RANDOM else _WHY[reason]
-
-
-def _context(alignment: Qt.AlignmentFlag) -> QLabel:
-    made = hint()
-    made.setAlignment(alignment)
-    made.setContentsMargins(2 * MARGIN, MARGIN // 2, 2 * MARGIN, MARGIN // 2)
-    made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-    return made

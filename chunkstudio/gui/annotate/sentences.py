@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QStackedWidget
 
-from chunkstudio.annotation.checking.plan import share_right
 from chunkstudio.gui.actions import Command
 from chunkstudio.gui.annotate.curve import Curve
 from chunkstudio.gui.annotate.look_dialog import LookDialog, apply_plan
@@ -85,7 +84,7 @@ class SentencesTab(QStackedWidget):
         for each in (self._look, self._apply, self._progress):
             each.setVisible(is_started)
         if session is not None and is_started:
-            self._describe(session, session.lesson)
+            self._describe(session, session.learner.lesson)
 
     def _advice(self) -> str:
         return "Open a corpus, with labels or without." if self._studio.current is None else _ADVICE
@@ -95,15 +94,18 @@ class SentencesTab(QStackedWidget):
         self._suggestions.setVisible(bool(shares))
         self.curve.show_shares(shares)
         self.right.setText(f"{shares[-1]:.0%} of the latest sentences" if shares else "")
-        fixes, filled = session.pending()
-        parts = [f"{len(fixes):,} {'fix' if len(fixes) == 1 else 'fixes'} ready"] * bool(fixes)
+        fixes, share, filled = (
+            lesson.plan.summary(session.place.unticked) if lesson else (0, None, 0)
+        )
+        parts = [f"{fixes:,} {'fix' if fixes == 1 else 'fixes'} ready"] * bool(fixes)
         parts += [f"{counted(filled, 'sentence')} to label"] * bool(filled)
         self.ready.setText("\n".join(parts) or "Nothing to apply")
-        share = share_right(fixes)
         expected = (
-            "" if share is None else f"About {share:.0%} should be right, going by your checks."
+            ""
+            if share is None
+            else f"About {share:.0%} of the fixes should be right, going by your checks."
         )
-        is_waiting = not parts and session.is_waiting_for_proof
+        is_waiting = not parts and lesson is not None and lesson.is_waiting_for_proof
         self.expected.setText(_NOTHING_PROVEN if is_waiting else expected)
         self.advice.say(_STOPPED_PAYING if lesson and lesson.has_stopped_paying else "")
 

@@ -40,8 +40,9 @@ def _add_predictions(runner: Runner) -> None:
 
     def add(predictions: other_models.Predictions) -> None:
         added = other_models.add_predictions(studio.project, predictions)
+        studio.set_current(name)
         studio.set_layer(name, layer)
-        session.change(other_layer=added)
+        runner.required().also_ask(added)
         runner.keep_up()
         studio.inform(f"Added the layer {added}. Sentences and Suspects now ask it too.")
 
@@ -53,7 +54,7 @@ def _add_predictions(runner: Runner) -> None:
 def _report(runner: Runner) -> None:
     studio, session = runner.studio, runner.required()
     if path := ask_save_path(studio.window, "Save the change report", "changes.html", _REPORTS):
-        studio.write_file(path, session.reporting(path))
+        studio.write_file(path, session.learner.reporting(path))
 
 
 def _save_model(runner: Runner) -> None:
@@ -61,7 +62,7 @@ def _save_model(runner: Runner) -> None:
     name, files = session.checks.given.name + MODEL_SUFFIX, f"Models (*{MODEL_SUFFIX})"
     path = ask_save_path(studio.window, "Save a model", name, files)
     if path and may_use_encoder(studio.window, runner.encoder):
-        save = session.saving_model(path, runner.encoder)
+        save = session.learner.saving_model(path, runner.encoder)
         studio.export(path, save, lambda _: studio.announce_saved(path))
 
 

@@ -31,7 +31,7 @@ from chunkstudio.gui.widgets.layout import (
 )
 from chunkstudio.gui.wording import checked_of
 from chunkstudio.gui.workspace import Workspace
-from chunkstudio.tasks.annotating.session import Session
+from chunkstudio.tasks.annotating.lessons import Lesson
 
 _NO_OTHER = "No other model"
 _OTHER_TIP = "A layer with another model's labels, which the tool then hears too."
@@ -135,7 +135,7 @@ class AnnotateWorkspace(Workspace):
         self.suspects.find_errors()
 
     def _ask_other(self, place: int) -> None:
-        self.runner.required().change(other_layer=self.other.itemText(place) * bool(place))
+        self.runner.required().also_ask(self.other.itemText(place) * bool(place))
         self.runner.keep_up()
 
     def _resume(self) -> None:
@@ -164,9 +164,9 @@ class AnnotateWorkspace(Workspace):
         self.suspects.refresh()
         self.checked.setText(checked_of(session.checks.layer) if session else "")
         self._errors.setVisible(session is not None and bool(session.checks.given.labelled.any()))
-        self.error_rate.setText(_error_rate(session))
+        self.error_rate.setText(_error_rate(session.learner.lesson if session else None))
         self.activity.setText(self.runner.activity)
-        others = [_NO_OTHER, *(session.other_layers() if session else ())]
+        others = [_NO_OTHER, *(session.learner.other_layers() if session else ())]
         if others != [self.other.itemText(place) for place in range(self.other.count())]:
             self.other.clear()
             self.other.addItems(others)
@@ -175,11 +175,9 @@ class AnnotateWorkspace(Workspace):
         )
 
 
-def _error_rate(session: Session | None) -> str:
-    lesson = session.lesson if session else None
-    if lesson is None or (
-        lesson.random_sentences < _LEAST_RANDOM and not lesson.round.checks.checked.all()
-    ):
-        return f"Not known until you have checked about {5 * _LEAST_RANDOM} sentences."
+def _error_rate(lesson: Lesson | None) -> str:
+    drawn = lesson.random_sentences if lesson else 0
+    if lesson is None or (drawn < _LEAST_RANDOM and not lesson.round.checks.checked.all()):
+        return f"Not known until {_LEAST_RANDOM} random sentences are checked. So far: {drawn}."
     low, rate, high = lesson.estimate
     return f"{rate:.1f}% of labels ({low:.1f} to {high:.1f})"

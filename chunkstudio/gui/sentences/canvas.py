@@ -43,6 +43,8 @@ class SentenceCanvas(RowScroller):
         self.placeholder = placeholder
         # Whether to show documents' headings, and each sentence's status, flag and note.
         self.shows_details = False
+        # For a view whose owner names the document.
+        self.hides_headings = False
         self.tiers: Sequence[Tier] = ()
         self.sentences: Integers = np.arange(0)
         self._layouts: dict[int, SentenceLayout] = {}
@@ -220,8 +222,8 @@ class SentenceCanvas(RowScroller):
     def _details(self, row: int) -> Details | None:
         if not self.shows_details:
             return None
-        previous = int(self.sentences[row - 1]) if row else None
-        return Details.of(self.tiers[0], int(self.sentences[row]), previous)
+        sentence, previous = int(self.sentences[row]), int(self.sentences[row - 1]) if row else None
+        return Details.of(self.tiers[0], sentence, sentence if self.hides_headings else previous)
 
     def _left(self) -> int:
         """Where the words start: after the sentence's number and marks, and the rows' names."""

@@ -52,6 +52,12 @@ class Lesson:
     sources: tuple[object, ...]
     edits: Sequence[Edit]
 
+    @property
+    def is_waiting_for_proof(self) -> bool:
+        """Whether some given labels are open, and the guard allows no change to them."""
+        checks = self.round.checks
+        return bool((checks.given.labelled & ~checks.checked).any()) and not len(self.round.fixes)
+
     def curve(self) -> list[float]:
         """The share of suggestions that were right, in each run of sentences."""
         runs = round(len(self.were_right) / _SENTENCES_A_POINT)

@@ -1,53 +1,38 @@
 """The checking loop on one layer of a project's corpus. Nothing here waits for learning."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from chunkstudio.annotation.checking.checks import Checks, Trial
 from chunkstudio.annotation.checking.choosing import Reason
-from chunkstudio.annotation.checking.evidence import encoder_knowledge
-from chunkstudio.annotation.checking.outcome import model_of
-from chunkstudio.annotation.checking.plan import FILLING, GroupName, Plan
+from chunkstudio.annotation.checking.plan import GroupName, Plan
 from chunkstudio.annotation.checking.rounds import next_question
-from chunkstudio.annotation.suspects.suggestions import Suggestion
 from chunkstudio.base.arrays import Mask
 from chunkstudio.base.errors import ChunkStudioError
-from chunkstudio.base.progress import Progress
 from chunkstudio.corpus.column import Column
-from chunkstudio.corpus.corpus import Corpus, offsets_from_lengths
-from chunkstudio.corpus.layer import NO_TAG, Kind, Layer, Status
-from chunkstudio.models.probabilities import Probabilities
-from chunkstudio.models.storage import save_model
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import NO_TAG, Kind, Status
 from chunkstudio.project.editing.checking import apply_fixes, check_sentence
-from chunkstudio.project.edits import Author, Edit, Marking, Relabelling
+from chunkstudio.project.editing.relabelling import layer_edit
+from chunkstudio.project.edits import Edit
 from chunkstudio.project.project import Project
 from chunkstudio.project.provenance import layer_identity, resets_given, settled_after, trace
-from chunkstudio.scoring.agreement import differing_stretches
-from chunkstudio.tasks.annotating.lessons import Encoded, Homework, Lesson
+from chunkstudio.scoring.agreement import Differences, differing_stretches
+from chunkstudio.tasks.annotating.learner import Learner, Standing
 from chunkstudio.tasks.annotating.memory import Memory
-from chunkstudio.tasks.annotating.other_models import probabilities_of
-from chunkstudio.tasks.annotating.report import write_report
 
 
 class Session:
-    """Call `follow` after each change that others make to the corpus.
-
-    `learning` and `encoding` give slow work for any thread, whose results go to `take`.
-    """
+    """Call `follow` after each change that others make to the corpus."""
 
     def __init__(self, project: Project, name: str, layer: str) -> None:
-        self._project, self.key = project, _key(project, name, layer)
-        self._memory = Memory(project, self.key)
+        self._project, self._memory = project, Memory(project, _key(project, name, layer))
         self.place = self._memory.place()
-        self.lesson: Lesson | None = None
-        self._encoded: Encoded | None = None
+        self.learner = Learner(project, self._memory, self._standing)
         self._resets: list[Edit] | None = None
-        self._predictions: tuple[Layer, Probabilities] | None = None
         # The ids of the sentences that were shown, and what was suggested for each.
         self._trail: list[int] = []
         self._shown: dict[int, Trial | None] = {}
@@ -68,7 +53,7 @@ class Session:
                 self._resets, self._given = resets, history.given
         self._earlier, self._layer, self._edits = self._layer, corpus.layer(layer), edits
         self.checks = Checks(corpus, self._given, skipped=self.place.skipped)
-        if self.place.sentence is not None and self.sentence is None:
+        if self.place.is_started and self.sentence is None:
             self.go_on()
 
     @property
@@ -93,11 +78,8 @@ class Session:
         own = layer.column.take(slice(start, stop))
         if self.checks.checked[sentence] or trial is None or not self.has_suggestion:
             return own.strings()
-        offsets, suggested = (
-            offsets_from_lengths(np.array([len(own)])),
-            Column.from_strings(trial.suggested),
-        )
-        changes = differing_stretches(own, suggested, offsets, layer.kind)
+        suggested = Column.from_strings(trial.suggested)
+        changes = self._differences(own, suggested)
         changes = changes.take(changes.sums(self._settled[start:stop]) == 0)
         return own.overlaid(suggested, changes.mask(len(own))).strings()
 
@@ -105,8 +87,7 @@ class Session:
         """The first stretch in which `labels` are not the given ones, or else the first word."""
         labels = Column.from_strings(self.labels())
         given = self._given.column.take(slice(*self.corpus.bounds(self._required())))
-        offsets = offsets_from_lengths(np.array([len(labels)]))
-        changes = differing_stretches(given, labels, offsets, self._given.kind)
+        changes = self._differences(given, labels)
         return (changes[0].start, changes[0].stop) if len(changes) else (0, 1)
 
     def is_about(self, sentence: int) -> bool:
@@ -117,19 +98,6 @@ class Session:
         touched = before.statuses != now.statuses
         touched[self.corpus.sentences_with(~now.column.matches(before.column))] = True
         return bool(touched[sentence] and touched.sum() == 1)
-
-    def pending(self) -> tuple[list[Suggestion], int]:
-        """The fixes that Apply would make, as of the lesson, and the sentences it would label."""
-        if self.lesson is None:
-            return [], 0
-        plan, unticked = self.lesson.plan, self.place.unticked
-        return plan.fixes(unticked), len(plan.filled) * (FILLING not in unticked)
-
-    @property
-    def is_waiting_for_proof(self) -> bool:
-        """Whether some given labels are open, and the guard allows no change to them."""
-        is_open = self._given.labelled & ~self.checks.checked
-        return bool(is_open.any()) and not (self.lesson and len(self.lesson.round.fixes))
 
     def draft(self) -> Corpus:
         """The corpus with `labels` in the sentence, which is predicted if they are not its own."""
@@ -152,6 +120,15 @@ class Session:
         if place != self.place:
             self._memory.keep(place)
             self.place, self.checks = place, replace(self.checks, skipped=place.skipped)
+
+    def also_ask(self, other: str) -> None:
+        """Hear another layer, or none. Its labels join this one's, to be suggested."""
+        if other:
+            layer, names = self.checks.layer, self.corpus.layer(other).label_set.names
+            label_set, what = layer.label_set.including(names), f"Add the labels of {other}"
+            self._project.apply(self.corpus.name, layer_edit(layer, what, label_set=label_set))
+            self._catch_up()
+        self.change(other_layer=other)
 
     def check(self, labels: Sequence[str], description: str = "") -> None:
         """Give the sentence its right labels, as one step, and stay on it."""
@@ -192,89 +169,11 @@ class Session:
         self._leave()
         if not self.checks.askable.any():
             self.change(skipped=frozenset())
-        question = next_question(self.checks, self.lesson.round if self.lesson else None)
+        question = next_question(self.checks, self.learner.round)
         if question is None:
             self.change(sentence=None, reason=None, shown=None)
         else:
             self._show(*question)
-
-    @property
-    def has_lessons(self) -> bool:
-        """Whether some sentences are checked, and others could learn from them."""
-        return bool(self.checks.checked.any() and not self.checks.checked.all())
-
-    @property
-    def needs_learning(self) -> bool:
-        lesson, checked = self.lesson, int(self.checks.checked.sum())
-        return lesson is None or lesson.sources != self._sources() or lesson.round.is_over(checked)
-
-    @property
-    def needs_encoding(self) -> bool:
-        encoded, name = self._encoded, self.place.encoder
-        is_ready = encoded and encoded.name == name and encoded.basis.given is self._given
-        return bool(name) and not is_ready
-
-    def learning(self) -> Callable[[Progress], Lesson]:
-        """It learns from every check so far, unless the lesson already has."""
-        lesson = self.lesson
-        if (
-            lesson
-            and not self.needs_learning
-            and _labelling(self._edits) == _labelling(lesson.edits)
-        ):
-            return lambda _: lesson
-        return Homework(
-            self.checks,
-            self._memory.stored_trials(),
-            self._edits,
-            lesson.own_evidence if lesson else None,
-            self._encoded if self._encoded and self._encoded.name == self.place.encoder else None,
-            self.predictions(),
-            self._sources(),
-        )
-
-    def encoding(self) -> Callable[[Progress], Encoded]:
-        name, checks, old = self.place.encoder, self.checks, self._encoded
-
-        def encode(progress: Progress) -> Encoded:
-            if old is not None and old.name == name and old.basis.starts_like(checks):
-                return old._replace(basis=checks)
-            return Encoded(name, checks, encoder_knowledge(checks, name, progress))
-
-        return encode
-
-    def take(self, result: Lesson | Encoded) -> None:
-        if isinstance(result, Encoded):
-            self._encoded = result
-        else:
-            self.lesson = result
-
-    def saving_model(self, path: Path, encoder: str) -> Callable[[Progress], None]:
-        """A model of the layer as Apply would leave it."""
-        learn, place, seed = self.learning(), self.place, self.checks.seed
-
-        def save(progress: Progress) -> None:
-            plan = learn(progress.part(0, 0.2)).plan
-            edit = apply_fixes(plan.corpus, plan.corpus, plan.layer, *plan.outcome(place.unticked))
-            corpus, rest = edit.apply(plan.corpus), progress.part(0.2, 1)
-            save_model(model_of(corpus, plan.layer, encoder, seed, rest), path)
-
-        return save
-
-    def reporting(self, path: Path) -> Callable[[], None]:
-        return partial(write_report, self.corpus, self._given.name, self._edits, path)
-
-    def predictions(self) -> Probabilities | None:
-        if (layer := self._other_layer) is None:
-            return None
-        if self._predictions is None or self._predictions[0] is not layer:
-            self._predictions = layer, probabilities_of(self._project, self.corpus, layer)
-        return self._predictions[1]
-
-    def other_layers(self) -> list[str]:
-        """Those that could hold another model's predictions."""
-        kindred = self.corpus.layers_of(self._given.kind)
-        return [x.name for x in kindred if x.name != self._given.name and x.labelled.any()]
 
     def apply(self, plan: Plan, unticked: Iterable[GroupName]) -> int:
         """Carry out the plan as one step, and give the number of sentences that it changed."""
@@ -286,19 +185,17 @@ class Session:
         self._catch_up()
         return len(changed)
 
-    @property
-    def _other_layer(self) -> Layer | None:
-        name = self.place.other_layer
-        return self.corpus.layer(name) if name in self.other_layers() else None
+    def _differences(self, one: Column, other: Column) -> Differences:
+        """Between two labellings of one sentence."""
+        offsets = np.array([0, len(one)], dtype=np.int32)
+        return differing_stretches(one, other, offsets, self._given.kind)
+
+    def _standing(self) -> Standing:
+        return Standing(self.checks, self._edits, self.place)
 
     def _catch_up(self) -> None:
         if self.corpus is not self._project.corpora[self.corpus.name]:
             self.follow(self.corpus.name, self._given.name)
-
-    def _sources(self) -> tuple[object, ...]:
-        encoded = self._encoded if self.place.encoder else None
-        applied = [x for x in self._edits if isinstance(x, Relabelling) and x.author is Author.LOOP]
-        return self._given, encoded and encoded.basis, self._other_layer, applied
 
     def _required(self) -> int:
         if (sentence := self.sentence) is None:
@@ -306,10 +203,9 @@ class Session:
         return sentence
 
     def _trial(self) -> Trial | None:
-        """What was suggested, unless the sentence's words or first labels have since changed."""
-        shown = self.place.shown
-        start, stop = self.corpus.bounds(self._required())
-        return shown if shown is not None and len(shown.given) == stop - start else None
+        """What was suggested, unless the sentence's words or the layer's labels have changed."""
+        shown, (start, stop) = self.place.shown, self.corpus.bounds(self._required())
+        return shown if shown is not None and shown.fits(stop - start, self.checks.layer) else None
 
     def _finish(self, labels: Sequence[str]) -> None:
         if self._given.kind is Kind.TAGS and NO_TAG in labels:
@@ -326,8 +222,8 @@ class Session:
         """The suggestion is fixed here, so that it does not change under the user's eyes."""
         corpus, sentence_id = self.corpus, int(self.corpus.info.ids[sentence])
         trial = self._shown.get(sentence_id) if reason is None else None
-        if trial is None and self.lesson is not None:
-            trial = self.lesson.round.trial(corpus, sentence, was_asked=reason is not None)
+        if trial is None and (latest := self.learner.round) is not None:
+            trial = latest.trial(corpus, sentence, was_asked=reason is not None)
         self.change(sentence=sentence_id, reason=reason, shown=trial)
 
 
@@ -349,7 +245,3 @@ class Sessions:
 def _key(project: Project, name: str, layer: str) -> str:
     """It outlasts the renaming of the corpus or the layer."""
     return f"{project.id_of(name)} {layer_identity(layer, project.edits(name))}"
-
-
-def _labelling(edits: Sequence[Edit]) -> list[Edit]:
-    return [edit for edit in edits if not isinstance(edit, Marking)]

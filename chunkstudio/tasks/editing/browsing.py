@@ -63,7 +63,15 @@ def text_around(
 
     def texts(numbers: range) -> list[str]:
         near = (each for each in numbers if documents[each] == documents[sentence])
-        return [" ".join(corpus.words.strings(*corpus.bounds(each))) for each in near]
+        return [_as_written(corpus, each) for each in near]
 
     following = range(sentence + 1, min(sentence + 1 + after, len(corpus)))
     return texts(range(max(sentence - before, 0), sentence)), texts(following)
+
+
+def _as_written(corpus: Corpus, sentence: int) -> str:
+    """With the spacing and quotes of its document's text, if it has one."""
+    (start, stop), document = corpus.bounds(sentence), corpus.document_of(sentence)
+    if corpus.extents is None or document is None or not document.text:
+        return " ".join(corpus.words.strings(start, stop))
+    return " ".join(document.text[corpus.extents[start, 0] : corpus.extents[stop - 1, 1]].split())
