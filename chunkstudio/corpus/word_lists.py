@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -45,7 +46,10 @@ def _phrases(
     corpus: Corpus, entries: Sequence[Entry], match_case: bool
 ) -> Iterator[tuple[int, int, int]]:
     """Each match's length negated, its start and its entry's number."""
-    fold = str if match_case else str.casefold
+
+    def fold(word: str) -> str:
+        return normalize("NFC", word if match_case else word.casefold())
+
     words = corpus.words.map(fold)
     numbers: dict[tuple[int, ...], int] = {}
     for number, (what, _) in enumerate(entries):

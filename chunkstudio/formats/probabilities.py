@@ -18,7 +18,7 @@ from chunkstudio.formats.roles import plain_name
 from chunkstudio.formats.suffixes import plain_suffix
 from chunkstudio.formats.tables.cells import parse_number
 from chunkstudio.formats.tables.delimited import FaultyRow
-from chunkstudio.formats.tables.records import check_distinct, find_sheet
+from chunkstudio.formats.tables.records import check_distinct, find_table
 from chunkstudio.formats.text_files import InputFile, load_file, naming
 
 _WORDS = ("word", "words", "form", "text", "token", "tokens")
@@ -26,9 +26,12 @@ _CHOICES = ("prediction", "predicted", "predictedlabel", "pred", "label", "tag")
 _CONFIDENCES = ("probability", "prob", "confidence", "score")
 _KEYS = ("probabilities", "probs", "pred_probs")
 _NAME_KEYS = ("label_names", "classes")
-_NO_LABELS = re.compile(r"((sent|sentence|token|word|doc|document)(id)?|id|index|unnamed\d*)")
+_NO_LABELS = re.compile(
+    r"((sent|sentence|token|word|doc|document)(id)?|id|index|start|end|unnamed\d*)"
+)
 _PREFIXED = re.compile(r"(?:p|prob|probability)(?:[_: ](.+)|\((.+)\))", re.IGNORECASE)
 _NUMBER = re.compile(r"-?[\d.,]+(e[-+]?\d+)?%?", re.IGNORECASE)
+_ROWS_JUDGED = 50
 _SLACK = 0.05
 
 
@@ -54,7 +57,7 @@ def read_probabilities(path: Path | str, options: ReadOptions) -> Scored | None:
 
 def _of_table(file: InputFile) -> Scored | None:
     """A column for each label, or one for the label and one for its probability."""
-    sheet = find_sheet(file, lambda row: len(row) > 2 and any(plain_name(x) in _WORDS for x in row))
+    sheet = find_table(file, lambda row: len(row) > 2 and any(plain_name(x) in _WORDS for x in row))
     rows = [(line, cells) for line, cells in sheet.rows if cells] if sheet else []
     if sheet is None or not rows:
         return None
@@ -67,7 +70,7 @@ def _of_table(file: InputFile) -> Scored | None:
         place: next(filter(None, match.groups())) if (match := _PREFIXED.fullmatch(x)) else x
         for place, x in enumerate(sheet.header)
         if x and place not in (word, choice, confidence) and not _NO_LABELS.fullmatch(names[place])
-        if _NUMBER.fullmatch(rows[0][1][place])
+        if any(_NUMBER.fullmatch(cells[place]) for _, cells in rows[:_ROWS_JUDGED])
     }
     if word is None or (len(labels) < 2 and (choice is None or confidence is None)):
         return None

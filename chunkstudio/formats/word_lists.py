@@ -14,7 +14,7 @@ from chunkstudio.formats.records.json_file import records
 from chunkstudio.formats.roles import plain_name
 from chunkstudio.formats.suffixes import plain_suffix
 from chunkstudio.formats.tables.delimited import FaultyRow
-from chunkstudio.formats.tables.records import find_sheet
+from chunkstudio.formats.tables.records import find_table
 from chunkstudio.formats.text_files import InputFile, load_file, naming
 
 _PHRASES = ("phrase", "pattern", "term", "word", "words", "text", "name", "entity")
@@ -58,7 +58,7 @@ def _of_table(file: InputFile, *, must: bool) -> list[str] | None:
         )
         return [place for place in found if place >= 0]
 
-    if (sheet := find_sheet(file, lambda row: len(columns(row)) == 2)) is None:
+    if (sheet := find_table(file, lambda row: len(columns(row)) == 2)) is None:
         if must:
             raise InputError("a table of phrases needs a header with the columns phrase and label.")
         return None
@@ -68,7 +68,11 @@ def _of_table(file: InputFile, *, must: bool) -> list[str] | None:
             raise cells.fault
         if cells and not (cells[phrase].strip() and cells[label].strip()):
             raise InputError("the row needs both a phrase and a label.", line=line)
-        lines += [f"{' '.join(cells[phrase].split())}\t{cells[label].strip()}"] if cells else []
+        lines += (
+            [f"{' '.join(cells[phrase].split())}\t{' '.join(cells[label].split())}"]
+            if cells
+            else []
+        )
     return lines
 
 
@@ -80,6 +84,7 @@ def _of_patterns(file: InputFile) -> Iterator[str]:
         with at_line(file.path or "", record.line):
             if not isinstance(label, str) or not pattern or not isinstance(pattern, str | list):
                 raise ChunkStudioError("a record needs a label and a pattern.")
+            label = " ".join(label.split())
             if isinstance(pattern, str):
                 yield f"{' '.join(pattern.split())}\t{label}"
             else:

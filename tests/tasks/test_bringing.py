@@ -53,7 +53,8 @@ def test_checked_sentences_settled_words_and_other_labels_are_spared():
     ("name", "content"),
     [
         ("LOC.txt", "\ufeffNew York\r\n\r\n"),
-        ("places.txt", "New York\tLOC\n"),
+        ("places.txt", "Paris\nNew York = LOC\n"),
+        ("places.tsv", "```\nphrase\tlabel\nNew York\tLOC\n```\n"),
         ("places.csv", "My places\n\nLabel;Phrase\nLOC; New  York\n;\n"),
         ("p.jsonl", '{"label": "LOC", "pattern": "New York"}'),
         (
@@ -125,6 +126,7 @@ def test_labels_alone_are_taken_from_beside_the_gold_ones(tmp_path):
         ("word,O,B-PER\nAnn,1,0\n", "it has 1 tokens, and small has 2"),
         ("word,O,B-PER\nAnn,1,0\nran,2.5,1\n", "p.csv:3: .* sum to 3.5"),
         ("word,O,B-PER\nAnn,-1.5,2\nran,1,0\n", "p.csv:2: O must be a number"),
+        ("word,O,B-PER,B-LOC\nAnn,1,0,NA\nran,1,0,0\n", "p.csv:2: B-LOC must be a number"),
         ("word,O,B-NP\nAnn,1,0\nran,1,0\n", "such as NP, are none of those"),
         ("word,LABEL_0,LABEL_1\nAnn,1,0\nran,1,0\n", "'LABEL_0' is not IOB2"),
     ],

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
@@ -31,6 +30,7 @@ __all__ = [
     "check_distinct",
     "delimited_text",
     "find_sheet",
+    "find_table",
     "read_records",
     "write_records",
 ]
@@ -71,10 +71,9 @@ def read_records(
     wanted = {plain_name(name): name.lower() for name in required}
     with naming(path):
         file = load_file(path, encoding)
-        find = partial(find_sheet, is_header=lambda row: wanted.keys() <= set(map(plain_name, row)))
-        if any(find(each.inside) for each in find_fences(file)):
-            file = sole_fence(find_fences(file)).in_place
-        if (table := find(file)) is None:
+        if (
+            table := find_table(file, lambda row: wanted.keys() <= set(map(plain_name, row)))
+        ) is None:
             raise _no_header(file, wanted)
         names = [wanted.get(plain_name(name), name.lower()) for name in table.header]
         check_distinct(names, wanted.values())
@@ -101,6 +100,13 @@ def write_records(
         write_file(path, workbook_bytes(table))
     else:
         write_file(path, encode(delimited_text(table, "\t" if suffix == ".tsv" else ",")))
+
+
+def find_table(file: InputFile, is_header: Callable[[Sequence[str]], bool]) -> Sheet | None:
+    """As `find_sheet`, in a file that may have been pasted from a chat with its code fence."""
+    if any(find_sheet(each.inside, is_header) for each in find_fences(file)):
+        file = sole_fence(find_fences(file)).in_place
+    return find_sheet(file, is_header)
 
 
 def find_sheet(

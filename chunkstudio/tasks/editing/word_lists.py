@@ -35,12 +35,15 @@ class ListPreview:
     sentences: Ints
 
 
-def list_in_file(path: Path | str, label: str = "") -> str:
-    """The file as lines to edit. Phrases with no label get this one, or else the file's name."""
-    label = label.strip() or "_".join(Path(path).stem.split())
+def list_in_file(path: Path | str) -> str:
+    """The file as lines to edit. Phrases with no label get the file's name."""
+    label = "_".join(Path(path).stem.split())
     lines = read_word_list(path).splitlines()
-    has_labels = all(_parted(line)[1] for line in lines)
-    return "".join(f"{x}\n" if has_labels or "\t" in x else f"{x}\t{label}\n" for x in lines)
+    # In a list of bare phrases, one such as E=mc2 has no label.
+    signs = ("\t", "=" if all("=" in line for line in lines) else " = ")
+    return "".join(
+        f"{x}\n" if any(map(x.__contains__, signs)) else f"{x}\t{label}\n" for x in lines
+    )
 
 
 def parse_list(text: str, kind: Kind, layer: str, *, match_case: bool) -> list[Entry]:
