@@ -1,6 +1,9 @@
 """What checking 3,000 tokens does to a whole corpus, beside fixing Review's likeliest sentences."""
 
+import os
+import subprocess
 import sys
+import tempfile
 import time
 from dataclasses import replace
 from statistics import fmean
@@ -11,8 +14,10 @@ import chunkstudio as cs
 from benchmarks.encoder import ENCODER, entities
 from benchmarks.harness import data_path, peak_megabytes, report, timed
 from benchmarks.review import labelled_in_part_by_baseline
+from benchmarks.workloads import open_window
 from chunkstudio.annotation.checking.estimate import error_rate
 from chunkstudio.annotation.checking.loop import Loop, all_evidence, first_checks
+from chunkstudio.base.folders import HOME_VARIABLE, cache_folder
 from chunkstudio.base.progress import SILENT
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import Status
@@ -141,8 +146,14 @@ def estimates(trials=1000):
 
 def window(copies=1):
     """A user who answers at once, and so never leaves the learning time to finish."""
-    from benchmarks.workloads import open_window
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    os.environ.setdefault("NUMBA_CACHE_DIR", str(cache_folder() / "kernels"))
+    with tempfile.TemporaryDirectory() as home:
+        os.environ[HOME_VARIABLE] = home
+        in_the_window(copies)
 
+
+def in_the_window(copies):
     corpus, gold = (Corpus.concatenate([entities(x)] * copies, x) for x in ("crowd", "clean"))
     title, answers = f"{corpus.token_count:,} tokens", gold.labels("chunk")
     main, user = open_window()
@@ -179,7 +190,6 @@ def window(copies=1):
     )
     report(f"{title}: Apply", timed(lambda: user.click("Apply") or until_learnt())[1], "s")
     report(f"{title}: peak memory", peak_megabytes(), "MB")
-    user.studio.project.discard()
     main.close()
 
 
@@ -190,10 +200,14 @@ def million():
 PARTS = {each.__name__: each for each in (real, encoder, other, estimates, window, million)}
 
 
-def main():
-    for part in sys.argv[1:] or PARTS:
-        PARTS[part]()
+def main(parts):
+    """Each of several parts has a process of its own, so that its memory is its own."""
+    if len(parts) == 1:
+        PARTS[parts[0]]()
+        return
+    for part in parts or PARTS:
+        subprocess.run([sys.executable, "-m", "benchmarks.annotate", part], check=True)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

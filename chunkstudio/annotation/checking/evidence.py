@@ -27,6 +27,8 @@ _TOPIC_WIDTH, _PASSAGE_SENTENCES = 48, 2
 _SHAPES, _POS_TAGS = 12, 24
 # More labels than this are squeezed, so that the network's input does not grow with them.
 _LABEL_WIDTH = 32
+# Models of the given labels learn from a sample of a larger corpus, so that suggestions come soon.
+_MOST_TAUGHT_TOKENS = 200_000
 _ENCODER_SIZE = 0.5
 _HERE, _AROUND = (0,), (-1, 0, 1)
 
@@ -150,24 +152,25 @@ def read_clues(clues: Sequence[Clue], corpus: Corpus, tokens: Integers) -> Float
 def _of_a_model(checks: Checks, encoder: str, progress: Progress) -> Knowledge:
     """A model of the given labels, which never saw the sentence that it judges."""
     given = checks.given
-    if given.labelled.sum() < opinions.FOLDS:
-        return Knowledge()
     corpus = checks.corpus.with_layer(given)
-    training = Training(corpus, given.name)
-    is_whole = bool(given.labelled.all())
-    own = progress.part(0, 1 if is_whole else 0.7)
+    shuffled = generator("teachers").permutation(np.flatnonzero(given.labelled))
+    is_taught = np.isin(np.arange(len(corpus)), corpus.batches(shuffled, _MOST_TAUGHT_TOKENS)[0])
+    if is_taught.sum() < opinions.FOLDS:
+        return Knowledge()
+    training = Training(corpus.select(np.flatnonzero(is_taught)), given.name)
+    own = progress.part(0, 1 if is_taught.all() else 0.6)
     if encoder:
         found = opinions.encoder_opinion(training, encoder, own)
     else:
         found = opinions.unseen_opinion(training, own)
-    if is_whole:
+    if is_taught.all():
         return model_knowledge(found)
-    rest = corpus.select(np.flatnonzero(~given.labelled))
-    guessed = opinions.opinion_of(rest, training, encoder, progress.part(0.7, 1))
+    rest = corpus.select(np.flatnonzero(~is_taught))
+    guessed = opinions.opinion_of(rest, training, encoder, progress.part(0.6, 1))
     labels = found.labels.including(guessed.labels)
     shares = np.empty((corpus.token_count, len(labels)), dtype=np.float32)
-    has_label = corpus.labelled_tokens(given.name)
-    shares[has_label], shares[~has_label] = found.over(labels), guessed.over(labels)
+    taught = np.repeat(is_taught, corpus.lengths)
+    shares[taught], shares[~taught] = found.over(labels), guessed.over(labels)
     return model_knowledge(Probabilities(labels, shares))
 
 
