@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from chunkstudio.annotation.checking.checks import as_given
 from chunkstudio.base.arrays import Codes, Integers, Ints, Longs, Mask
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus, offsets_from_lengths
@@ -119,6 +120,7 @@ class _Walk:
     """Goes back through the edits, and keeps track of where each token of the past is today."""
 
     def __init__(self, corpus: Corpus, layer: Layer) -> None:
+        self._corpus = corpus
         # None once the walk is past the layer's addition.
         self._name: str | None = layer.name
         self._offsets, self._places = corpus.offsets, np.arange(corpus.token_count, dtype=np.int32)
@@ -139,9 +141,7 @@ class _Walk:
                 self._addition(edit.new)
 
     def provenance(self) -> Provenance:
-        given = self._given.layer()
-        # What a sentence had before it was checked elsewhere is not known.
-        given.statuses[given.statuses == Status.CHECKED] = Status.UNLABELLED
+        given = as_given(self._given.layer(), self._corpus)
         original, retypings = self._original.layer(), self._retypings[::-1]
         return Provenance(original, given, self._authors, self._settled, retypings)
 

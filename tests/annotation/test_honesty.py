@@ -55,7 +55,10 @@ def test_changes_that_are_as_often_wrong_as_right_are_seldom_allowed():
 
 @pytest.mark.parametrize(("was_asked", "weight"), [(True, 1), (False, 0)])
 def test_wins_do_not_count_where_the_user_picks_wrong_sentences_alone(was_asked, weight):
-    corpus = Corpus.from_sentences([Sentence([f"w{n}", "x"], None, ["O", "O"]) for n in range(3)])
+    corpus = Corpus.from_sentences(
+        [Sentence([f"w{n}", "x"], None, ["O", "O"]) for n in range(2)]
+        + [Sentence(["y", "z"], None, ["B-A", "B-B"])]
+    )
     trial = Trial(5, was_asked, ("O", "O"), ("B-A", "B-B"), (3.0, 1.0))
     checks = Checks(corpus, corpus.layer("chunk"), dict.fromkeys([1, 2], trial))
     found = Trials(checked(checks, Column.from_strings(["B-A", "O"] * 3), [0, 1])).record()

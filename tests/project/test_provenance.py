@@ -88,7 +88,7 @@ def test_a_deleted_span_does_not_come_back_on_prelabelling(project, by_hand):
         edit(project, relabel, "chunk", [2], ["O"], "Accept a suggestion")
     guesses = TEXT.with_labels("chunk", [["B-A", "B-C"]] * 3)
     prediction = Prediction(project.corpora["typed"], guesses, "chunk", "crf")
-    project.apply("typed", prediction.edit(project, Status.GIVEN))
+    project.apply("typed", prediction.edit(prediction.before, Status.GIVEN, project.edits("typed")))
     labels = project.corpora["typed"].labels("chunk")
     assert labels == [["B-A", "B-C"], ["O", "O" if by_hand else "B-C"], ["B-A", "B-C"]]
 

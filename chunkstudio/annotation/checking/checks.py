@@ -1,7 +1,7 @@
 """All that the loop knows at one moment: the labels as they came, and those that were checked."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -81,3 +81,13 @@ class Checks:
             and np.array_equal(self.given.labelled, other.given.labelled)
             and self.given.column == other.given.column
         )
+
+
+def as_given(layer: Layer, corpus: Corpus) -> Layer:
+    """The layer with its checked sentences unlabelled, as what they had before is not known."""
+    checked = layer.statuses == Status.CHECKED
+    if not checked.any():
+        return layer
+    column = layer.column.with_strings(np.repeat(checked, corpus.lengths), [layer.kind.blank])
+    statuses = np.where(checked, np.uint8(Status.UNLABELLED), layer.statuses)
+    return replace(layer, column=column, statuses=statuses)

@@ -4,9 +4,7 @@ import operator
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
-from chunkstudio.annotation.checking.checks import Checks
+from chunkstudio.annotation.checking.checks import Checks, as_given
 from chunkstudio.annotation.checking.choosing import DEFAULT_STRATEGY
 from chunkstudio.annotation.checking.estimate import Estimate, error_rate
 from chunkstudio.annotation.checking.evidence import (
@@ -27,10 +25,7 @@ from chunkstudio.models.trained import TrainedModel
 
 
 def first_checks(corpus: Corpus, layer: str, seed: int) -> Checks:
-    """What a sentence that is already checked had before is not known."""
-    own = corpus.layer(corpus.layer(layer).name)
-    statuses = np.where(own.statuses == Status.CHECKED, np.uint8(Status.UNLABELLED), own.statuses)
-    return Checks(corpus, replace(own, statuses=statuses), seed=seed)
+    return Checks(corpus, as_given(corpus.layer(corpus.layer(layer).name), corpus), seed=seed)
 
 
 def all_evidence(

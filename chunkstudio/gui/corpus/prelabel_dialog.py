@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QRadioButton
 
+from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import Status
 from chunkstudio.gui.corpus.editor import Editor
@@ -148,7 +149,8 @@ def _take(
         if up_to is None:
             compare(studio.project.add_corpus(prediction.as_copy()), layer)
             return
-        edit, corpus = prediction.edit(studio.project, up_to), studio.project.corpora[name]
-        editor.apply(name, edit)
+        if (corpus := studio.project.corpora.get(name)) is None:
+            raise ChunkStudioError(f"{name} was renamed or removed while the model ran.")
+        editor.apply(name, prediction.edit(corpus, up_to, studio.project.edits(name)))
         changed = prelabelling.labels_changed(corpus, studio.project.corpora[name], layer)
         studio.inform(f"Labels changed in {layer} by {prediction.model}: {changed:,}.")

@@ -1,6 +1,6 @@
 """Giving a corpus that is still being labelled a model's labels to start from."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,7 +16,6 @@ from chunkstudio.models.storage import load_model
 from chunkstudio.models.trained import TrainedModel, train_model
 from chunkstudio.project.editing.prelabelling import prelabel
 from chunkstudio.project.edits import Edit
-from chunkstudio.project.project import Project
 from chunkstudio.project.provenance import settled_tokens
 
 DEFAULT_MODEL = "crf"
@@ -41,10 +40,9 @@ class Prediction:
     def as_copy(self) -> Corpus:
         return self.labelled.renamed(f"{self.before.name}, by {self.model}")
 
-    def edit(self, project: Project, up_to: Status) -> Edit:
-        if (corpus := project.corpora.get(name := self.before.name)) is None:
-            raise ChunkStudioError(f"{name} was renamed or removed while the model ran.")
-        settled = settled_tokens(corpus, self.layer, project.edits(name))
+    def edit(self, corpus: Corpus, up_to: Status, edits: Sequence[Edit] = ()) -> Edit:
+        """It spares the labels that the user has decided on in the corpus's `edits`."""
+        settled = settled_tokens(corpus, self.layer, edits)
         predicted = self.labelled.layer(self.layer)
         return prelabel(corpus, self.before, predicted, self.model, up_to, settled)
 
