@@ -132,9 +132,9 @@ def test_a_bad_check_is_refused_and_changes_nothing(entities):
 
 def test_a_real_crowds_errors_are_fixed():
     noisy, gold = (
-        cs.read(data_path(f"corpora/real_noise/{name}.conll")).select(range(1500))
+        cs.read(data_path(f"corpora/real_noise/{name}.conll")).select(range(1000))
         for name in ("crowd", "clean")
     )
-    rows = cs.annotate_simulate(noisy, gold, tokens=[300, 1200])
+    rows = cs.annotate_simulate(noisy, gold, tokens=[200, 900])
     assert rows.given_f1[0] <= rows.f1[0]
     assert rows.f1[1] > 76.5

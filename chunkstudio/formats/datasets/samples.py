@@ -1,6 +1,7 @@
 """The small model-labelled corpora that come with the program, so that it works offline."""
 
 from dataclasses import replace
+from functools import cache
 
 from chunkstudio.base.resources import resource_path
 from chunkstudio.corpus.corpus import Corpus
@@ -11,10 +12,7 @@ SAMPLE_NAMES = ("Sample train", "Sample test", "Sample dialogue")
 
 def sample_corpora() -> list[Corpus]:
     """The news sample, with every fifth sentence held out as a test set, and the dialogue."""
-    news, dialogue = (
-        read_corpus(resource_path("samples", name), ReadOptions("conll"))
-        for name in ("news.conll", "dialogue.conll")
-    )
+    news, dialogue = _sample("news.conll"), _sample("dialogue.conll")
     # No file holds just one part, so a command could not name it.
     news = replace(news, source=None, origins=None)
     train = news.select([n for n in range(len(news)) if n % 5 != 4])
@@ -24,5 +22,9 @@ def sample_corpora() -> list[Corpus]:
 
 def entity_sample() -> Corpus:
     """Names in news, with the kinds of errors that labellers really make."""
-    path = resource_path("samples", "entities.conll")
-    return read_corpus(path, ReadOptions("conll")).renamed("Sample entities")
+    return _sample("entities.conll").renamed("Sample entities")
+
+
+@cache
+def _sample(name: str) -> Corpus:
+    return read_corpus(resource_path("samples", name), ReadOptions("conll"))
