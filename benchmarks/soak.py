@@ -26,6 +26,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
     QFileDialog,
+    QMenu,
     QTabBar,
 )
 
@@ -142,7 +143,9 @@ class Monkey:
             QTest.keyClick(box, self.random.choice([Qt.Key.Key_Up, Qt.Key.Key_Down]))
 
     def use_menu(self):
-        actions = [each for each in self.user.workspace.menu.actions() if each.isEnabled()]
+        menu = self.user.workspace.menu
+        menus = [menu, *(each for each in menu.children() if isinstance(each, QMenu))]
+        actions = [x for each in menus for x in each.actions() if x.isEnabled()]
         if actions and self.user.front is self.user.window:
             self.random.choice(actions).trigger()
 

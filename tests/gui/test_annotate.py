@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMessageBox
 
 import chunkstudio as cs
 from chunkstudio.corpus.spans import sentence_spans
@@ -157,3 +158,18 @@ def test_predictions_become_a_layer_and_gold_can_be_simulated(user, started, ent
     user.click("Simulate")
     user.wait()
     assert [point.x for point in dialog.plot.figure.curves[0].points] == [0, 20]
+
+
+def test_a_projects_encoder_is_asked_about_once_the_window_is_up(user, started, launch, hub):
+    started.runner.session.change(encoder="owls/elsewhere")
+    user.window.close()
+
+    def decline(box):
+        assert box.parentWidget().isVisible()
+        box.reject()
+
+    with user.answering(decline, QMessageBox):
+        user = launch()
+    user.press("Return")
+    assert "The encoder is not in use" in user.workspace.activity.text()
+    assert hub.requests == []

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.encoder_picker import may_use_encoder
@@ -25,6 +25,8 @@ class Runner(QObject):
         self._learner: Session | None = None
         # The session and encoder last tried. If that failed or was cancelled, it stays so.
         self._tried: tuple[Session, str] | None = None
+        self._encoding_due = QTimer(self, singleShot=True, interval=0)
+        self._encoding_due.timeout.connect(self._start_encoding)
 
     @property
     def session(self) -> Session | None:
@@ -42,7 +44,7 @@ class Runner(QObject):
 
     @property
     def activity(self) -> str:
-        if self.studio.jobs.is_running(_ENCODING):
+        if self.studio.jobs.is_running(_ENCODING) or self._encoding_due.isActive():
             return "Going on without the encoder until its vectors are ready."
         if self._tried is not None and self._tried[0] is self.session:
             return "The encoder is not in use. To try again, pick None and then it."
@@ -94,13 +96,21 @@ class Runner(QObject):
         )
 
     def _encode(self, session: Session) -> None:
+        self._tried = (session, session.place.encoder) if session.learner.needs_encoding else None
+        if self._tried is not None:
+            # It may ask a question, and Qt crashes if that happens while a window is being shown.
+            self._encoding_due.start()
+
+    def _start_encoding(self) -> None:
         def take(encoded: Encoded) -> None:
             session.learner.take(encoded)
             self._tried = None
             self.keep_up()
 
-        self._tried = (session, session.place.encoder) if session.learner.needs_encoding else None
-        with self.studio.reporting():
-            if self._tried and may_use_encoder(self.studio.window, session.place.encoder):
-                work, ended = session.learner.encoding(), self.changed.emit
-                self.studio.jobs.start(_ENCODING, "Encoding", work, take, on_ended=ended)
+        if self._tried is None or (session := self._tried[0]) is not self.session:
+            self._tried = None
+            return
+        if may_use_encoder(self.studio.window, session.place.encoder):
+            work, ended = session.learner.encoding(), self.changed.emit
+            self.studio.jobs.start(_ENCODING, "Encoding", work, take, on_ended=ended)
+        self.changed.emit()
