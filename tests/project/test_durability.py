@@ -40,7 +40,9 @@ def test_what_had_shown_survives_a_kill(tmp_path, seed):
         time.sleep(moment.uniform(0, 0.02))
         writer.kill()
         lines += writer.stdout.readlines()
-    shown, _, path = [line for line in lines if line.endswith("\n")][-1].strip().partition(" ")
+    # Unbuffered output comes in pieces, and a line that the kill cut short never showed.
+    lines = [line for line in lines if line.endswith("\n")]
+    shown, _, path = lines[-1].strip().partition(" ")
     project = Project.open(path) if path else recover_unsaved()[0]
     files = [Project.open(each) for each in tmp_path.glob("?.chunkstudio") if str(each) != path]
     # A kill just after the first save finds the work in its new file.
