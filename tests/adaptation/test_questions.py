@@ -150,17 +150,18 @@ def test_a_source_of_one_tag_works():
 
 
 def test_from_the_wall_street_journal_to_switchboard():
+    """From a quarter of the source. `benchmarks.tagging` has the goals for all of it."""
     wsj, pool, test = (
         read_columns(data_path(f"corpora/tagging/{name}.conll"))
         for name in ("wsj.pos", "swbd.pool", "swbd.test")
     )
-    adapter = Adapter(Domains.of(wsj.select(range(len(wsj) - 600)), pool, test))
+    adapter = Adapter(Domains.of(wsj.select(range(0, len(wsj) - 600, 4)), pool, test))
     held_out = replace(adapter.domains, test=wsj.select(range(len(wsj) - 600, len(wsj))))
     at_home = Adapter(held_out, taggers=adapter.taggers).apply({}).scores
-    assert min(scores.accuracy for scores in at_home.values()) >= 96.2
-    assert min(scores.accuracy for scores in adapter.apply({}).scores.values()) >= 88.2
-    assert accuracies(simulate(adapter, "suffix", [74]), "tnt")[0] >= 92.5
+    assert min(scores.accuracy for scores in at_home.values()) >= 95.1
+    assert min(scores.accuracy for scores in adapter.apply({}).scores.values()) >= 86.9
+    assert accuracies(simulate(adapter, "suffix", [74]), "tnt")[0] >= 92.0
     curve = accuracies(simulate(adapter, "impact", [10, 25, 74, 200, 500]))
-    assert curve[0] >= 93.9
-    assert curve[2] >= 94.7
+    assert curve[0] >= 93.1
+    assert curve[2] >= 93.9
     assert curve == sorted(curve)
