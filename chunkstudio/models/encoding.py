@@ -41,6 +41,12 @@ def stored(name: str, fields: str) -> Callable[[Class], Class]:
 stored("corpus.Column", "ids vocabulary")(Column)
 
 
+def stored_fields(value: object) -> dict[str, object]:
+    """What a file holds of the value, by name. That is nothing unless its class is `stored`."""
+    entry = _BY_CLASS.get(type(value))
+    return {field: getattr(value, field) for field in entry.fields} if entry else {}
+
+
 def encode(value: object, arrays: list[NDArray[Any]]) -> Any:
     """The value as JSON. Its arrays are appended to `arrays`, and named by their place there."""
     if isinstance(value, np.ndarray):
@@ -56,7 +62,7 @@ def encode(value: object, arrays: list[NDArray[Any]]) -> Any:
         return value
     if (entry := _BY_CLASS.get(type(value))) is None:
         raise TypeError(f"{type(value).__name__} is not marked as stored.")
-    fields = {field: encode(getattr(value, field), arrays) for field in entry.fields}
+    fields = {field: encode(part, arrays) for field, part in stored_fields(value).items()}
     return {"class": entry.name, "fields": fields}
 
 

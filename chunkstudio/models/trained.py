@@ -1,14 +1,12 @@
 """A model together with what it was trained to do."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import CHUNK, Kind, Status, layer_title
-from chunkstudio.models.crf.robust import Robust
-from chunkstudio.models.encoder.model import WithEncoder
 from chunkstudio.models.encoder.source import Encoder
+from chunkstudio.models.parts import parts_of, with_parts
 from chunkstudio.models.protocol import Model, Training
 from chunkstudio.models.registry import ModelSpec
 
@@ -33,21 +31,12 @@ class TrainedModel:
 
     @property
     def encoder(self) -> Encoder | None:
-        inner = self.model.crf if isinstance(self.model, Robust) else self.model
-        return inner.head.encoder if isinstance(inner, WithEncoder) else None
+        return next(parts_of(self.model, Encoder), None)
 
     def with_encoder_from(self, name: str, progress: Progress = SILENT) -> "TrainedModel":
         """The model with its encoder, if it has one, from a source that the user names."""
-
-        def moved(model: Model) -> Any:
-            if isinstance(model, Robust):
-                return replace(model, crf=moved(model.crf))
-            if not isinstance(model, WithEncoder):
-                return model
-            encoder = model.head.encoder.from_source(name, progress)
-            return replace(model, head=replace(model.head, encoder=encoder))
-
-        return replace(self, model=moved(self.model))
+        moved = with_parts(self.model, Encoder, lambda old: old.from_source(name, progress))
+        return replace(self, model=moved)
 
 
 def train_model(
