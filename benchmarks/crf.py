@@ -9,7 +9,8 @@ from benchmarks.harness import data_path, peak_megabytes, report, timed
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.formats.reading import read_corpus
-from chunkstudio.models.crf.features import NO_ROW
+from chunkstudio.models.crf.features import NO_ROW, Features
+from chunkstudio.models.parts import parts_of
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.registry import ModelSpec
 from chunkstudio.scoring.spans import score_labels
@@ -57,8 +58,9 @@ def main():
     report("Ten times the data: time", tenfold_seconds / seconds, "×", at_most=12)
     report("Ten times the data: peak memory", peak_megabytes() / megabytes, "×", at_most=10)
 
+    (features,) = parts_of(model, Features)
     for name, (algorithm, parameters, goal) in PEERS.items():
-        labels, peer_seconds = run_crfsuite(algorithm, parameters, model.features, train, test)
+        labels, peer_seconds = run_crfsuite(algorithm, parameters, features, train, test)
         report(f"CRFsuite {name}: training", peer_seconds, "s")
         report(
             f"CRFsuite {name}: F", score_labels(test.chunks, labels, test.offsets).f1, at_most=f1

@@ -13,12 +13,10 @@ from chunkstudio.corpus.sampling import sample_corpus, split_corpus
 from chunkstudio.corpus.spans import opening, repaired, split_label
 from chunkstudio.experiments.corpora import Corpora
 from chunkstudio.experiments.runs import Run
+from chunkstudio.models.crf.interjections import INTERJECTION_SPAN, INTERJECTION_TAGS
 from chunkstudio.noise.noisy import NoiseSettings
 from chunkstudio.noise.pairing import OTHER_LABELS
 from chunkstudio.noise.registry import NO_NOISE, apply_noise
-
-_INTERJECTION_SPAN = "INTJ"
-_INTERJECTION_TAGS = ("UH", "INTJ")
 
 
 class Split(NamedTuple):
@@ -101,10 +99,10 @@ class Splits:
 def without_interjections(corpus: Corpus, layer: str) -> Corpus:
     """The corpus without the words that the layer, or their POS tags, mark as interjections."""
     labels, kind = corpus.column(layer), corpus.layer(layer).kind
-    marks = (_INTERJECTION_SPAN,) if kind is Kind.SPANS else _INTERJECTION_TAGS
+    marks = (INTERJECTION_SPAN,) if kind is Kind.SPANS else INTERJECTION_TAGS
     dropped = labels.where(lambda label: kind.label_name(label) in marks)
     if corpus.pos is not None:
-        dropped |= corpus.pos.where(_INTERJECTION_TAGS.__contains__)
+        dropped |= corpus.pos.where(INTERJECTION_TAGS.__contains__)
     if dropped.all():
         raise ChunkStudioError(f"{corpus.name} has nothing but interjections.")
     if kind is Kind.TAGS:

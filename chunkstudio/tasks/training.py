@@ -5,6 +5,7 @@ from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import CHUNK, POS, Kind, layer_title
 from chunkstudio.formats.datasets.samples import sample_corpora
 from chunkstudio.models.crf.robust import Robust
+from chunkstudio.models.parts import parts_of
 from chunkstudio.models.registry import MODEL_NAMES, ModelSpec
 from chunkstudio.models.trained import TrainedModel, train_model
 from chunkstudio.tasks.choosing_layers import labelled_layer
@@ -38,8 +39,7 @@ def training_report(trained: TrainedModel, corpus: Corpus) -> list[str]:
     ]
     if left_out:
         lines.append(f"Unlabelled sentences left out: {left_out:,} of {len(corpus):,}.")
-    if isinstance(trained.model, Robust):
-        lines.append(trained.model.findings())
+    lines.extend(robust.findings() for robust in parts_of(trained.model, Robust))
     return lines
 
 

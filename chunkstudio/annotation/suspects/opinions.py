@@ -17,10 +17,12 @@ from chunkstudio.models.sequences import Grammar
 
 FOLDS = 5
 
+# A rule is no opinion: it would be certain against any rare interjection's given label.
+_NO_RULE = "skip_interjections=no"
 # All are trained briefly and gently: the longer a model learns, the more errors it takes for rules.
-_HELD_OUT = ModelSpec("crf", "epochs=4,dropout=0.4,margin=0,damping=1")
-_DAMPED = ModelSpec("crf", "epochs=3,dropout=0.4,margin=0,damping=10,rate=0.07")
-_SHAPES = ModelSpec("crf", "epochs=2,dropout=0.4,margin=0,damping=10,rate=0.05")
+_HELD_OUT = ModelSpec("crf", f"epochs=4,dropout=0.4,margin=0,damping=1,{_NO_RULE}")
+_DAMPED = ModelSpec("crf", f"epochs=3,dropout=0.4,margin=0,damping=10,rate=0.07,{_NO_RULE}")
+_SHAPES = ModelSpec("crf", f"epochs=2,dropout=0.4,margin=0,damping=10,rate=0.05,{_NO_RULE}")
 _ENCODER_SETTINGS = {"epochs": 1, "rate": 0.0015, "dropout": 0.35, "smoothing": 0.0}
 _LONGEST_RUN = 20
 # More rounds fit random slips better, and start to explain systematic errors away.

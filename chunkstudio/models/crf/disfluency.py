@@ -18,9 +18,10 @@ from chunkstudio.models.encoding import stored
 from chunkstudio.models.protocol import Training
 
 FLUENT = -1
+NO_NEIGHBOUR = -1
 
 # Less evidence than this proves nothing, and so few tokens do no harm.
-_LEAST_COUNT = 30
+LEAST_COUNT = 30
 _LEAST_SHARE = 0.005
 # Neighbours are judged by POS tag, or else by word, with all but the commonest as one class.
 _CLASSES = 100
@@ -86,7 +87,7 @@ def find_disfluencies(training: Training, progress: Progress) -> Disfluencies:
     if training.kind is Kind.TAGS:
         tags = training.labels
     classes = _commonest_classes(tags.compact())
-    candidates = np.flatnonzero(words.counts() >= max(_LEAST_COUNT, _LEAST_SHARE * len(words)))
+    candidates = np.flatnonzero(words.counts() >= max(LEAST_COUNT, _LEAST_SHARE * len(words)))
     fillers = Vocabulary(
         words.vocabulary[word]
         for word in progress.each(candidates.tolist())
@@ -97,13 +98,27 @@ def find_disfluencies(training: Training, progress: Progress) -> Disfluencies:
         return Disfluencies(Vocabulary())
     repeats = _repeats(rest)
     by_chance = np.square(rest.words.counts().astype(float)).sum() / rest.token_count
-    if repeats.sum() < max(_LEAST_COUNT, 2 * by_chance):
+    if repeats.sum() < max(LEAST_COUNT, 2 * by_chance):
         return Disfluencies(fillers)
     without_last, without_first = (
         _stray_labels(rest.keep_tokens(~skipped), training.layer)
         for skipped in (repeats, np.roll(repeats, -1))
     )
     return Disfluencies(fillers, skips_repeats=True, keeps_last=without_first < without_last)
+
+
+def fluent_neighbours(corpus: Corpus, is_fluent: Mask) -> Longs:
+    """(2, skipped tokens): the places, among the fluent tokens, of the one before and after each.
+
+    Where its own sentence has none, that is `NO_NEIGHBOUR`.
+    """
+    kept, skipped = np.flatnonzero(is_fluent), np.flatnonzero(~is_fluent)
+    sentences = corpus.sentence_numbers()
+    following = np.searchsorted(kept, skipped)
+    places = np.stack([following - 1, following])
+    # The extra last place answers for the neighbours of the corpus's two ends.
+    is_near = np.append(sentences[kept], -1)[places] == sentences[skipped]
+    return np.where(is_near, places, NO_NEIGHBOUR)
 
 
 def _repeats(corpus: Corpus) -> Mask:
@@ -155,15 +170,8 @@ def _log_likelihood(counts: Doubles) -> float:
 def _contexts(corpus: Corpus, kinds: Ints, fluent: Column) -> Longs:
     """(3, skipped tokens): each one's kind alone, with the label before, and with both labels."""
     edge, ignored = len(fluent.vocabulary), len(fluent.vocabulary) + 1
-    kept, skipped = np.flatnonzero(kinds == FLUENT), np.flatnonzero(kinds != FLUENT)
-    sentences = corpus.sentence_numbers()
-    # The extra last place answers for the neighbours of the corpus's two ends.
-    kept_sentences, kept_ids = np.append(sentences[kept], -1), np.append(fluent.ids, edge)
-    following = np.searchsorted(kept, skipped)
-    before, after = (
-        np.where(kept_sentences[place] == sentences[skipped], kept_ids[place], edge)
-        for place in (following - 1, following)
-    )
-    base, kind = ignored + 1, kinds[skipped].astype(np.int64)
+    # The extra last place answers for `NO_NEIGHBOUR`.
+    before, after = np.append(fluent.ids, edge)[fluent_neighbours(corpus, kinds == FLUENT)]
+    base, kind = ignored + 1, kinds[kinds != FLUENT].astype(np.int64)
     sides = ((ignored, ignored), (before, ignored), (before, after))
     return np.stack([(kind * base + left) * base + right for left, right in sides])

@@ -8,6 +8,7 @@ from chunkstudio.base.seeds import generator
 from chunkstudio.base.settings import setting
 from chunkstudio.models.crf.dense_model import Crf
 from chunkstudio.models.crf.design import Design
+from chunkstudio.models.crf.interjections import across_rare_interjections
 from chunkstudio.models.crf.trainer import all_sentences
 from chunkstudio.models.crf.wide_model import WideCrf
 from chunkstudio.models.cross_validation import fold_by_fold, held_out
@@ -15,7 +16,7 @@ from chunkstudio.models.encoder.model import WithEncoder
 from chunkstudio.models.encoder.settings import EncoderSetting, HeadSettings
 from chunkstudio.models.encoder.training import head_trainer
 from chunkstudio.models.probabilities import Probabilities
-from chunkstudio.models.protocol import ModelKind, Training
+from chunkstudio.models.protocol import Model, ModelKind, Training
 
 
 @dataclass(frozen=True)
@@ -34,23 +35,36 @@ class CrfSettings(EncoderSetting):
         minimum=0.01,
         maximum=100,
     )
+    skip_interjections: bool = setting(
+        True, "Read across words tagged UH or INTJ, if the training text has too few to learn from."
+    )
 
     @property
     def for_head(self) -> HeadSettings:
         return HeadSettings(self.encoder, self.epochs)
 
 
-def fit_crf(
-    training: Training, settings: CrfSettings, progress: Progress
-) -> Crf | WideCrf | WithEncoder:
-    if not settings.chosen_encoder:
-        design = Design(training, training.corpus, progress)
-        return _fit(design, all_sentences(design.text), training.seed, settings, progress)
+def fit_crf(training: Training, settings: CrfSettings, progress: Progress) -> Model:
+    fit = _fit_with_encoder if settings.chosen_encoder else _fit_alone
+    return finished(fit(training, settings, progress), training, settings)
+
+
+def finished(model: Model, training: Training, settings: CrfSettings) -> Model:
+    """The model with the rule for interjections, if the settings ask for it."""
+    return across_rare_interjections(model, training) if settings.skip_interjections else model
+
+
+def _fit_alone(training: Training, settings: CrfSettings, progress: Progress) -> Crf | WideCrf:
+    design = Design(training, training.corpus, progress)
+    return _fit(design, all_sentences(design.text), training.seed, settings, progress)
+
+
+def _fit_with_encoder(training: Training, settings: CrfSettings, progress: Progress) -> WithEncoder:
     with head_trainer(training, training.corpus, settings.for_head, progress) as trainer:
         head = trainer.fit(training.labels, trainer.progress.part(0, 0.7))
     progress = trainer.progress.part(0.7, 1)
     progress.update(0, "Training the CRF")
-    return WithEncoder(fit_crf(training, replace(settings, encoder=""), progress), head)
+    return WithEncoder(_fit_alone(training, settings, progress), head)
 
 
 def _fit(
@@ -76,8 +90,11 @@ def _held_out(
         return held_out(replace(CRF, held_out=None), settings, training, folds, progress)
     design = Design(training, training.corpus, progress)
 
-    def fit(sentences: Ints, share: Progress) -> Crf | WideCrf:
-        return _fit(design, sentences, training.seed, settings, share)
+    def fit(sentences: Ints, share: Progress) -> Model:
+        model = _fit(design, sentences, training.seed, settings, share)
+        return finished(
+            model, replace(training, corpus=training.corpus.select(sentences)), settings
+        )
 
     return fold_by_fold(fit, training.corpus, design.states.labels, folds, progress)
 

@@ -23,7 +23,7 @@ from chunkstudio.models.crf.disfluency import (
     find_disfluencies,
 )
 from chunkstudio.models.crf.lattice import Text
-from chunkstudio.models.crf.model import CrfSettings
+from chunkstudio.models.crf.model import CrfSettings, finished
 from chunkstudio.models.crf.trainer import Trainer, all_sentences, trusted, unlabelled
 from chunkstudio.models.crf.wide_model import WideCrf
 from chunkstudio.models.crf.wide_trainer import HIDDEN_BEAM, WideTrainer
@@ -31,7 +31,7 @@ from chunkstudio.models.encoder.model import WithEncoder
 from chunkstudio.models.encoder.training import head_trainer
 from chunkstudio.models.encoding import stored
 from chunkstudio.models.probabilities import Probabilities
-from chunkstudio.models.protocol import ModelKind, Training
+from chunkstudio.models.protocol import Model, ModelKind, Training
 
 _PROBE_EPOCHS = 2
 _PROBE_ESTIMATES_PER_EPOCH = 16
@@ -58,6 +58,10 @@ class Robust:
         skipped = self.skipped_labels
         require_sorted(skipped.contexts)
         require_ids(skipped.label_ids, len(self.crf.labels), len(skipped.contexts))
+
+    @property
+    def labels(self) -> Vocabulary:
+        return self.crf.labels
 
     def predict(self, corpus: Corpus, progress: Progress = SILENT) -> Column:
         kinds = self.disfluencies.kinds(corpus)
@@ -86,7 +90,7 @@ class Robust:
         return "\n".join(lines)
 
 
-def fit_robust(training: Training, settings: RobustSettings, progress: Progress) -> Robust:
+def fit_robust(training: Training, settings: RobustSettings, progress: Progress) -> Model:
     disfluencies = Disfluencies(Vocabulary())
     if settings.skip_disfluencies:
         disfluencies = find_disfluencies(training, progress.part(0, 0.02))
@@ -105,7 +109,7 @@ def fit_robust(training: Training, settings: RobustSettings, progress: Progress)
         found = _see_through(training, fluent, settings, progress)
         crf = found.crf
     skipped = SkippedLabels.count(training.corpus, kinds, found.corrected, training.labels)
-    return Robust(crf, found.confusions, disfluencies, skipped)
+    return finished(Robust(crf, found.confusions, disfluencies, skipped), training, settings)
 
 
 class _Findings(NamedTuple):

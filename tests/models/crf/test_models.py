@@ -9,6 +9,7 @@ from chunkstudio.base.limits import MAX_SENTENCE_TOKENS
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.spans import ill_formed
 from chunkstudio.models.crf import features
+from chunkstudio.models.crf.interjections import AcrossInterjections
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.registry import ModelSpec
 from chunkstudio.models.storage import load_model
@@ -21,7 +22,9 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
 def fit(spec, corpus, layer="chunk"):
-    return ModelSpec.parse(spec).fit(Training(corpus, layer))
+    """Without the rule for interjections, which has its own tests."""
+    model = ModelSpec.parse(spec).fit(Training(corpus, layer))
+    return model.model if isinstance(model, AcrossInterjections) else model
 
 
 # For the models that several tests only read.

@@ -9,6 +9,7 @@ from chunkstudio.base.progress import SILENT
 from chunkstudio.corpus.spans import ill_formed
 from chunkstudio.models.crf import design
 from chunkstudio.models.crf.wide_model import WideCrf
+from chunkstudio.models.parts import parts_of
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.registry import ModelSpec
 from chunkstudio.models.sparse_weights import SparseWeights
@@ -55,7 +56,7 @@ def test_it_is_as_accurate_as_the_dense_lattice(name, layer, train, test, monkey
     wide = trained_on(train, name, layer).model
     monkeypatch.setattr(design, "MOST_DENSE_COLUMNS", 10_000)
     dense = ModelSpec(name).fit(Training(train, layer))
-    assert [isinstance(getattr(each, "crf", each), WideCrf) for each in (wide, dense)] == [1, 0]
+    assert [len(list(parts_of(each, WideCrf))) for each in (wide, dense)] == [1, 0]
     found, goal = (each.predict(test).matches(test.column(layer)).mean() for each in (wide, dense))
     assert found > goal - 0.015
 
@@ -90,7 +91,7 @@ def test_the_wildest_settings_on_the_longest_sentence_stay_finite(name, train):
     long = train.take_tokens(tokens, np.array([0, len(tokens)], dtype=np.int32))
     spec = ModelSpec.parse(f"{name}:rate=0.5,dropout=0.9,epochs=10")
     model = spec.fit(Training(apply_noise(long, "white", 100, 1).corpus))
-    crf = getattr(model, "crf", model)
+    (crf,) = parts_of(model, WideCrf)
     crf.check()
     crf.weights.check()
     assert model.probabilities(long).shares.sum(axis=1) == pytest.approx(1, abs=1e-4)
