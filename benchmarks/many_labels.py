@@ -12,9 +12,10 @@ from pathlib import Path
 
 from benchmarks.harness import data_path, peak_megabytes, report
 from chunkstudio.adaptation.adapter import Adapter
+from chunkstudio.adaptation.answers import Use, Uses, heading
 from chunkstudio.adaptation.domains import Domains
-from chunkstudio.adaptation.profile import profile_word
-from chunkstudio.adaptation.simulation import simulated_answers
+from chunkstudio.adaptation.profile import profile_of
+from chunkstudio.adaptation.simulated_user import simulated_answers
 from chunkstudio.corpus.column import Column
 from chunkstudio.formats.reading import read_corpus
 from chunkstudio.models.registry import ModelSpec
@@ -101,14 +102,19 @@ def adapt_with(source, pool, test):
     title = f"Adapt, {len(adapter.taggers.labels)} tags"
     report(f"{title}: all taggers trained, and the pool tagged", seconds, "s")
     answers = list(simulated_answers(adapter, "impact", 74).items())
-    asking = [worked(profile_word, adapter, word)[1] for word, _ in answers[:TIMED_ANSWERS]]
-    waits = [worked(adapter.apply, dict(answers[: n + 1]))[1] for n in range(TIMED_ANSWERS)]
+    first = adapter.apply({})
+    asked = [Uses(heading(each)) if isinstance(each, Use) else each for each, _ in answers]
+    asking = [worked(profile_of, adapter, first, topic)[1] for topic in asked[:TIMED_ANSWERS]]
+
+    def scored(count):
+        return adapter.accuracies(adapter.apply(dict(answers[:count])))["ensemble"]
+
+    waits = [worked(scored, count + 1)[1] for count in range(TIMED_ANSWERS)]
     report(f"{title}: next question, slowest of 25", max(asking), "s", at_most=0.1)
     report(f"{title}: retagging and scoring, median of 25", statistics.median(waits), "s")
     report(f"{title}: retagging and scoring, slowest of 25", max(waits), "s", at_most=1)
     for count in (0, 10, 74):
-        accuracy = adapter.apply(dict(answers[:count])).scores["ensemble"].accuracy
-        report(f"{title}: accuracy after {count} simulated answers", accuracy, "%")
+        report(f"{title}: accuracy after {count} simulated answers", scored(count), "%")
     report(f"{title}: file", file_megabytes(adapter.tagger(dict(answers))), "MB")
     return seconds
 

@@ -2,21 +2,26 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
-from chunkstudio.adaptation.advice import WordAdvice, advise
+from chunkstudio.adaptation.advice import Adviser
+from chunkstudio.adaptation.answers import Answers, Pattern, Topic, Use, heading, tag_name
 from chunkstudio.adaptation.domains import Domains
-from chunkstudio.adaptation.lists import Answers
-from chunkstudio.adaptation.retagging import Retagger
-from chunkstudio.adaptation.tagset import checked_tags
+from chunkstudio.adaptation.places import Places
+from chunkstudio.adaptation.retagging import Poll, Retagger
 from chunkstudio.base.arrays import Floats, Longs, Mask
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import SILENT, Progress
-from chunkstudio.corpus.column import UNKNOWN, Column, Vocabulary
+from chunkstudio.corpus.column import UNKNOWN, Column
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import POS, Kind
-from chunkstudio.models.ensemble.model import Advice, Ensemble, Taggers
+from chunkstudio.models.ensemble.advice import matcher
+from chunkstudio.models.ensemble.fixes import Contexts, Fixes
+from chunkstudio.models.ensemble.members import ENCODER, Taggers
+from chunkstudio.models.ensemble.model import Ensemble
+from chunkstudio.models.ensemble.voting import ENSEMBLE
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.registry import ModelSpec
 from chunkstudio.models.tnt.tagger import TrigramTagger
@@ -25,7 +30,8 @@ from chunkstudio.scoring.spans import percentage
 from chunkstudio.scoring.tags import TagScores, score_tags
 
 BASE_TAGGERS = ("tnt", "maxent", "svm")
-TAGGERS = (*BASE_TAGGERS, "ensemble")
+# Those that are scored. There is an encoder's only if one was chosen.
+TAGGERS = (*BASE_TAGGERS, ENCODER, ENSEMBLE)
 
 # Enough of a word's uses to fit a bias by.
 _MOST_USES = 1000
@@ -33,11 +39,14 @@ _MOST_USES = 1000
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """The pool as each tagger tags it after some answers, and the test scores if there are any."""
+    """What some answers teach, and the pool as each tagger then tags it."""
 
     answers: Answers
+    poll: Poll
+    fixes: Fixes | None
     tags: dict[str, Column]
-    scores: dict[str, TagScores]
+    # For each token, the share of the vote that is against the ensemble's tag.
+    doubts: Floats
 
     @property
     def disagreement(self) -> float:
@@ -52,23 +61,25 @@ class Adapter:
     def __init__(
         self, domains: Domains, progress: Progress = SILENT, taggers: Taggers | None = None
     ) -> None:
-        """`taggers` saves training, if another adapter has the same source."""
+        """`taggers` are those of the source, if they were trained before."""
         self.domains = domains
-        start = 0.0
+        source, pool, test = domains.source, domains.pool, domains.test
         if taggers is None:
-            progress.update(0, f"Training taggers on {domains.source.name}")
-            start = 0.92
-            taggers = Taggers.fit(Training(domains.source, POS), progress.part(0, start))
-        progress.update(start, f"Tagging {domains.pool.name}")
+            progress.update(0, f"Training taggers on {source.name}")
+            taggers = Taggers.fit(Training(source, POS), progress.part(0, 0.92))
+            progress = progress.part(0.92, 1)
+        progress.update(0, f"Tagging {pool.name}")
         self.taggers = taggers
-        self._pool = Retagger(taggers, domains.pool, progress.quiet())
-        test = domains.test
-        self._test = None if test is None else Retagger(taggers, test, progress.quiet())
-        self._advised: dict[tuple[str, tuple[str, ...], bool], WordAdvice] = {}
-        # The pool's tags before any answer, and its words as answers name them.
-        self.baseline = self._pool.baseline
+        self._pool = Retagger(taggers, pool, progress.part(0, 0.6))
+        self._test = None if test is None else Retagger(taggers, test, progress.part(0.6, 1))
+        self._adviser = Adviser(
+            taggers, lambda topic: self._pool.scores(self.uses(topic, _MOST_USES)), self.source_tags
+        )
+        self._elsewhere = lru_cache(maxsize=1)(self._read_alone)
+        self.places = Places(pool, domains.spellings)
+        # The pool's tags and doubts before any answer, and its words as answers name them.
+        self.baseline, self.doubts = self._pool.baseline, self._pool.doubts
         self.words = self._pool.words
-        source = domains.source
         self.caseless = TrigramTagger.fit(
             source.words.map(str.lower), source.column(POS), source.offsets
         )
@@ -83,72 +94,78 @@ class Adapter:
         """Which tokens are words of the source."""
         return np.asarray(corpus.words.ids_in(self.taggers.tnt.words) != UNKNOWN)
 
-    def uses(self, word: str, most: int | None = None) -> Longs:
-        """The word's tokens in the pool, in any casing, or `most` of them evenly spread."""
-        tokens = np.flatnonzero(self.words.ids == self.words.vocabulary.id_of(word))
+    def uses(self, topic: Topic, most: int | None = None) -> Longs:
+        """The topic's tokens in the pool, in any casing, or `most` of them evenly spread."""
+        if isinstance(topic, Pattern):
+            tokens = np.flatnonzero(self.words.where(matcher(topic.text)))
+        else:
+            tokens = np.flatnonzero(self.words.ids == self.words.vocabulary.id_of(heading(topic)))
         if most is None or len(tokens) <= most:
             return tokens
         return tokens[np.arange(most) * len(tokens) // most]
 
-    def doubts(self) -> Floats:
-        """For each token of the pool, the reviser's chance of being wrong before any answer."""
-        return self._pool.doubts
-
-    def source_tags(self, word: str) -> Counter[str]:
-        """How often the word has each tag in the source, in any casing."""
-        number = self.caseless.words.id_of(word)
-        if number == UNKNOWN:
+    def source_tags(self, topic: Topic) -> Counter[str]:
+        """How often a word has each tag in the source, in any casing. A pattern has none."""
+        number = self.caseless.words.id_of(heading(topic))
+        if number == UNKNOWN or isinstance(topic, Pattern):
             return Counter()
         entry = self.caseless.lexicon.take(np.array([number]))
         pairs = zip(entry.labels.tolist(), entry.weights.tolist(), strict=True)
         return Counter({self.taggers.labels[label]: int(count) for label, count in pairs})
 
-    def advice(self, answers: Answers, *, ranked: bool = True) -> Advice:
-        """If not `ranked`, an answer is the paper's: all of a word's tags, equally likely."""
-        lowered = {word.lower(): tuple(tags) for word, tags in answers.items()}
-        if not lowered:
-            return Advice.none(len(self.taggers.labels))
-        shares, biases = zip(
-            *(self._advise(*each, ranked) for each in lowered.items()), strict=True
-        )
-        return Advice(Vocabulary(lowered), np.array(shares), np.array(biases))
-
-    def apply(self, answers: Answers, progress: Progress = SILENT) -> Outcome:
-        """Retag the pool, and score on the test set if there is one."""
-        advice = self.advice(answers)
-        tags = self._pool.tags(advice, progress.part(0, 0.6))
-        tested = {} if self._test is None else self.tag_test(advice, progress.part(0.6, 1))
-        return Outcome(dict(answers), tags, {name: self.score(tested[name]) for name in tested})
+    def apply(
+        self, answers: Answers, progress: Progress = SILENT, *, ranked: bool = True
+    ) -> Outcome:
+        """Retag the pool. If not `ranked`, a word's tags are equally likely, as in the paper."""
+        poll = self._pool.poll(self._adviser.advice(answers, ranked=ranked), progress)
+        fixes = self._fixes(answers, poll, progress.quiet())
+        tags, doubts = poll.fixed(fixes)
+        tags = tags | {ENSEMBLE: self.places.pinned(tags[ENSEMBLE], answers)}
+        return Outcome(dict(answers), poll, fixes, tags, doubts)
 
     def tag_test(
-        self, advice: Advice, progress: Progress = SILENT, tnt: TrigramTagger | None = None
+        self, outcome: Outcome, progress: Progress = SILENT, tnt: TrigramTagger | None = None
     ) -> dict[str, Column]:
         """Each tagger's tags for the test set, with another `tnt` in the ensemble if given."""
         text = self._test
         if text is None or tnt is not None:
             taggers = replace(self.taggers, tnt=tnt or self.taggers.tnt)
             text = Retagger(taggers, self.test, progress.quiet())
-        tags = text.tags(advice, progress)
-        return {name: tags[name] for name in TAGGERS}
+        tags, _ = text.poll(outcome.poll.advice, progress).fixed(outcome.fixes)
+        return {name: tags[name] for name in TAGGERS if name in tags}
 
     def score(self, test_tags: Column) -> TagScores:
         return score_tags(self.test.column(POS), test_tags, self.known(self.test))
 
+    def accuracies(self, outcome: Outcome, progress: Progress = SILENT) -> dict[str, float]:
+        """Each tagger's, on the test set."""
+        tagged = self.tag_test(outcome, progress)
+        return {name: self.score(tags).accuracy for name, tags in tagged.items()}
+
     def tagger(self, answers: Answers) -> TrainedModel:
         """The adapted tagger, to save or to tag other text with."""
-        ensemble = Ensemble(self.taggers, self.advice(answers), self.domains.spellings)
-        return TrainedModel(ModelSpec("adapted"), POS, Kind.TAGS, ensemble)
+        outcome = self.apply(answers)
+        model = Ensemble(self.taggers, outcome.poll.advice, outcome.fixes, self.domains.spellings)
+        return TrainedModel(ModelSpec("adapted"), POS, Kind.TAGS, model)
 
-    def _advise(self, word: str, tags: tuple[str, ...], ranked: bool) -> WordAdvice:
-        if (word, tags, ranked) not in self._advised:
-            labels = self.taggers.labels
-            listed = checked_tags(tags, labels)
-            unlisted = [tag for tag in self.source_tags(word) if ranked and tag not in listed]
-            uses = self.uses(word, _MOST_USES)
-            self._advised[word, tags, ranked] = advise(
-                labels.ids_of(listed).tolist(),
-                labels.ids_of(unlisted).tolist(),
-                self._pool.scores(uses),
-                ranked=ranked,
+    def _fixes(self, answers: Answers, poll: Poll, progress: Progress) -> Fixes | None:
+        uses = [subject for subject in answers if isinstance(subject, Use)]
+        if not uses:
+            return None
+        tokens = self.places.tokens_of(uses)
+        contexts = poll.contexts(tokens[tokens != UNKNOWN])
+        words = self.words.take(tokens[tokens != UNKNOWN]).strings()
+        # A use from another text, or from a sentence that was edited since, still teaches.
+        if absent := tuple(use for use, n in zip(uses, tokens, strict=True) if n == UNKNOWN):
+            text, places = self._elsewhere(absent)
+            contexts = Contexts.joined(
+                [contexts, text.poll(poll.advice, progress).contexts(places)]
             )
-        return self._advised[word, tags, ranked]
+            words += text.words.take(places).strings()
+        in_order = np.argsort(tokens == UNKNOWN, kind="stable").tolist()
+        labels = poll.labels.ids_of(tag_name(answers[uses[n]][0]) for n in in_order)
+        return Fixes.fit(Column.from_strings(words), contexts, labels)
+
+    def _read_alone(self, uses: tuple[Use, ...]) -> tuple[Retagger, Longs]:
+        corpus, tokens = self.places.alone(uses)
+        return Retagger(self.taggers, corpus, SILENT), tokens

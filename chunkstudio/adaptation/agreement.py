@@ -100,7 +100,7 @@ class _Study:
         # Test tags by tagger, source size, agreement and what was added.
         self._tags = {
             (name, self._source.token_count, "none", "nothing"): tags
-            for name, tags in adapter.tag_test(adapter.advice({}), self._progress).items()
+            for name, tags in adapter.tag_test(adapter.apply({}), self._progress).items()
         }
 
     def conditions(self, tagger: str) -> list[_Condition]:

@@ -103,10 +103,11 @@ class Domains:
             )
 
     def tagset_warning(self) -> str:
-        """Names the few tags of the test set that no tagger can give, if it has any."""
+        """Names the few tags of the test set that the source lacks, if it has any."""
         if self.test is None or not (foreign := foreign_tags(self.test, self.tagset)):
             return ""
-        return f"{self._lacking(self.test, foreign)} They count as errors unless you map them."
+        remedy = "They count as errors unless you map them, or add them in answers."
+        return f"{self._lacking(self.test, foreign)} {remedy}"
 
     def _lacking(self, corpus: Corpus, foreign: dict[str, int]) -> str:
         names = ", ".join(list(foreign)[:_TAGS_NAMED]) + (", …" * (len(foreign) > _TAGS_NAMED))

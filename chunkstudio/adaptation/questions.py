@@ -1,37 +1,38 @@
-"""Which words of the pool to ask about, in what order, and why."""
+"""What to ask about, in what order, and why."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Container, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
-from chunkstudio.adaptation.adapter import BASE_TAGGERS, Adapter
-from chunkstudio.base.arrays import Doubles, Longs
+from chunkstudio.adaptation.adapter import Adapter, Outcome
+from chunkstudio.adaptation.answers import Subject, Topic, heading
+from chunkstudio.adaptation.impact import Impact, Worth
+from chunkstudio.base.arrays import Longs
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.seeds import generator
-from chunkstudio.corpus.column import Column
 from chunkstudio.models.tnt.suffixes import RARE_COUNT
 
 DEFAULT_STRATEGY = "impact"
 
 _SUFFIX_LETTERS = 3
-# A word met in all of this many stretches of the pool is the domain's, and not one topic's.
-_STRETCHES = 12
-_DOUBT_WEIGHT = 4
 
-
-@dataclass(frozen=True)
-class Question:
-    word: str
-    reason: str
+# Every topic that is worth a question after some answers, the best first, with the reason.
+Ranker = Callable[[Outcome], dict[Topic, str]]
 
 
 @dataclass(frozen=True)
 class Strategy:
     summary: str
-    ask: Callable[[Adapter, int], list[Question]]
+    # For a pool and a seed.
+    ranker: Callable[[Adapter, int], Ranker]
     # Ends "There is nothing to ask: ".
     if_none: str
+    # Whether it goes by the answers so far.
+    listens: bool = False
+
+    def nothing_to_ask(self, adapter: Adapter) -> str:
+        return f"There is nothing to ask about {adapter.domains.pool.name}: {self.if_none}"
 
 
 def strategy_name(text: str, offered: Collection[str]) -> str:
@@ -41,51 +42,28 @@ def strategy_name(text: str, offered: Collection[str]) -> str:
     return name
 
 
-def questions(adapter: Adapter, strategy: str = DEFAULT_STRATEGY, seed: int = 1) -> list[Question]:
-    """Every question worth asking, the best first."""
-    chosen = STRATEGIES[strategy_name(strategy, STRATEGIES)]
-    if not (found := chosen.ask(adapter, seed)):
-        pool = adapter.domains.pool.name
-        raise ChunkStudioError(f"There is nothing to ask about {pool}: {chosen.if_none}")
-    return found
+def next_topic(
+    ranking: Iterable[Topic], done: Container[Subject], last: Topic | None
+) -> Topic | None:
+    """The best that is not done with, and if possible one of another word than the last."""
+    open_topics = (topic for topic in ranking if topic not in done)
+    first = next(open_topics, None)
+    if first is None or last is None or heading(first) != heading(last):
+        return first
+    return next((topic for topic in open_topics if heading(topic) != heading(last)), first)
 
 
-def _impact(adapter: Adapter, _: int) -> list[Question]:
-    """An answer can move a word's overall tag shares, so look for taggers at odds over those."""
-    words, caseless = adapter.words, adapter.caseless
-    opinions = [adapter.baseline[name] for name in (*BASE_TAGGERS, "reviser")]
-    # Taggers that all read "Well" as a name agree, and only one blind to capitals shows it.
-    candidates = caseless.candidates(words.vocabulary)
-    opinions.append(caseless.decode(words.ids, adapter.domains.pool.offsets, candidates))
-    disputed, in_source = _disputed(words, opinions), _source_counts(adapter)
-    novel = words.counts() / (1 + in_source)
-    stretches = np.arange(len(words)) * _STRETCHES // len(words)
-    spread = np.bincount(np.unique(words.ids * np.int64(_STRETCHES) + stretches) // _STRETCHES)
-    # A new word with a telling form, such as "centimetres", is seldom worth a question.
-    unsure = np.bincount(words.ids, adapter.doubts()) / (1 + in_source)
-    impact = (disputed + _DOUBT_WEIGHT * unsure) * np.sqrt(spread)
-
-    def reason(word: int) -> str:
-        if not in_source[word]:
-            return "The source never has it."
-        if disputed[word] >= novel[word]:
-            return "The taggers disagree about it."
-        return "It is far commoner here than in the source."
-
-    ranked = _ranked(np.where(disputed + novel >= 1, 1 + impact, 0))
-    return [Question(words.vocabulary[word], reason(word)) for word in ranked]
+def _impact(adapter: Adapter, _: int) -> Ranker:
+    impact = Impact(adapter)
+    return lambda outcome: _by_impact(impact.of_all(outcome))
 
 
-def _disputed(words: Column, opinions: list[Column]) -> Doubles:
-    """For each word, about how many tokens must change tag for the taggers' counts to be equal."""
-    size = len(opinions[0].vocabulary)
-    pairs = np.array([words.ids * np.int64(size) + tags.ids for tags in opinions])
-    distinct, places = np.unique(pairs, return_inverse=True)
-    counts = [np.bincount(row, minlength=len(distinct)) for row in places.reshape(pairs.shape)]
-    return np.asarray(np.bincount(distinct // size, np.ptp(counts, axis=0)) / 2)
+def _words(adapter: Adapter, _: int) -> Ranker:
+    impact = Impact(adapter)
+    return lambda outcome: _by_impact(impact.of_words(outcome))
 
 
-def _suffix(adapter: Adapter, _: int) -> list[Question]:
+def _suffix(adapter: Adapter, _: int) -> Ranker:
     tnt = adapter.taggers.tnt
     rare = np.flatnonzero(tnt.lexicon.totals() <= RARE_COUNT).tolist()
     lengths = range(1, _SUFFIX_LETTERS + 1)
@@ -96,38 +74,42 @@ def _suffix(adapter: Adapter, _: int) -> list[Question]:
     return _by_count(adapter, np.bincount(adapter.words.ids[hard]), reason)
 
 
-def _frequent(adapter: Adapter, _: int) -> list[Question]:
+def _frequent(adapter: Adapter, _: int) -> Ranker:
     unknown = ~adapter.known(adapter.domains.pool)
     reason = "It is among the commonest words that the source lacks."
     return _by_count(adapter, np.bincount(adapter.words.ids[unknown]), reason)
 
 
-def _random(adapter: Adapter, seed: int) -> list[Question]:
+def _random(adapter: Adapter, seed: int) -> Ranker:
     words = sorted(adapter.words.vocabulary)
     order = generator("questions", seed).permutation(len(words)).tolist()
-    return [Question(words[word], "It was drawn at random.") for word in order]
+    return _always((words[word] for word in order), "It was drawn at random.")
 
 
-def _source_counts(adapter: Adapter) -> Doubles:
-    counts = np.append(adapter.caseless.lexicon.totals(), 0)
-    return counts[adapter.caseless.words.ids_of(adapter.words.vocabulary)]
+def _by_impact(found: Iterable[Worth]) -> dict[Topic, str]:
+    return {each.topic: each.reason for each in sorted(found, key=lambda each: -each.impact)}
 
 
-def _by_count(adapter: Adapter, counts: Longs, reason: str) -> list[Question]:
-    return [Question(adapter.words.vocabulary[word], reason) for word in _ranked(counts)]
+def _by_count(adapter: Adapter, counts: Longs, reason: str) -> Ranker:
+    order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
+    return _always((adapter.words.vocabulary[word] for word in order), reason)
 
 
-def _ranked(scores: Doubles | Longs) -> list[int]:
-    """The places of the scores above 0, highest first."""
-    return [int(place) for place in np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]]
+def _always(words: Iterable[Topic], reason: str) -> Ranker:
+    ranking = dict.fromkeys(words, reason)
+    return lambda _: ranking
 
+
+_ALL_AGREED = "the source has all its words, and the taggers agree on them."
 
 STRATEGIES = {
     "impact": Strategy(
-        "Words whose answer should change the most tags.",
+        "The words, patterns and doubtful uses whose answer should put the most tags right.",
         _impact,
-        "the source has all its words, and the taggers agree on them.",
+        _ALL_AGREED,
+        listens=True,
     ),
+    "words": Strategy("As impact, but whole words alone.", _words, _ALL_AGREED, listens=True),
     "suffix": Strategy(
         "Kübler and Baucom's: unknown words with unknown endings.",
         _suffix,

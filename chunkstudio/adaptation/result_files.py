@@ -38,6 +38,10 @@ def _answer_row(cells: Cells) -> AskRow:
         asked_on=cells.text("asked_on").lower(),
         user=cells.text("user").lower(),
         corpora=cells.text("corpora"),
+        seed=cells.count("seed") if cells.text("seed") else 1,
+        error_rate=cells.measure("error_rate") or 0.0,
+        against=folded(cells.text("against")) if cells.text("against") not in MISSING else "",
+        p_value=cells.measure("p_value", is_percentage=False),
     )
 
 

@@ -1,65 +1,114 @@
-"""A text that is tagged again as advice comes, in just the sentences that the advice touches."""
+"""A text that is tagged again as answers come, in just the sentences that they touch."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from chunkstudio.base.arrays import Floats, Longs, Mask
+from chunkstudio.base.arrays import Floats, Integers, Longs, Mask
 from chunkstudio.base.progress import Progress
-from chunkstudio.corpus.column import UNKNOWN, Column
+from chunkstudio.corpus.column import UNKNOWN, Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.models.ensemble.model import SHARPNESS, Advice, Reading, Taggers
+from chunkstudio.models.ensemble.advice import Advice
+from chunkstudio.models.ensemble.ballots import Ballots
+from chunkstudio.models.ensemble.fixes import Contexts, Fixes
+from chunkstudio.models.ensemble.members import Taggers
+from chunkstudio.models.ensemble.voting import ENSEMBLE, REVISER, SHARPNESS, Reading
 from chunkstudio.models.probabilities import softmax
 
 
+@dataclass(frozen=True, eq=False)
+class Poll:
+    """The vote on all of a text under some advice, before any fix."""
+
+    reading: Reading
+    advice: Advice
+    tags: dict[str, Column]
+    ballots: Ballots
+
+    @property
+    def labels(self) -> Vocabulary:
+        return self.tags[ENSEMBLE].vocabulary
+
+    def contexts(self, tokens: Integers) -> Contexts:
+        return Contexts.of(self.reading, self.ballots, tokens, len(self.labels))
+
+    def fixed(self, fixes: Fixes | None) -> tuple[dict[str, Column], Floats]:
+        """Each tagger's tags, and the ensemble's doubts. Where fixes turn the vote, all follow."""
+        voted, doubts = self.tags[ENSEMBLE].ids, 1 - self.ballots.shares[:, 0]
+        if fixes is None:
+            return self.tags, doubts
+        best = voted.copy()
+        for tokens, shares in fixes.revised(self.reading, self.ballots):
+            best[tokens], doubts[tokens] = shares.argmax(axis=1), 1 - shares.max(axis=1)
+        turned = best != voted
+        ids = {name: np.where(turned, best, column.ids) for name, column in self.tags.items()}
+        return {name: Column(ids[name], self.labels) for name in ids}, doubts
+
+
 class Retagger:
-    """It keeps no array of tokens by labels, which is large with many tags. Any thread may ask."""
+    """Its arrays of tokens by labels are an encoder's alone, as they are large with many tags.
+
+    Any thread may ask.
+    """
 
     def __init__(self, taggers: Taggers, corpus: Corpus, progress: Progress) -> None:
-        self._reading = Reading(taggers, corpus, progress.quiet())
+        self._reading = reading = Reading(taggers, corpus, progress.part(0, 0.8))
         # The words as answers name them.
-        self.words = self._reading.words.map(str.lower)
-        no_advice = Advice.none(len(taggers.labels))
-        tags, guesses, doubts = [], [], []
-        for vote in self._reading.votes(no_advice, np.arange(len(corpus)), progress):
+        self.words = reading.lowered
+        no_advice = Advice.none(taggers)
+        tags, guesses, ballots, doubts = [], [], [], []
+        for vote in reading.votes(no_advice, np.arange(len(corpus)), progress.part(0.8, 1)):
             tags.append(vote.tags)
             guesses.append(vote.guesses)
-            doubts.append(1 - softmax(vote.scores[-1]).max(axis=1))
-        # Before any advice: each tagger's tags, and the reviser's chance of being wrong.
+            ballots.append(Ballots.of(vote.shares))
+            doubts.append(np.mean([1 - softmax(x).max(axis=1) for x in vote.scores[REVISER:]], 0))
+        # Before any advice: each tagger's tags, and the chance that the best of them are wrong.
         self.baseline = {
             name: Column.concatenate([part[name] for part in tags]) for name in tags[0]
         }
         self.doubts: Floats = np.concatenate(doubts)
-        self._features = self._reading.all_features(self.baseline, Column.concatenate(guesses))
-        self._latest = no_advice, self.baseline
+        self._features = reading.all_features(self.baseline, Column.concatenate(guesses))
+        self._first = Poll(reading, no_advice, self.baseline, Ballots.joined(ballots))
+        self._latest = self._first
 
     def scores(self, tokens: Longs) -> list[Floats]:
         """Those of `Vote` for some tokens, before any advice."""
-        members = zip(self._reading.taggers.linear, self._features, SHARPNESS, strict=True)
-        return [
+        taggers = self._reading.taggers
+        scores = [
             np.sum([tagger.scores(group[tokens]) for group in groups], axis=0) * sharpness
-            for tagger, groups, sharpness in members
+            for tagger, groups, sharpness in zip(
+                taggers.linear, self._features, SHARPNESS, strict=True
+            )
         ]
+        if taggers.head is not None:
+            scores.append(self._reading.head_scores[tokens].astype(np.float32))
+        return scores
 
-    def tags(self, advice: Advice, progress: Progress) -> dict[str, Column]:
-        """Each tagger's tags under this advice."""
-        if not advice.words:
-            return self.baseline
-        earlier, tags = self._latest
-        corpus = self._reading.corpus
-        sentences = corpus.sentences_with(self._told_otherwise(earlier, advice)[self.words.ids])
-        ids = {name: column.ids.copy() for name, column in tags.items()}
-        for vote in self._reading.votes(advice, sentences, progress):
-            for name, column in vote.tags.items():
-                ids[name][vote.tokens] = column.ids
-        tags = {name: Column(ids[name], self._reading.taggers.labels) for name in ids}
-        self._latest = advice, tags
-        return tags
+    def poll(self, advice: Advice, progress: Progress) -> Poll:
+        reading = self._reading
+        earlier = self._latest if len(advice.shares) else self._first
+        touched = self._told_otherwise(earlier.advice, advice)[self.words.ids]
+        ids = {name: column.ids.copy() for name, column in earlier.tags.items()}
+        ballots = Ballots.joined([earlier.ballots])
+        if touched.any():
+            for vote in reading.votes(advice, reading.corpus.sentences_with(touched), progress):
+                ballots.labels[vote.tokens], ballots.shares[vote.tokens] = Ballots.of(vote.shares)
+                for name, column in vote.tags.items():
+                    ids[name][vote.tokens] = column.ids
+        labels = advice.labels(reading.taggers)
+        poll = Poll(reading, advice, {name: Column(ids[name], labels) for name in ids}, ballots)
+        self._latest = poll
+        return poll
 
     def _told_otherwise(self, earlier: Advice, later: Advice) -> Mask:
-        """For each word of the text, whether the two differ about it."""
-        old, new = (each.words.ids_of(self.words.vocabulary) for each in (earlier, later))
+        """For each word of the text, whether the two may differ about it."""
+        old, new = (each.rows_of(self.words.vocabulary) for each in (earlier, later))
         differs: Mask = (old == UNKNOWN) != (new == UNKNOWN)
         both = (old != UNKNOWN) & (new != UNKNOWN)
         old, new = old[both], new[both]
         differs[both] = (earlier.shares[old] != later.shares[new]).any(axis=1)
         differs[both] |= (earlier.biases[old] != later.biases[new]).any(axis=(1, 2))
+        if earlier.stand_ins != later.stand_ins or not np.array_equal(old, new):
+            for rows, advice in ((old, earlier), (new, later)):
+                differs[both] |= np.isin(rows, [each.row for each in advice.stand_ins])
         return differs

@@ -3,13 +3,26 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from chunkstudio.adaptation.answers import Subject
 from chunkstudio.base.resources import resource_path
 from chunkstudio.formats.tables.records import read_records, write_records
 from chunkstudio.scoring.tags import Confused
 
 PUBLISHED_NAME = "Kübler and Baucom (2011)"
+# What a user's own curve measures when there is no test set.
+DISAGREEMENT = "disagreement"
+
+
+class CurveRow(NamedTuple):
+    """A point of a user's own curve."""
+
+    answers: int
+    # The last of them, with its tags.
+    last: tuple[Subject, tuple[str, ...]] | None
+    # Each tagger's accuracy, or else the `DISAGREEMENT`.
+    measures: Mapping[str, float]
 
 
 @dataclass(frozen=True)
@@ -28,6 +41,12 @@ class AskRow:
     user: str
     # The fingerprints of the source, the pool and the test set.
     corpora: str = ""
+    # The simulated user's, and the percentage of its answers that were wrong.
+    seed: int = 1
+    error_rate: float = 0.0
+    # McNemar's test against this strategy, with the same user, tagger and number of answers.
+    against: str = ""
+    p_value: float | None = None
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> "AskRow":
@@ -42,6 +61,10 @@ class AskRow:
             asked_on=record["asked_on"],
             user=record["user"],
             corpora=record.get("corpora", ""),
+            seed=record.get("seed", 1),
+            error_rate=record.get("error_rate", 0.0),
+            against=record.get("against", ""),
+            p_value=record.get("p_value"),
         )
 
     def record(self) -> dict[str, Any]:
@@ -61,6 +84,10 @@ class AskRow:
             "asked_on": self.asked_on,
             "user": self.user,
             "corpora": self.corpora,
+            "seed": self.seed,
+            "error_rate": self.error_rate,
+            "against": self.against,
+            "p_value": self.p_value,
         }
 
 

@@ -1,25 +1,38 @@
-"""Accuracy against the number of answers, with a user simulated from gold tags."""
+"""Accuracy against the number of answers, a simulated user's or a person's."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
 
 from chunkstudio.adaptation.adapter import Adapter
 from chunkstudio.adaptation.agreement import selection_of
-from chunkstudio.adaptation.domains import Domains, has_tags
-from chunkstudio.adaptation.lists import Answers
-from chunkstudio.adaptation.questions import STRATEGIES, questions, strategy_name
+from chunkstudio.adaptation.answers import Answers
+from chunkstudio.adaptation.questions import STRATEGIES, strategy_name
 from chunkstudio.adaptation.rows import AskRow
-from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.adaptation.simulated_user import Interview, User
+from chunkstudio.base.arrays import Mask
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.layer import POS
 from chunkstudio.models.tnt.tagger import TrigramTagger
+from chunkstudio.scoring.tags import mcnemar_of
 
 # The paper's best: its questions, and the trigrams on which the two linear taggers agree.
 WITH_TRIGRAMS = "suffix+trigrams"
 SIMULATED_STRATEGIES = (*STRATEGIES, WITH_TRIGRAMS)
+LEXICON = "lexicon"
 
-_USUAL_SHARE = 0.1
+
+class Scored(NamedTuple):
+    row: AskRow
+    # Which tokens of the test set the row's tagger has right.
+    right: Mask
+
+
+class _Stage(NamedTuple):
+    allowed: int
+    given: int
+    answers: Answers
 
 
 def simulate(
@@ -29,14 +42,14 @@ def simulate(
     progress: Progress = SILENT,
     *,
     ask_on_test: bool = False,
-    seed: int = 1,
-) -> list[AskRow]:
-    """Each tagger's test scores after each number of answers.
+    user: User | None = None,
+) -> list[Scored]:
+    """Each tagger's test scores after each of some rising numbers of answers.
 
     `ask_on_test` is the paper's protocol: questions and answers come from the test set itself,
     which flatters the scores.
     """
-    name = strategy_name(strategy, SIMULATED_STRATEGIES)
+    name, user = strategy_name(strategy, SIMULATED_STRATEGIES), user or User()
     asking = "suffix" if name == WITH_TRIGRAMS else name
     test, tnt, asked = adapter.test, None, adapter
     progress.update(0, f"Simulating {name}")
@@ -45,73 +58,85 @@ def simulate(
         tnt = adapter.taggers.tnt.adding_trigrams(agreed.trigrams)
     if ask_on_test:
         asked = Adapter(replace(adapter.domains, pool=test), progress.quiet(), adapter.taggers)
-    answers = simulated_answers(asked, asking, max(counts, default=0), seed)
-    labels = (name, "test" if ask_on_test else "pool", "simulated")
-    return _curve(asked, answers, counts, labels, progress, tnt, ranked=asking != "suffix")
+    stages = _stages(Interview(asked, asking, user).answers(progress.quiet()), counts, progress)
+    blank = replace(
+        _blank(name, "simulated"),
+        asked_on="test" if ask_on_test else "pool",
+        seed=user.seed,
+        error_rate=user.error_rate,
+    )
+    return _scored(asked, stages, blank, progress.quiet(), tnt, ranked=asking != "suffix")
 
 
 def replay(
     adapter: Adapter, answers: Answers, counts: Sequence[int], progress: Progress = SILENT
-) -> list[AskRow]:
+) -> list[Scored]:
     """Each tagger's test scores after the first so many of a person's answers."""
-    return _curve(adapter, answers, counts, ("lexicon", "pool", "lexicon"), progress)
+    stages = (
+        _Stage(count, min(count, len(answers)), dict(islice(answers.items(), count)))
+        for count in progress.each(counts)
+    )
+    return _scored(adapter, stages, _blank(LEXICON, LEXICON), progress.quiet())
 
 
-def simulated_answers(adapter: Adapter, strategy: str, count: int, seed: int = 1) -> Answers:
-    """Answers read off the pool's gold tags: those with a tenth of a word's uses, commonest first.
+def tested(scored: Sequence[Scored], against: str) -> list[AskRow]:
+    """The rows, with McNemar's test against one strategy's with the same user.
 
-    Under `suffix` they are all its tags, as in the paper. A word with no usable tag is skipped.
+    A lexicon has no seed: it meets a strategy's first user, or else every user meets it.
     """
-    check_answerable(adapter.domains)
-    least = 0 if strategy == "suffix" else _USUAL_SHARE
-    pool = adapter.domains.pool
-    is_gold = pool.labelled_tokens(POS)
-    answers: dict[str, tuple[str, ...]] = {}
-    for question in questions(adapter, strategy, seed):
-        if len(answers) == count:
-            break
-        tokens = adapter.uses(question.word)
-        gold = pool.column(POS).take(tokens[is_gold[tokens]]).strings()
-        usable = Counter(tag for tag in gold if tag in adapter.taggers.labels)
-        if tags := tuple(tag for tag, uses in usable.most_common() if uses >= least * len(gold)):
-            answers[question.word] = tags
-    return answers
+    rivals: dict[tuple[object, ...], Mask] = {}
+    for row, right in scored:
+        if row.strategy == against:
+            rivals[row.tagger, row.answers, row.seed, row.error_rate] = right
+            rivals.setdefault((row.tagger, row.answers), right)
+
+    def with_test(row: AskRow, right: Mask) -> AskRow:
+        user = () if LEXICON in (row.strategy, against) else (row.seed, row.error_rate)
+        rival = rivals.get((row.tagger, row.answers, *user))
+        if rival is None or row.strategy == against:
+            return row
+        return replace(row, against=against, p_value=mcnemar_of(right, rival))
+
+    return [with_test(*each) for each in scored]
 
 
-def check_answerable(domains: Domains) -> None:
-    pool = domains.pool
-    if not has_tags(pool):
-        raise ChunkStudioError(f"A simulated user needs gold tags, and {pool.name} has none.")
-    domains.check_tagset(pool)
+def _stages(
+    states: Iterator[Answers], counts: Sequence[int], progress: Progress
+) -> Iterator[_Stage]:
+    stage = _Stage(0, 0, {})
+    for count in counts:
+        for answers in islice(states, count - stage.given):
+            stage = _Stage(count, stage.given + 1, answers)
+            progress.update(stage.given / counts[-1])
+        yield stage._replace(allowed=count)
 
 
-def _curve(
+def _blank(strategy: str, user: str) -> AskRow:
+    return AskRow(strategy, "", 0, 0, None, None, answers_given=0, asked_on="pool", user=user)
+
+
+def _scored(
     adapter: Adapter,
-    answers: Answers,
-    counts: Sequence[int],
-    labels: tuple[str, str, str],
+    stages: Iterable[_Stage],
+    blank: AskRow,
     progress: Progress,
     tnt: TrigramTagger | None = None,
     *,
     ranked: bool = True,
-) -> list[AskRow]:
-    strategy, asked_on, user = labels
-    rows = []
-    for count in progress.each(counts):
-        given = dict(list(answers.items())[:count])
-        tagged = adapter.tag_test(adapter.advice(given, ranked=ranked), progress.quiet(), tnt)
-        for tagger, tags in tagged.items():
+) -> list[Scored]:
+    scored = []
+    for stage in stages:
+        outcome = adapter.apply(stage.answers, progress, ranked=ranked)
+        for tagger, tags in adapter.tag_test(outcome, progress, tnt).items():
             scores = adapter.score(tags)
-            row = AskRow(
-                strategy=strategy,
+            row = replace(
+                blank,
                 tagger=tagger,
-                answers=count,
+                answers=stage.allowed,
                 accuracy=scores.accuracy,
                 known_accuracy=scores.known_accuracy,
                 unknown_accuracy=scores.unknown_accuracy,
-                answers_given=len(given),
-                asked_on=asked_on,
-                user=user,
+                answers_given=stage.given,
             )
-            rows.append(row)
-    return rows
+            scored.append(Scored(row, adapter.test.column(POS).matches(tags)))
+    return scored

@@ -1,11 +1,12 @@
 """The tags that an answer may use, with what helps a person to choose among them."""
 
 import difflib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from chunkstudio.adaptation.answers import NEW, tag_name
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.column import Vocabulary
 from chunkstudio.corpus.corpus import Corpus, Sentence
@@ -59,14 +60,41 @@ def describe_tags(tagger: TrigramTagger) -> list[TagInfo]:
     return described
 
 
-def checked_tags(typed: Sequence[str], tagset: Vocabulary) -> tuple[str, ...]:
-    """An answer's tags as the tagset spells them, each once."""
+def checked_tags(
+    typed: Sequence[str], tagset: Vocabulary, new_tags: Iterable[str] = ()
+) -> tuple[str, ...]:
+    """An answer's tags as the tagset spells them, each once.
+
+    One that the source lacks is marked as `NEW`, unless it is among the `new_tags` of other
+    answers. So a slip of the finger never makes a tag.
+    """
     if not typed:
         raise ChunkStudioError("An answer needs at least one tag.")
-    folded = {tag.upper(): tag for tag in tagset}
-    for tag in typed:
-        if tag.upper() not in folded:
+    # In another casing, the source's tag comes before a new one, and an earlier before a later.
+    folded = {tag.upper(): NEW + tag for tag in reversed(list(new_tags)) if _is_name(tag)}
+    folded |= {tag.upper(): tag for tag in tagset}
+
+    def checked(tag: str) -> str:
+        name = tag if tag in tagset else tag_name(tag)
+        if spelled := name if name in tagset else folded.get(name.upper()):
+            return spelled
+        if name == tag:
             near = difflib.get_close_matches(tag.upper(), folded, 3, 0.5)
-            offer = f" Did you mean {' or '.join(folded[each] for each in near)}?" if near else ""
-            raise ChunkStudioError(f"{tag} is not a tag of the source corpus.{offer}")
-    return tuple(dict.fromkeys(tag if tag in tagset else folded[tag.upper()] for tag in typed))
+            offer = f" Did you mean {' or '.join(tag_name(folded[each]) for each in near)}?"
+            raise ChunkStudioError(
+                f"{tag} is not a tag of the source corpus.{offer * bool(near)} "
+                f"To add it, write {NEW}{tag}."
+            )
+        if not _is_name(name):
+            raise ChunkStudioError(f"Write the new tag's name after {NEW}, as in {NEW}FILLER.")
+        return folded.setdefault(name.upper(), NEW + name)
+
+    tags = tuple(dict.fromkeys(map(checked, typed)))
+    # Among the taggers, one of the source's stands in for each new one.
+    if len(tags) > len(tagset):
+        raise ChunkStudioError("An answer cannot have more tags than the source has.")
+    return tags
+
+
+def _is_name(text: str) -> bool:
+    return text not in ("", Kind.TAGS.blank) and text == tag_name(text)

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from chunkstudio.adaptation.answers import Answers
 from chunkstudio.adaptation.domains import Mappings
 from chunkstudio.adaptation.lists import read_mapping
 from chunkstudio.adaptation.rows import write_rows
@@ -22,7 +23,16 @@ adapt = typer.Typer(help="Adapt a POS tagger to a new domain.", rich_markup_mode
 Test = Annotated[Path, typer.Option(metavar="FILE", help="Tagged text of the new domain.")]
 Out = Annotated[Path, typer.Option(metavar="FILE", help="The table of results, or -.")]
 Lexicon = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Answers as a table word,tags: well,UH RB.")
+    Path | None,
+    typer.Option(
+        metavar="FILE", help="Answers as a table word,tags, or as the window exports them."
+    ),
+]
+Encoder = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME", help="Add a tagger on a pretrained encoder: a hub name or folder."
+    ),
 ]
 
 
@@ -44,7 +54,7 @@ class InputFiles:
     def files(self) -> list[Path | None]:
         return [self.source, self.pool, self.tag_map, self.spellings]
 
-    def read(self, test: Path | None) -> Inputs:
+    def read(self, test: Path | None, encoder: str | None = None) -> Inputs:
         reading = self.reading
         tags, spellings = (
             read_mapping(path, reading.encoding) if path else {}
@@ -55,10 +65,17 @@ class InputFiles:
             source=reading.read_labelled(self.source),
             test=None if test is None else reading.read_labelled(test),
             mappings=Mappings(tags, spellings),
+            encoder=encoder or "",
         )
         if warning := inputs.domains.tagset_warning():
             remark(warning)
         return inputs
+
+    def read_answers(self, inputs: Inputs, lexicon: Path) -> Answers:
+        answers = inputs.read_answers(lexicon, self.reading.encoding)
+        if warning := inputs.answers_warning(answers):
+            remark(warning)
+        return answers
 
 
 @adapt.command()
@@ -112,21 +129,43 @@ def ask(
     ] = False,
     lexicon: Lexicon = None,
     seed: Annotated[
-        int, typer.Option(metavar="N", help="For the strategy random.")
+        int, typer.Option(metavar="N", help="For the simulated user, and the strategy random.")
     ] = QuestionStudy.DEFAULT_SEED,
+    seeds: Annotated[
+        int, typer.Option(metavar="N", help="Repeat with N seeds, from --seed on.")
+    ] = 1,
+    error_rates: Annotated[
+        str,
+        typer.Option(metavar="LIST", help="The percentages of answers that the user gets wrong."),
+    ] = "0",
+    against: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="The strategy, or lexicon, to test the others against.",
+            show_default="the first",
+        ),
+    ] = None,
+    encoder: Encoder = None,
 ) -> None:
     """Score the taggers after answers about hard words: simulated ones, or a lexicon's."""
     if not simulated and lexicon is None:
         raise ChunkStudioError(
             "Give --simulate or --lexicon. To answer questions yourself, use Adapt in the window."
         )
-    named = dict.fromkeys(map(str.lower, strategies or [QuestionStudy.DEFAULT_STRATEGY]))
     study = QuestionStudy(
-        list(named), answers, simulated=simulated, ask_on_test=ask_on_test, seed=seed
+        strategies or [QuestionStudy.DEFAULT_STRATEGY],
+        answers,
+        simulated=simulated,
+        ask_on_test=ask_on_test,
+        seed=seed,
+        seeds=seeds,
+        error_rates=error_rates,
+        against=against or "",
     )
     check_table(out, [*given.files, test, lexicon])
-    inputs = given.read(test)
-    listed = None if lexicon is None else inputs.read_answers(lexicon, given.reading.encoding)
+    inputs = given.read(test, encoder)
+    listed = None if lexicon is None else given.read_answers(inputs, lexicon)
     with progress_bar("Questions") as progress:
         rows = study.run(inputs, progress, lexicon=listed)
     write_rows(rows, out)
@@ -144,6 +183,7 @@ def tag(
     model_out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also save the tagger, for `predict`.")
     ] = None,
+    encoder: Encoder = None,
 ) -> None:
     """Tag the pool with the ensemble, adapted by a lexicon of answers."""
     writing.check(out, [*given.files, lexicon])
@@ -151,8 +191,8 @@ def tag(
         check_output(model_out, [*given.files, lexicon])
         if model_out.resolve() == out.resolve():
             raise ChunkStudioError("Give --out and --model-out different names.")
-    inputs = given.read(None)
-    answers = {} if lexicon is None else inputs.read_answers(lexicon, given.reading.encoding)
+    inputs = given.read(None, encoder)
+    answers = {} if lexicon is None else given.read_answers(inputs, lexicon)
     with progress_bar("Tagging") as progress:
         tagged, tagger = tag_target(inputs, answers, progress)
     writing.write(tagged, out)

@@ -48,6 +48,9 @@ class Studio(QObject):
     corpora_changed = Signal()
     # An edit, undo or redo: the corpus's name, and the first sentence changed, or -1.
     corpus_edited = Signal(str, int)
+    # A change of a record, such as an answer, joined the history; or was undone or redone.
+    record_stepped = Signal()
+    record_travelled = Signal()
     # Another corpus was chosen in the sidebar.
     current_changed = Signal()
     # Another layer of the corpus of this name was chosen. An edit may bring one too.
@@ -216,6 +219,10 @@ class Studio(QObject):
         elif change.kind == "edit":
             self.bookmarks.follow()
             self.corpus_edited.emit(change.name, -1 if change.sentence is None else change.sentence)
+        elif change.kind == "step":
+            self.record_stepped.emit()
+        elif change.kind == "travel":
+            self.record_travelled.emit()
         elif change.kind == "file":
             self.file_changed.emit()
         elif change.kind == "writable":

@@ -25,6 +25,13 @@ _WITHOUT_POS = (
     "word-1 suffix2+0,suffix2+0 word+1,word-2 word-1,word+1 word+2"
 )
 
+# What an adapted tagger of format 1 could not have.
+_NEW_FIELDS: dict[str, dict[str, object]] = {
+    "ensemble.Ensemble": {"fixes": None},
+    "ensemble.Taggers": {"head": None},
+    "ensemble.Advice": {"patterns": [], "new_labels": [], "stand_ins": []},
+}
+
 
 def upgraded(description: Description) -> Description:
     for version in range(description["version"], FORMAT_VERSION):
@@ -33,18 +40,20 @@ def upgraded(description: Description) -> Description:
 
 
 def _from_format_1(description: Description) -> Description:
-    """Format 2 names the kind of the layer, and a CRF's templates."""
+    """Format 2 names the kind of the layer and a CRF's templates, and has more kinds of advice."""
     kind = {"chunk": "spans", "pos": "tags"}[description["layer"]]
-    return description | {"kind": kind, "model": _with_templates(description["model"])}
+    return description | {"kind": kind, "model": _with_new_fields(description["model"])}
 
 
-def _with_templates(tree: Any) -> Any:
+def _with_new_fields(tree: Any) -> Any:
     match tree:
         case {"class": "crf.Features", "fields": {"uses_pos": bool(uses_pos), "hashes": hashes}}:
             templates = (_ALWAYS + (_WITH_POS if uses_pos else _WITHOUT_POS)).split(",")
             return tree | {"fields": {"templates": templates, "hashes": hashes}}
+        case {"class": str(name), "fields": dict(fields)} if name in _NEW_FIELDS:
+            return tree | {"fields": _with_new_fields(fields) | _NEW_FIELDS[name]}
         case dict():
-            return {key: _with_templates(branch) for key, branch in tree.items()}
+            return {key: _with_new_fields(branch) for key, branch in tree.items()}
     return tree
 
 

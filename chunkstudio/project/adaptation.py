@@ -3,13 +3,13 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
+from chunkstudio.adaptation.answers import Answers, subject_from_record, subject_record
 from chunkstudio.adaptation.domains import Mappings
-from chunkstudio.adaptation.lists import Answers
 from chunkstudio.adaptation.rows import AgreementRow, AskRow
 from chunkstudio.project.project import Project
-from chunkstudio.project.store.records import CHOICES
+from chunkstudio.project.store.records import CHOICES, RecordChange
 
 _WORK = "adaptation"
 # The choices, and the curve that the answers give. Release 1 kept these among the work.
@@ -21,6 +21,15 @@ def stamp(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16]
 
 
+class CurvePoint(NamedTuple):
+    """What was measured after so many of the user's answers."""
+
+    answers: int
+    measures: dict[str, float]
+    # A stamp of those answers. Release 1 kept none.
+    given: str = ""
+
+
 class AdaptationStore:
     """Each change is durable when its method returns. Results are found by a `stamp`."""
 
@@ -29,16 +38,28 @@ class AdaptationStore:
 
     @property
     def replies(self) -> Answers:
-        """Every word that was asked about, in order. A skipped one has no tags."""
-        return {word: tuple(tags) for word, tags in self._get("replies", [])}
+        """All that the user has replied to, in order. What they skipped has no tags."""
+        return {subject_from_record(each): tuple(tags) for each, tags in self._get("replies", [])}
 
     @property
     def answers(self) -> Answers:
-        """The replies, without the skipped words."""
-        return {word: tags for word, tags in self.replies.items() if tags}
+        """The replies, without what was skipped."""
+        return {subject: tags for subject, tags in self.replies.items() if tags}
 
-    def set_replies(self, replies: Answers) -> None:
-        self._put("replies", list(replies.items()))
+    def set_replies(self, replies: Answers, description: str) -> None:
+        """This is a step of the project's history."""
+        new = [[subject_record(subject), list(tags)] for subject, tags in replies.items()]
+        change = RecordChange.of_list(_WORK, "replies", self._get("replies", []), new)
+        self._project.change_record(description, change)
+
+    @property
+    def tag_keys(self) -> dict[str, str]:
+        """The tag that each key gives."""
+        return dict(self._get("keys", {}))
+
+    def set_tag_keys(self, keys: Mapping[str, str]) -> None:
+        if keys != self.tag_keys:
+            self._put("keys", keys, _SHOWN)
 
     @property
     def mappings(self) -> Mappings:
@@ -55,12 +76,11 @@ class AdaptationStore:
         if choices != self.choices:
             self._put("choices", choices, _SHOWN)
 
-    def curve(self, inputs: str) -> dict[int, dict[str, float]]:
-        """What was measured after each number of answers."""
-        return dict(self._get(f"curve {inputs}", []))
+    def curve(self, inputs: str) -> list[CurvePoint]:
+        return [CurvePoint(*point) for point in self._get(f"curve {inputs}", [])]
 
-    def set_curve(self, inputs: str, curve: Mapping[int, Mapping[str, float]]) -> None:
-        self._put(f"curve {inputs}", sorted(curve.items()), _SHOWN)
+    def set_curve(self, inputs: str, curve: Sequence[CurvePoint]) -> None:
+        self._put(f"curve {inputs}", curve, _SHOWN)
 
     def agreement_rows(self, inputs: str) -> list[AgreementRow]:
         return [AgreementRow.from_record(row) for row in self._get(f"agreement {inputs}", [])]

@@ -35,9 +35,10 @@ class Change:
     """What listeners are told. `name` is a corpus's, a kind of record, or the file's.
 
     The file is "writable" when it takes a change after refusing one, and `name` is that refusal.
+    A record's change is a "step" if it joins the history, and "travel" when undone or redone.
     """
 
-    kind: Literal["corpora", "edit", "records", "file", "writable"]
+    kind: Literal["corpora", "edit", "records", "step", "travel", "file", "writable"]
     name: str
     # The first sentence that an edit touched, if it touched any in particular.
     sentence: int | None = None
@@ -196,12 +197,19 @@ class Project:
 
     def apply(self, name: str, edit: Edit, record: RecordChange | None = None) -> None:
         """Make the edit, and the change of a record, as one step. An empty edit is not a step."""
-        step = history.Step(self.id_of(name), edit.description, edit, record)
+        corpus_id = self.id_of(name)
+        step = history.Step(corpus_id, edit.description, edit, record)
         if edit.is_empty:
             return
-        if not edit.fits(self._contents.corpora[step.corpus_id]):
+        if not edit.fits(self._contents.corpora[corpus_id]):
             raise ChunkStudioError(f"{name} has changed since this edit was prepared.")
         self._take(step, lambda connection: history.push_step(connection, step))
+
+    def change_record(self, description: str, record: RecordChange) -> None:
+        """Make the change as a step that can be undone, unless it changes nothing."""
+        step = history.Step(None, description, None, record)
+        if record.old != record.new:
+            self._take(step, lambda connection: history.push_step(connection, step))
 
     def edits(self, name: str) -> tuple[Edit, ...]:
         """What has made the corpus from the one that was added, oldest first."""
@@ -278,18 +286,29 @@ class Project:
             if step is None:
                 return False
             step = step.inverse() if backwards else step
-            if step.edit is not None and not step.edit.fits(self._contents.corpora[step.corpus_id]):
+            edit, corpus_id = step.edit, step.corpus_id
+            if edit and corpus_id is not None and not edit.fits(self._contents.corpora[corpus_id]):
                 raise DamageError
-        done += -1 if backwards else 1
-        self._take(step, lambda connection: history.set_steps_done(connection, done), backwards)
+        travel = -1 if backwards else 1
+        self._take(
+            step, lambda connection: history.set_steps_done(connection, done + travel), travel
+        )
         return True
 
     def _take(
-        self, step: history.Step, note: Callable[[sqlite3.Connection], None], is_undo: bool = False
+        self, step: history.Step, note: Callable[[sqlite3.Connection], None], travel: int = 0
     ) -> None:
-        """Carry out a step, in one transaction with the `note` that history makes of it."""
-        corpus_id, old = step.corpus_id, self._contents.corpora.get(step.corpus_id)
-        if old is None:
+        """Carry out a step, in one transaction with the `note` that history makes of it.
+
+        `travel` is -1 for an undo, and 1 for a redo.
+        """
+        if (corpus_id := step.corpus_id) is None:
+            with self._file.transaction() as connection:
+                note(connection)
+                changed = write_change(connection, self._contents.records, step.record)
+            self._contents.records |= changed
+            change = Change("travel" if travel else "step", next(iter(changed), ""))
+        elif (old := self._contents.corpora.get(corpus_id)) is None:
             restored = self._removed_corpus(corpus_id)
             with self._file.transaction() as connection:
                 note(connection)
@@ -310,7 +329,7 @@ class Project:
             self._contents.records |= changed
             self._contents.corpora[corpus_id] = new
             if (edits := self._edits.get(corpus_id)) is not None:
-                self._edits[corpus_id] = edits[:-1] if is_undo else [*edits, step.edit]
+                self._edits[corpus_id] = edits[:-1] if travel < 0 else [*edits, step.edit]
             change = Change("edit", new.name, step.edit.first_sentence(new))
         with self._database.reading() as connection:
             self._contents.next_steps = history.next_steps(connection)

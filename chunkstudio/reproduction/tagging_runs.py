@@ -62,7 +62,7 @@ class TaggingRuns:
             return [
                 row
                 for strategy, on_test in self._progress.part(0.9, 1).each(ways)
-                for row in simulate(adapter, strategy, ANSWER_COUNTS, quiet, ask_on_test=on_test)
+                for row, _ in simulate(adapter, strategy, ANSWER_COUNTS, quiet, ask_on_test=on_test)
             ]
 
         return self._stored("questions", self._domains.pool, run, AskRow)

@@ -39,9 +39,13 @@ def score_tags(gold: Column, predicted: Column, known: Mask) -> TagScores:
 
 def mcnemar(gold: Column, first: Column, second: Column) -> float:
     """The exact two-sided p-value for two taggers being equally accurate."""
+    return mcnemar_of(gold.matches(first), gold.matches(second))
+
+
+def mcnemar_of(one: Mask, other: Mask) -> float:
+    """The same, from which tokens each has right."""
     from scipy.special import bdtr
 
-    one, other = gold.matches(first), gold.matches(second)
     wins, losses = int((one & ~other).sum()), int((other & ~one).sum())
     return min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5)))
 

@@ -13,7 +13,7 @@ def adaptation(project):
         "replies": list(store.replies.items()),
         "mappings": store.mappings.record(),
         "choices": store.choices,
-        "curve": store.curve(stamp),
+        "curve": {point.answers: point.measures for point in store.curve(stamp)},
         "agreement": [row.record() for row in store.agreement_rows(stamp)],
         "simulation": [row.record() for row in store.simulated_rows(stamp)],
     }

@@ -2,18 +2,28 @@
 
 from collections.abc import Sequence
 
-from chunkstudio.adaptation.rows import AgreementRow, AskRow, confusions_text
+from chunkstudio.adaptation.answers import Pattern, Use, described, tag_name
+from chunkstudio.adaptation.rows import (
+    DISAGREEMENT,
+    AgreementRow,
+    AskRow,
+    CurveRow,
+    confusions_text,
+)
 from chunkstudio.figures.description.figure import Curve, Figure, Panel
-from chunkstudio.figures.tables.table import Score, Table
+from chunkstudio.figures.tables.table import Cell, PValue, Score, Table
 from chunkstudio.scoring.significance import p_text
 
 ACCURACY = "Accuracy (%)"
-_ASKED = ("strategy", "tagger", "answers", "asked_on", "user")
+_ASKED = ("strategy", "tagger", "answers", "asked_on", "user", "seed", "error_rate")
 _AGREED = ("tagger", "experiment", "agreement", "added", "source_tokens")
 
 
 def answers_figure(rows: Sequence[AskRow], taggers: Sequence[str] = ("tnt", "ensemble")) -> Figure:
-    """Accuracy against answers: a panel for each tagger, and a curve for each strategy."""
+    """Accuracy against answers: a panel for each tagger, and a curve for each strategy.
+
+    Several seeds give each point a deviation.
+    """
 
     def curves(tagger: str) -> tuple[Curve, ...]:
         points: dict[str, list[tuple[float, float]]] = {}
@@ -32,13 +42,63 @@ def answers_figure(rows: Sequence[AskRow], taggers: Sequence[str] = ("tnt", "ens
 
 
 def answers_table(rows: Sequence[AskRow]) -> Table:
+    runs: dict[tuple[str, str, int], list[AskRow]] = {}
+    for row in rows:
+        runs.setdefault((_curve_name(row), row.tagger, row.answers), []).append(row)
+    rivals = " or ".join(dict.fromkeys(row.against for row in rows if row.p_value is not None))
+    seeds = max(map(len, runs.values()), default=1)
+
+    def cells(same: list[AskRow]) -> list[Cell]:
+        measures = zip(*map(_measures, same), strict=True)
+        scores = [Score.summarising([x for x in each if x is not None]) for each in measures]
+        p_values = [PValue(row.p_value) for row in same if row.p_value is not None]
+        return [*scores, *[max(p_values, default=None)] * bool(rivals)]
+
     by = " by a simulated user" if any(row.user == "simulated" for row in rows) else ""
+    marks = [f"± is the standard deviation over {seeds} seeds."] * (seeds > 1)
+    if rivals:
+        marks.append(f"p is McNemar's against {rivals}{', the largest of any seed' * (seeds > 1)}.")
     return Table(
-        ("Strategy", "Tagger", "Answers", "All", "Known", "Unknown"),
-        [(_curve_name(row), row.tagger, row.answers, *_accuracies(row)) for row in rows],
-        f"Accuracy on all, known and unknown words after answers{by}.",
+        ("Strategy", "Tagger", "Answers", "All", "Known", "Unknown", *["p"] * bool(rivals)),
+        [(*key, *cells(same)) for key, same in runs.items()],
+        " ".join([f"Accuracy on all, known and unknown words after answers{by}.", *marks]),
         key_columns=3,
         recipe=_recipe(rows, *_ASKED),
+        marks=" ".join(marks),
+    )
+
+
+def own_figure(rows: Sequence[CurveRow]) -> Figure:
+    """A user's own curve: the ensemble's and TnT's accuracy, or else the disagreement."""
+    is_scored = DISAGREEMENT not in rows[0].measures
+    curves = tuple(
+        Curve.through(name, [(row.answers, row.measures[name]) for row in rows])
+        for name in (("ensemble", "tnt") if is_scored else (DISAGREEMENT,))
+    )
+    return Figure((Panel("", curves),), "Answers", ACCURACY if is_scored else "Tokens (%)")
+
+
+def own_table(rows: Sequence[CurveRow]) -> Table:
+    """The same, with every tagger, and with the answer that led to each point."""
+
+    def answer(row: CurveRow) -> tuple[str, str, str]:
+        if row.last is None:
+            return "", "", ""
+        subject, tags = row.last
+        kind = {Use: "use", Pattern: "pattern"}.get(type(subject), "word")
+        return kind, described(subject), " ".join(map(tag_name, tags))
+
+    names = list(rows[0].measures)
+    measured = (
+        "The percentage of the target's tokens on which the taggers disagree"
+        if DISAGREEMENT in names
+        else "Each tagger's accuracy on the test set"
+    )
+    return Table(
+        ("Answers", "Kind", "About", "Tags", *names),
+        [(row.answers, *answer(row), *(Score(row.measures[x]) for x in names)) for row in rows],
+        f"{measured}, after each answer.",
+        key_columns=4,
     )
 
 
@@ -63,7 +123,7 @@ def agreement_table(rows: Sequence[AgreementRow]) -> Table:
         [
             (
                 *(row.tagger, row.source_tokens, row.agreement, row.added, row.tokens_added),
-                *_accuracies(row),
+                *(None if value is None else Score(value) for value in _measures(row)),
                 "" if row.p_value is None else p_text(row.p_value),
                 confusions_text(row.confusions[:3]),
             )
@@ -77,12 +137,12 @@ def agreement_table(rows: Sequence[AgreementRow]) -> Table:
 
 
 def _curve_name(row: AskRow) -> str:
-    return row.strategy + (" (asked on the test set)" if row.asked_on == "test" else "")
+    errors = f", {row.error_rate:g}% wrong" if row.error_rate else ""
+    return row.strategy + errors + (" (asked on the test set)" if row.asked_on == "test" else "")
 
 
-def _accuracies(row: AskRow | AgreementRow) -> list[Score | None]:
-    values = (row.accuracy, row.known_accuracy, row.unknown_accuracy)
-    return [None if value is None else Score(value) for value in values]
+def _measures(row: AskRow | AgreementRow) -> tuple[float | None, ...]:
+    return row.accuracy, row.known_accuracy, row.unknown_accuracy
 
 
 def _recipe(rows: Sequence[AskRow] | Sequence[AgreementRow], *columns: str) -> dict[str, object]:

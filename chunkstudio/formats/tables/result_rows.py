@@ -16,6 +16,9 @@ class Cells:
     def __init__(self, cells: Mapping[str, str]) -> None:
         self._named = {plain_name(name): text for name, text in cells.items()}
 
+    def has(self, column: str) -> bool:
+        return plain_name(column) in self._named
+
     def text(self, column: str) -> str:
         return self._named.get(plain_name(column), "")
 

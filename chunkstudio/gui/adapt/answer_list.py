@@ -2,17 +2,22 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QWidget
 
+from chunkstudio.adaptation.answers import Subject, Use, Uses, described, tag_name
 from chunkstudio.gui.adapt.questions import QuestionsPage
 from chunkstudio.gui.adapt.runner import Runner
-from chunkstudio.gui.widgets.controls import heading
+from chunkstudio.gui.widgets.controls import heading, tooltip
 from chunkstudio.gui.widgets.layout import column
 from chunkstudio.gui.widgets.table import Cell, DataTable
 from chunkstudio.gui.wording import counted
-from chunkstudio.tasks.adapting.adaptation import Undo
 
 _UNUSED = "Not used: the source lacks one of these tags."
+_SEARCH_TIP = (
+    "Any word of the target, or a pattern (Ctrl+F). In a pattern, * is any letters, ? is one, and "
+    "[0-9] is one of those: *- fits every word that ends in a hyphen."
+)
+_UNDO = "Undo takes it back."
 
 
 class AnswerList(QWidget):
@@ -20,40 +25,44 @@ class AnswerList(QWidget):
         super().__init__()
         self._runner = runner
         self._page = page
+        self._subjects: list[Subject] = []
         self.count = heading("")
         self.table = DataTable("Answers")
         self.search = QLineEdit()
         self.search.setAccessibleName("Ask about a word")
-        self.search.setPlaceholderText("Ask about a word (Ctrl+F)")
+        self.search.setPlaceholderText("Ask about a word, or a pattern: *-")
+        self.search.setToolTip(tooltip(_SEARCH_TIP))
         self.table.horizontalHeader().hide()
         self.setLayout(column(self.count, self.table, self.search, gap=4, grow=self.table))
         self.search.returnPressed.connect(self._ask)
         for signal in (self.table.clicked, self.table.activated):
-            signal.connect(lambda index: page.ask_about(self.table.text_at(index.row(), 0)))
-        runner.moved.connect(self._show)
+            signal.connect(lambda index: page.revisit(self._subjects[index.row()]))
+        runner.replied.connect(self._show)
         runner.changed.connect(self._show)
         self._show()
 
     def withdraw(self) -> None:
-        """Forget the answer for the word on screen."""
-        adaptation, word = self._runner.adaptation, self._page.word
-        if word is not None and word in adaptation.store.replies:
-            self._announce(f"Withdrew the answer for {word}.", adaptation.withdraw(word))
+        """Forget the answer for the word, pattern or use on screen."""
+        adaptation, subject = self._runner.adaptation, self._page.subject
+        if subject is not None and subject in adaptation.store.replies:
+            adaptation.withdraw(subject)
+            self._announce(f"Withdrew the answer for {described(subject)}. {_UNDO}")
 
     def withdraw_all(self) -> None:
-        self._announce("No answers are left.", self._runner.adaptation.withdraw_all())
+        if self._runner.adaptation.store.replies:
+            self._runner.adaptation.withdraw_all()
+            self._announce(f"No answers are left. {_UNDO}")
 
     def import_from(self, path: Path) -> None:
-        count, undo = self._runner.adaptation.import_answers(path)
-        self._announce(f"Imported {counted(count, 'answer')} from {path.name}.", undo)
+        count, warning = self._runner.adaptation.import_answers(path)
+        news = f"Imported {counted(count, 'answer')} from {path.name}."
+        self._announce(news)
+        if warning:
+            self._runner.studio.complain(f"{news} {warning}")
 
-    def _announce(self, news: str, undo: Undo) -> None:
-        def take_back() -> None:
-            undo()
-            self._runner.follow_replies()
-
+    def _announce(self, news: str) -> None:
         self._runner.follow_replies()
-        self._runner.studio.inform(news, "Undo", take_back)
+        self._runner.studio.inform(news)
 
     def _ask(self) -> None:
         if self.search.text().strip():
@@ -61,17 +70,23 @@ class AnswerList(QWidget):
             self.search.clear()
 
     def _show(self) -> None:
-        store, loop = self._runner.adaptation.store, self._runner.loop
-        replies = store.replies
+        replies, loop = self._runner.adaptation.store.replies, self._runner.loop
         usable = replies if loop is None else loop.answers
-        self.count.setText(counted(len(store.answers), "answer"))
-        rows = [
-            (
-                word,
-                Cell(" ".join(tags), muted=word not in usable, tip=_UNUSED * (word not in usable)),
+
+        def cells(subject: Subject) -> tuple[Cell, Cell]:
+            tip = (
+                f"{subject.before} {subject.word} {subject.after}"
+                if isinstance(subject, Use)
+                else ""
             )
-            if tags
-            else (word, Cell("skipped", muted=True))
-            for word, tags in reversed(list(replies.items()))
-        ]
-        self.table.show_rows(("Word", "Tags"), rows)
+            about, is_unused = Cell(described(subject), tip=tip), subject not in usable
+            if not replies[subject]:
+                return about, Cell("passed" if isinstance(subject, Uses) else "skipped", muted=True)
+            tags = " ".join(map(tag_name, replies[subject]))
+            return about, Cell(tags, muted=is_unused, tip=_UNUSED if is_unused else tags)
+
+        self._subjects = list(replies)[::-1]
+        self.count.setText(counted(sum(map(bool, replies.values())), "answer"))
+        self.table.show_rows(("About", "Tags"), list(map(cells, self._subjects)))
+        # A use's words may be long, and must not push the tags out of sight.
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)

@@ -1,13 +1,16 @@
-"""A word's uses, lined up on the word."""
+"""A word's uses, lined up on the word. One may be chosen, to fix it or to read around it."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem
 
-from chunkstudio.adaptation.profile import Use
+from chunkstudio.adaptation.profile import Line
+from chunkstudio.base.arrays import Mask
 from chunkstudio.corpus.column import Column
 from chunkstudio.gui.widgets.table import Cell, DataTable, Index
+
+_CHANGED_SHADE = 0.5
 
 
 class _KeepsItsEnd(QStyledItemDelegate):
@@ -18,28 +21,54 @@ class _KeepsItsEnd(QStyledItemDelegate):
 
 class Concordance(DataTable):
     def __init__(self) -> None:
-        super().__init__("Uses")
+        super().__init__("Uses", one_row=True)
+        self._lines: Sequence[Line] = ()
         self.setItemDelegateForColumn(0, _KeepsItsEnd(self))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setSelectionMode(DataTable.SelectionMode.NoSelection)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
 
-    def show_uses(self, uses: Sequence[Use], tags: Column) -> None:
+    @property
+    def token(self) -> int | None:
+        """That of the chosen use."""
+        row = self.currentIndex().row()
+        return None if row < 0 else self._lines[row].token
+
+    def show_uses(
+        self, lines: Sequence[Line], tags: Column, fixed: Container[int], changed: Mask | None
+    ) -> None:
+        """The chosen use stays so, if the lines are the same."""
+
+        def tag(token: int) -> Cell:
+            if token in fixed:
+                return Cell(f"{tags[token]} ✓", bold=True, tip="You fixed this use.")
+            if changed is not None and changed[token]:
+                return Cell(f"{tags[token]} •", shade=_CHANGED_SHADE, tip="It has just changed.")
+            return Cell(tags[token])
+
+        chosen = self.currentIndex().row() if lines is self._lines else -1
         rows = [
             (
-                Cell(use.before, numeric=True, tip=f"{use.before} {use.word} {use.after}"),
-                Cell(use.word, bold=True),
-                Cell(use.after, tip=f"{use.before} {use.word} {use.after}"),
-                Cell(tags[use.token], muted=True),
+                Cell(line.before, numeric=True, tip=f"{line.before} {line.word} {line.after}"),
+                Cell(line.word, bold=True),
+                tag(line.token),
+                Cell(line.after, tip=f"{line.before} {line.word} {line.after}"),
             )
-            for use in uses
+            for line in lines
         ]
-        self.show_rows(("", "Word", "", "Now"), rows)
+        self._lines = lines
+        self.show_rows(("", "Word", "Now", ""), rows)
         header = self.horizontalHeader()
         header.setStretchLastSection(False)
-        header.resizeSection(3, header.sectionSizeHint(3) + 8)
-        for side in (0, 2):
+        # With room for a mark, so that nothing moves when one comes.
+        widest = max((len(tags[line.token]) for line in lines), default=0)
+        header.resizeSection(2, self.fontMetrics().horizontalAdvance("N" * max(widest, 3) + " ✓  "))
+        for side in (0, 3):
             header.setSectionResizeMode(side, QHeaderView.ResizeMode.Stretch)
+        self.mark_row(chosen)
+
+    def step(self, step: int) -> None:
+        row = min(max(self.currentIndex().row() + step, 0), len(self._lines) - 1)
+        self.setCurrentIndex(self.model().index(row, 0))
 
     def page(self, step: int) -> None:
         bar = self.verticalScrollBar()

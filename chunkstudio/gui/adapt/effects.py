@@ -3,20 +3,19 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from chunkstudio.figures.description.adaptation import ACCURACY
-from chunkstudio.figures.description.figure import Curve, Figure, Panel
+from chunkstudio.adaptation.rows import DISAGREEMENT
+from chunkstudio.figures.description.adaptation import own_figure
 from chunkstudio.figures.description.tiers import Mark, marked
 from chunkstudio.gui.adapt.runner import Runner
 from chunkstudio.gui.plots.plot import FigurePlot
 from chunkstudio.gui.sentences.view import SentenceView
 from chunkstudio.gui.widgets.controls import heading
 from chunkstudio.gui.widgets.layout import GAP, column, holder, row, split
-from chunkstudio.tasks.adapting.questions import DISAGREEMENT
 
 
 class Effects(QWidget):
-    # A word of the sentences was double-clicked.
-    word_chosen = Signal(str)
+    # A token of the pool was double-clicked.
+    token_chosen = Signal(int)
 
     def __init__(self, runner: Runner) -> None:
         super().__init__()
@@ -33,19 +32,19 @@ class Effects(QWidget):
         self.view.double_clicked.connect(self._choose_word)
         runner.retagged.connect(self._show)
         runner.changed.connect(self._show)
+        for signal in (runner.measured, runner.replied, runner.changed):
+            signal.connect(self._show_curve)
 
     def _show(self) -> None:
         loop = self._runner.loop
-        if loop is None or loop.outcome is None:
+        if loop is None or loop.update is None:
             self.view.show_corpus(None)
-            self.plot.show_figure(None)
             self.changes.clear()
-            self.measure.clear()
             return
         effect = loop.effect()
         tagged, changed, overall = effect.tagged, effect.changed, effect.changed_in_all
         if changed is None:
-            self.changes.setText("The target, tagged before any answer")
+            self.changes.setText("The target as it is now tagged")
             self.view.show_corpus(tagged)
         else:
             self.changes.setText(f"Tags changed: {int(changed.sum()):,} now, {overall:,} in all")
@@ -55,19 +54,22 @@ class Effects(QWidget):
                 # The first change may be several lines into a long sentence.
                 sentence = int(shown[0])
                 self.view.select(sentence, int(changed.argmax()) - tagged.bounds(sentence)[0])
-        self._show_curve(loop.curve, len(loop.outcome.answers))
 
-    def _show_curve(self, curve: dict[int, dict[str, float]], now: int) -> None:
-        scored = DISAGREEMENT not in curve[0]
-        names = ("ensemble", "tnt") if scored else (DISAGREEMENT,)
-        curves = tuple(Curve.through(name, [(n, curve[n][name]) for n in curve]) for name in names)
-        y_label = ACCURACY if scored else "Tokens (%)"
-        self.plot.show_figure(Figure((Panel("", curves),), "Answers", y_label))
-        if now in curve:
-            title = "Accuracy" if scored else "Taggers disagree on"
-            first, last = curve[0][names[0]], curve[now][names[0]]
-            self.measure.setText(f"{title} {last:.2f}%" + f" (was {first:.2f}%)" * bool(now))
+    def _show_curve(self) -> None:
+        loop = self._runner.loop
+        if loop is None or not (rows := loop.curve.rows()):
+            self.plot.show_figure(None)
+            self.measure.clear()
+            return
+        self.plot.show_figure(own_figure(rows))
+        # Until the last answer is measured, the heading stays as it was.
+        if rows[-1].answers == len(loop.answers):
+            name = DISAGREEMENT if DISAGREEMENT in rows[0].measures else "ensemble"
+            title = "Taggers disagree on" if name == DISAGREEMENT else "Accuracy"
+            first, last = rows[0].measures[name], rows[-1].measures[name]
+            self.measure.setText(f"{title} {last:.2f}%" + f" (was {first:.2f}%)" * (len(rows) > 1))
 
     def _choose_word(self) -> None:
         if (selection := self.view.selection) is not None and self.view.corpus is not None:
-            self.word_chosen.emit(self.view.corpus[selection.sentence].words[selection.cursor])
+            start, _ = self.view.corpus.bounds(selection.sentence)
+            self.token_chosen.emit(start + selection.cursor)

@@ -5,6 +5,7 @@ from PySide6.QtCore import QObject, Signal
 from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import check_box, choice, tooltip
 from chunkstudio.gui.widgets.corpus_picker import CorpusPicker
+from chunkstudio.gui.widgets.encoder_picker import EncoderPicker
 from chunkstudio.project.adaptation import AdaptationStore
 from chunkstudio.tasks.adapting.inputs import Inputs
 from chunkstudio.tasks.adapting.questions import STRATEGY_SUMMARIES
@@ -24,6 +25,7 @@ class AdaptFields(QObject):
             checked=True,
             tip="The target has gold tags, so a part that is never asked about can give scores.",
         )
+        self.encoder = EncoderPicker()
         summaries = (f"{name}: {summary}" for name, summary in STRATEGY_SUMMARIES.items())
         self.strategy = choice(STRATEGY_SUMMARIES, "\n".join(summaries))
         self.source.setToolTip(tooltip("The tagged corpus that the taggers learn from."))
@@ -34,19 +36,21 @@ class AdaptFields(QObject):
         for picker in self._pickers.values():
             picker.changed.connect(self.changed)
         self.hold_out.toggled.connect(self.changed)
+        self.encoder.changed.connect(self.changed)
         studio.project_replaced.connect(self._restore)
 
     def inputs(self) -> Inputs | None:
         source, target = self.source.corpus, self.target.corpus
         if source is None or target is None:
             return None
-        mappings = self._store.mappings
-        return Inputs(source, target, self.test.corpus, self.hold_out.isChecked(), mappings)
+        hold_out, mappings = self.hold_out.isChecked(), self._store.mappings
+        return Inputs(source, target, self.test.corpus, hold_out, mappings, self.encoder.name)
 
     def remember(self) -> None:
         self._store.set_choices(
             {role: picker.name for role, picker in self._pickers.items()}
             | {"hold out": self.hold_out.isChecked(), "strategy": self.strategy.currentText()}
+            | {"encoder": self.encoder.name}
         )
 
     @property
@@ -59,4 +63,5 @@ class AdaptFields(QObject):
             if role in choices and choices[role] in (None, *corpora):
                 picker.pick(choices[role])
         self.hold_out.setChecked(choices.get("hold out", True))
+        self.encoder.pick(choices.get("encoder", ""))
         self.strategy.setCurrentText(choices.get("strategy", ""))

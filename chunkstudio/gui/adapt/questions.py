@@ -4,20 +4,25 @@ from collections import Counter
 
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
+from chunkstudio.adaptation.answers import Pattern, Subject, Uses, heading, tag_name
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.gui.adapt.concordance import Concordance
+from chunkstudio.gui.adapt.context_dialog import ContextDialog
 from chunkstudio.gui.adapt.effects import Effects
 from chunkstudio.gui.adapt.runner import Runner
 from chunkstudio.gui.adapt.tag_picker import TagPicker
-from chunkstudio.gui.widgets.controls import Remark, button, empty_screen, hint, label
-from chunkstudio.gui.widgets.layout import GAP, MARGIN, column, holder, row, split
+from chunkstudio.gui.widgets.controls import Remark, button, empty_screen, hint, label, tooltip
+from chunkstudio.gui.widgets.layout import GAP, MARGIN, STRETCH, column, holder, row, split
 from chunkstudio.gui.wording import counted
+from chunkstudio.tasks.adapting.questions import Prompt, QuestionLoop
 
 _INVITATION = (
     "Press Start. Taggers are trained on the source, and ask you about the target's hardest "
     "words.\nEach answer retags the target at once."
 )
 _LEAST_SHARE_SHOWN = 0.05
+_MATCHES_SHOWN = 12
+_MATCHES_IN_TIP = 200
 
 
 class QuestionsPage(QStackedWidget):
@@ -26,25 +31,31 @@ class QuestionsPage(QStackedWidget):
         self._runner = runner
         self.placeholder = empty_screen(_INVITATION)
         self.title, self.reason, self.opinions = label(role="title"), hint(), hint()
-        self.problem = Remark("error")
+        self.task, self.problem = label(role="heading"), Remark("error")
         self.uses, self.picker, self.effects = Concordance(), TagPicker(), Effects(runner)
         self.title.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
         self.title.setMaximumWidth(320)
-        keys = row(
-            button("Back", self.back, tip="The word before (Alt+Left)"),
-            button("Skip", self.skip, tip="Leave this word as it is (Alt+Right)"),
-            button("Answer", self.answer, role="primary", tip="Enter"),
-        )
+        self._switch = button("", self._switch_task, role="link")
+        self._context = button("Context", self.show_context, tip="Read around the use (Ctrl+Enter)")
+        self._skip = button("Skip", self.skip, tip="Go to the next question (Alt+Right)")
+        self._answer = button("Answer", self.answer, role="primary", tip="Enter")
+        back = button("Back", self.back, tip="The answer before (Alt+Left)")
         facts = column(self.reason, self.opinions, gap=0)
+        answering = column(
+            row(self.task, STRETCH, self._switch),
+            self.picker,
+            self.problem,
+            row(self._context, back, self._skip, self._answer, gap=4),
+            gap=4,
+            grow=self.picker,
+        )
         asking = column(
             row(self.title, facts, gap=MARGIN, grow=facts),
-            body := row(
-                self.uses, column(self.picker, self.problem, keys, gap=4, grow=self.picker)
-            ),
+            body := row(self.uses, answering),
             margin=GAP,
             grow=body,
         )
-        body.setStretch(0, 7)
+        body.setStretch(0, 8)
         body.setStretch(1, 5)
         self.addWidget(self.placeholder)
         self.addWidget(
@@ -54,23 +65,44 @@ class QuestionsPage(QStackedWidget):
         )
         self.picker.accepted.connect(self.answer)
         self.picker.paged.connect(self.uses.page)
+        self.picker.stepped.connect(self.uses.step)
+        self.picker.escaped.connect(self._leave_use)
+        self.picker.keyed.connect(self._give_key)
         self.picker.field.textChanged.connect(self.problem.hide)
-        self.effects.word_chosen.connect(self.ask_about)
+        self.uses.chosen.connect(self._show_task)
+        self.uses.doubleClicked.connect(self.show_context)
+        self.effects.token_chosen.connect(self._ask_about_token)
         runner.changed.connect(self._invite)
         runner.moved.connect(self._show)
         runner.retagged.connect(self._show_uses)
 
     @property
     def word(self) -> str | None:
-        return None if self._runner.loop is None else self._runner.loop.word
+        """Or the pattern."""
+        topic = None if self._runner.loop is None else self._loop.topic
+        return None if topic is None else heading(topic)
+
+    @property
+    def subject(self) -> Subject | None:
+        """What an answer would now be about."""
+        return None if self._runner.loop is None else self._loop.subject(self.uses.token)
 
     def answer(self) -> None:
+        loop, token, typed = self._loop, self.uses.token, self.picker.answer()
+        if not typed and isinstance(loop.topic, Uses):
+            self.skip()
+            return
         try:
-            self._runner.adaptation.required_loop().answer(self.picker.answer())
+            if token is None:
+                loop.answer(typed)
+            else:
+                loop.fix(token, typed)
         except ChunkStudioError as error:
             self.problem.say(str(error))
-        else:
-            self._runner.follow_replies()
+            return
+        self._runner.follow_replies(moved=token is None)
+        if token is not None:
+            self._show_task()
 
     def skip(self) -> None:
         if (loop := self._runner.loop) is not None:
@@ -79,15 +111,47 @@ class QuestionsPage(QStackedWidget):
 
     def back(self) -> None:
         if (loop := self._runner.loop) is not None:
-            word = loop.word
+            prompt = loop.prompt
             loop.back()
             # At the first word, what the user has typed stays.
-            if loop.word != word:
+            if loop.prompt is not prompt:
                 self._show()
 
     def ask_about(self, typed: str) -> None:
-        self._runner.adaptation.required_loop().ask_about(typed)
+        self._loop.ask_about(typed)
         self._show()
+
+    def revisit(self, subject: Subject) -> None:
+        self._loop.show(subject)
+        self._show()
+
+    def show_context(self) -> None:
+        """Of the chosen use, or else the first."""
+        if (prompt := self._loop.prompt) is not None and prompt.profile.lines:
+            token = prompt.profile.lines[0].token if self.uses.token is None else self.uses.token
+            ContextDialog(self._runner.studio, self._loop.effect().tagged, token)
+
+    @property
+    def _loop(self) -> QuestionLoop:
+        return self._runner.adaptation.required_loop()
+
+    def _ask_about_token(self, token: int) -> None:
+        self._loop.ask_about_token(token)
+        self._show()
+
+    def _switch_task(self) -> None:
+        if self.uses.token is None:
+            self.uses.step(0)
+        else:
+            self._leave_use()
+
+    def _leave_use(self) -> None:
+        self.uses.mark_row(-1)
+        self._show_task()
+
+    def _give_key(self, key: str, tag: str) -> None:
+        self._loop.keys.give(key, tag)
+        self.picker.set_keys(self._loop.keys.tags)
 
     def _invite(self) -> None:
         if self._runner.loop is None:
@@ -96,30 +160,64 @@ class QuestionsPage(QStackedWidget):
             self.setCurrentIndex(0)
 
     def _show(self) -> None:
-        if (loop := self._runner.loop) is None:
+        if (loop := self._runner.loop) is None or loop.update is None:
             return
         self.setCurrentIndex(1)
-        self.picker.setEnabled(loop.prompt is not None)
-        self.problem.hide()
-        self.uses.scrollToTop()
         self._show_uses()
+        self.uses.scrollToTop()
         if (prompt := loop.prompt) is None:
-            advice = "Export the tagged text, or try another strategy."
             self.title.setText("No more questions")
-            self.reason.setText(loop.ranked.why_none or advice)
+            self.reason.setText(loop.why_none or "Export the tagged text, or try another strategy.")
             self.opinions.clear()
-            self.picker.offer([])
+        else:
+            self._describe(prompt)
+            self.uses.mark_row(0 if prompt.starts_at_use else -1)
+        self._show_task()
+
+    def _describe(self, prompt: Prompt) -> None:
+        words, topic = prompt.profile.words, prompt.topic
+        count = counted(words.total(), "use")
+        self.title.setText(heading(topic))
+        if isinstance(topic, Pattern):
+            self.reason.setText(f"{counted(len(words), 'word')} fit, with {count}. {prompt.reason}")
+            self.opinions.setText(_listed(words, _MATCHES_SHOWN))
+            self.opinions.setToolTip(tooltip(_listed(words, _MATCHES_IN_TIP)))
             return
         views = {**prompt.profile.opinions, "source": prompt.profile.in_source}
-        self.title.setText(prompt.word)
-        self.reason.setText(f"{counted(prompt.profile.count, 'use')}. {prompt.reason}")
+        advice = " Fix any that are wrong, and go on." * isinstance(topic, Uses)
+        self.reason.setText(f"{count}. {prompt.reason}{advice}")
         self.opinions.setText("   ".join(_shares(n, tags) for n, tags in views.items() if tags))
-        self.picker.offer(prompt.offered, prompt.answer)
+        self.opinions.setToolTip("")
+
+    def _show_task(self) -> None:
+        """The picker is for the chosen use if there is one, and else for the usual tags."""
+        loop, is_use = self._loop, self.uses.token is not None
+        has_uses = loop.prompt is not None and bool(loop.prompt.profile.lines)
+        self.problem.hide()
+        self.task.setText("This use" if is_use else "Usual tags")
+        self._switch.setText("Give its usual tags (Esc)" if is_use else "Fix one use (Alt+Down)")
+        self._skip.setText("Next" if isinstance(loop.topic, Uses) else "Skip")
+        self._answer.setText("Fix" if is_use else "Answer")
+        for widget in (self._switch, self._context):
+            widget.setEnabled(has_uses)
+        for each in (self.picker, self._skip, self._answer):
+            each.setEnabled(loop.prompt is not None)
+        # A use's own tag is in sight, and an empty field lets Enter go on.
+        given = () if is_use or loop.prompt is None else loop.answers.get(loop.prompt.whole, ())
+        self.picker.set_keys(loop.keys.tags)
+        self.picker.offer(loop.offered_tags(), list(map(tag_name, given)), for_use=is_use)
         self.picker.setFocus()
 
     def _show_uses(self) -> None:
-        loop = self._runner.adaptation.required_loop()
-        self.uses.show_uses([] if loop.prompt is None else loop.prompt.profile.uses, loop.tags)
+        loop = self._loop
+        if loop.update is not None:
+            lines = () if loop.prompt is None else loop.prompt.profile.lines
+            self.uses.show_uses(lines, loop.update.tags, loop.fixed_uses(), loop.effect().changed)
+
+
+def _listed(words: Counter[str], most: int) -> str:
+    shown = (f"{word}\N{NO-BREAK SPACE}({count:,})" for word, count in words.most_common(most))
+    return "  ".join(shown) + "  …" * (len(words) > most)
 
 
 def _shares(name: str, tags: Counter[str]) -> str:

@@ -1,27 +1,32 @@
 """Runs an adaptation's slow work in the background, and tells the workspace's pages of it."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from chunkstudio.base.progress import Progress
 from chunkstudio.gui.adapt.fields import AdaptFields
-from chunkstudio.gui.jobs import Result
 from chunkstudio.gui.studio import Studio
+from chunkstudio.gui.widgets.encoder_picker import may_use_encoder
+from chunkstudio.project.adaptation import CurvePoint
 from chunkstudio.tasks.adapting.adaptation import Adaptation
 from chunkstudio.tasks.adapting.questions import QuestionLoop
+from chunkstudio.tasks.adapting.updating import Update
 
 _TRAINING = "adapt: train"
-_RANKING = "adapt: rank"
-_RETAGGING = "adapt: retag"
+_UPDATING = "adapt: retag"
+_MEASURING = "adapt: measure"
 
 
 class Runner(QObject):
     # The inputs changed, or the loop came, went or is on its way.
     changed = Signal()
-    # The loop has another prompt, and the replies may have changed.
+    # The loop has another prompt.
     moved = Signal()
+    replied = Signal()
     retagged = Signal()
+    # The curve has another point.
+    measured = Signal()
 
     def __init__(self, studio: Studio, fields: AdaptFields, parent: QObject) -> None:
         super().__init__(parent)
@@ -31,7 +36,8 @@ class Runner(QObject):
         self._stamp = ""
         self._waiting: list[Callable[[QuestionLoop], object]] = []
         fields.changed.connect(self.follow_fields)
-        fields.strategy.currentTextChanged.connect(self._rank)
+        fields.strategy.currentTextChanged.connect(self._catch_up)
+        studio.record_travelled.connect(self._follow_history)
         studio.project_replaced.connect(self._follow_project)
 
     @property
@@ -46,13 +52,15 @@ class Runner(QObject):
         self.adaptation.choose(self._fields.inputs())
         if self.adaptation.stamp != self._stamp:
             self._stamp = self.adaptation.stamp
-            for job in (_TRAINING, _RANKING, _RETAGGING):
+            for job in (_TRAINING, _UPDATING, _MEASURING):
                 self.studio.jobs.cancel(job)
             self.changed.emit()
 
-    def follow_replies(self) -> None:
-        self.moved.emit()
-        self._retag()
+    def follow_replies(self, *, moved: bool = True) -> None:
+        if moved:
+            self.moved.emit()
+        self.replied.emit()
+        self._catch_up()
 
     def when_ready(self, then: Callable[[QuestionLoop], object]) -> None:
         """Train the taggers if that is needed, and carry on."""
@@ -60,7 +68,7 @@ class Runner(QObject):
             then(self.loop)
         elif self.is_training:
             self._waiting.append(then)
-        else:
+        elif may_use_encoder(self.studio.window, self.adaptation.required_inputs().encoder):
             training = self.adaptation.training()
             self._fields.remember()
             self._waiting = [then]
@@ -78,39 +86,35 @@ class Runner(QObject):
         self.follow_fields()
         self.changed.emit()
 
+    def _follow_history(self) -> None:
+        if self.loop is not None:
+            self.loop.follow_replies()
+        self.follow_replies()
+
     def _begin(self, loop: QuestionLoop) -> None:
         self.changed.emit()
-        self._rank()
-        self._retag()
+        self._catch_up()
         while self._waiting:
             self._waiting.pop(0)(loop)
 
-    def _rank(self) -> None:
-        if (loop := self.loop) is not None:
-            ranking = loop.ranking(self._fields.strategy.currentText())
-            self._run(_RANKING, "Choosing questions", ranking, loop.take_ranking, self.moved.emit)
-
-    def _retag(self) -> None:
-        # A running job is left to finish, so that quick answers still show their effects.
-        if (loop := self.loop) is None or self.studio.jobs.is_running(_RETAGGING):
+    def _catch_up(self) -> None:
+        """Retag, then measure. A running job may finish, so quick answers still show effects."""
+        jobs, loop = self.studio.jobs, self.loop
+        if loop is None or jobs.is_running(_UPDATING):
             return
-        if (retagging := loop.retagging()) is not None:
-            self._run(_RETAGGING, "Retagging", retagging, loop.take_retagging, self._show_tags)
+        if (updating := loop.updating(self._fields.strategy.currentText())) is not None:
+            jobs.start(_UPDATING, "Retagging", updating, partial(self._take, loop), visible=False)
+        elif not jobs.is_running(_MEASURING) and (measuring := loop.curve.measuring()) is not None:
+            take = partial(self._take_point, loop)
+            jobs.start(_MEASURING, "Measuring", measuring, take, visible=False)
 
-    def _show_tags(self) -> None:
+    def _take(self, loop: QuestionLoop, update: Update) -> None:
+        if loop.take(update):
+            self.moved.emit()
         self.retagged.emit()
-        self._retag()
+        self._catch_up()
 
-    def _run(
-        self,
-        job: str,
-        title: str,
-        work: Callable[[Progress], Result],
-        take: Callable[[Result], None],
-        then: Callable[[], None],
-    ) -> None:
-        def finish(result: Result) -> None:
-            take(result)
-            then()
-
-        self.studio.jobs.start(job, title, work, finish, visible=False)
+    def _take_point(self, loop: QuestionLoop, point: CurvePoint) -> None:
+        loop.curve.take(point)
+        self.measured.emit()
+        self._catch_up()

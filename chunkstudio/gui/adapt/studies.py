@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from chunkstudio.adaptation.rows import AgreementRow, AskRow
+from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.figures.description.adaptation import (
     agreement_table,
     answers_figure,
@@ -16,7 +17,16 @@ from chunkstudio.gui.adapt.runner import Runner
 from chunkstudio.gui.plots.plot import FigurePlot
 from chunkstudio.gui.plots.tables import show_table
 from chunkstudio.gui.sentences.view import SentenceView
-from chunkstudio.gui.widgets.controls import button, check_box, empty_screen, heading, label
+from chunkstudio.gui.widgets.controls import (
+    button,
+    check_box,
+    choice,
+    empty_screen,
+    heading,
+    label,
+    number,
+    tooltip,
+)
 from chunkstudio.gui.widgets.layout import GAP, STRETCH, column, holder, row, split
 from chunkstudio.gui.widgets.table import DataTable
 from chunkstudio.tasks.adapting.questions import QuestionLoop
@@ -33,9 +43,23 @@ class SimulationPage(QWidget):
         self.rows: list[AskRow] = []
         self.counts = QLineEdit(", ".join(map(str, QuestionStudy.DEFAULT_COUNTS)))
         self.counts.setAccessibleName("Numbers of answers")
+        self.strategies = {name: check_box(name, checked=True) for name in QuestionStudy.STRATEGIES}
+        self.seeds = number(1, 1, 100, tip="Simulate so many users, and show their spread.")
+        self.error_rates = QLineEdit("0")
+        self.error_rates.setToolTip(tooltip("The percentage of wrong answers, or several: 0, 10"))
+        self.error_rates.setMaximumWidth(90)
+        self.against = choice(
+            QuestionStudy.STRATEGIES, "McNemar's test compares the others with it."
+        )
+        for field, name in (
+            (self.seeds, "Seeds"),
+            (self.error_rates, "Wrong answers"),
+            (self.against, "Test against"),
+        ):
+            field.setAccessibleName(name)
         self.on_test = check_box(
-            "Ask on the test set, as the paper did",
-            tip="Questions and answers then come from the text that is scored, which flatters.",
+            "Ask on the test set",
+            tip="As the paper did. Questions and answers then come from the text that is scored.",
         )
         self.plot = FigurePlot(
             "Press Simulate. A simulated user answers each strategy's questions from the target's "
@@ -43,15 +67,32 @@ class SimulationPage(QWidget):
         )
         self.table = DataTable("Simulated scores")
         run = button("Simulate", self.run, role="primary")
-        top = row(label("Answers"), self.counts, self.on_test, STRETCH, run, margin=GAP)
+        top = column(
+            row(*self.strategies.values(), STRETCH, self.on_test),
+            row(
+                *(label("Answers"), self.counts, label("Seeds"), self.seeds),
+                *(label("Wrong (%)"), self.error_rates, label("Test against"), self.against, run),
+                grow=self.counts,
+            ),
+            margin=GAP,
+        )
         body = split("simulation", self.plot, self.table, sizes=[390, 200], grow=0, vertical=True)
         self.setLayout(column(top, body, gap=0, grow=body))
         runner.changed.connect(self._load)
 
     @property
     def study(self) -> QuestionStudy:
-        counts, on_test = self.counts.text(), self.on_test.isChecked()
-        return QuestionStudy(QuestionStudy.STRATEGIES, counts, ask_on_test=on_test)
+        against = self.against.currentText()
+        if not (ticked := [name for name, box in self.strategies.items() if box.isChecked()]):
+            raise ChunkStudioError("Tick at least one strategy.")
+        return QuestionStudy(
+            ticked,
+            self.counts.text(),
+            ask_on_test=self.on_test.isChecked(),
+            seeds=self.seeds.value(),
+            error_rates=self.error_rates.text(),
+            against=against if against in ticked else "",
+        )
 
     def run(self) -> None:
         study = self.study

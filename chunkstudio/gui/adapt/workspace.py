@@ -11,7 +11,9 @@ from chunkstudio.adaptation.rows import write_rows
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.folders import data_folder
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.figures.description.adaptation import agreement_table, answers_table
+from chunkstudio.figures.description.adaptation import agreement_table, answers_table, own_table
+from chunkstudio.figures.tables.export import export_table
+from chunkstudio.figures.tables.table import Table
 from chunkstudio.gui.actions import Command
 from chunkstudio.gui.adapt import exports
 from chunkstudio.gui.adapt.answer_list import AnswerList
@@ -39,8 +41,11 @@ _SPELLINGS_HELP = (
 class AdaptWorkspace(Workspace):
     key_help = (
         ("Letters, then Space", "Add a tag to the answer, by its name or description"),
-        ("1 to 9", "Add the tag with that number"),
-        ("Up or Down", "Move through the tags"),
+        ("1 to 9", "Add the tag with that key"),
+        ("Alt+1 to Alt+9", "Give that key to the highlighted or last tag"),
+        ("Up or Down", "Move through the tags, or through the uses while one is chosen"),
+        ("Alt+Up or Alt+Down", "Choose a use to fix"),
+        ("Esc", "Go from a use to the word's usual tags"),
         ("Enter", "Give the answer"),
         ("PgUp or PgDown", "Scroll the word's uses"),
     )
@@ -66,12 +71,13 @@ class AdaptWorkspace(Workspace):
         panel = holder(
             column(
                 form(
-                    ("Source", fields.source), ("Target", fields.target), ("Test set", fields.test)
+                    *(("Source", fields.source), ("Target", fields.target)),
+                    *(("Test set", fields.test), ("Encoder", fields.encoder)),
+                    ("Strategy", fields.strategy),
                 ),
                 fields.hold_out,
                 row(self._tag_map, self._spellings),
                 self.warning,
-                form(("Strategy", fields.strategy)),
                 self.answers,
                 self._start,
                 self._export,
@@ -95,9 +101,11 @@ class AdaptWorkspace(Workspace):
             if mapping:
                 write_mapping(mapping, path := _list_file(mapping))
                 options += [option, path]
+        if inputs.encoder and page is not self.agreement:
+            options += ["--encoder", inputs.encoder]
         if page is self.questions:
             if answers := self.runner.adaptation.store.answers:
-                write_lexicon(answers, path := _list_file(answers))
+                write_lexicon(answers, path := _list_file(repr(answers)))
                 options += ["--lexicon", path]
             return ["adapt", "tag", *options, "--pool", inputs.target, "--out", "tagged.conll"]
         if test is None:
@@ -110,6 +118,10 @@ class AdaptWorkspace(Workspace):
         study = self.simulation.study
         options += [part for name in study.strategies for part in ("--strategy", name)]
         options += ["--ask-on-test"] * study.ask_on_test
+        options += ["--seeds", str(len(study.seeds))] * (len(study.seeds) > 1)
+        rates = ",".join(f"{rate:g}" for rate in study.error_rates)
+        options += ["--error-rates", rates] * any(study.error_rates)
+        options += ["--against", study.against] * (study.against != study.strategies[0])
         counts = ",".join(map(str, study.counts))
         return ["adapt", "ask", *options, "--simulate", "--answers", counts, "--out", "answers.csv"]
 
@@ -125,7 +137,8 @@ class AdaptWorkspace(Workspace):
                 Command("Start", self._begin, "Ctrl+R", "play"),
                 Command("Skip this word", page.skip, "Alt+Right"),
                 Command("Go back a word", page.back, "Alt+Left"),
-                Command("Ask about a word", self.answers.search.setFocus, "Ctrl+F"),
+                Command("Ask about a word or pattern", self.answers.search.setFocus, "Ctrl+F"),
+                Command("Show the use in context", page.show_context, "Ctrl+Return; Ctrl+Enter"),
                 Command("Withdraw this answer", self.answers.withdraw, "Alt+Delete"),
                 Command("Withdraw all answers", self.answers.withdraw_all),
                 Command("Import answers…", self._import_lexicon),
@@ -141,7 +154,7 @@ class AdaptWorkspace(Workspace):
             [
                 Command("Export figure…", self._export_figure),
                 Command("Export results as CSV…", self._export_rows),
-                Command("Export results as LaTeX…", self._export_latex),
+                Command("Export table…", self._export_table),
             ],
             [
                 Command("Keep tagged text as corpus", partial(exports.keep_text, runner)),
@@ -194,26 +207,34 @@ class AdaptWorkspace(Workspace):
         export_figure_dialog(self.studio, plots[self.tabs.currentIndex()].figure)
 
     def _export_rows(self) -> None:
-        rows = self._study().rows
+        page, table = self.tabs.currentWidget(), self._table()
         if path := ask_save_path(self, "Export results", "results.csv", "CSV (*.csv)"):
-            write_rows(rows, path)
+            if isinstance(page, SimulationPage | AgreementPage):
+                write_rows(page.rows, path)
+            else:
+                export_table(table, path)
             self.studio.announce_saved(path)
 
-    def _export_latex(self) -> None:
-        page = self._study()
-        simulated = isinstance(page, SimulationPage)
-        table = (
-            answers_table(self.simulation.rows)
-            if simulated
-            else agreement_table(self.agreement.rows)
-        )
+    def _export_table(self) -> None:
+        table = self._table()
         export_table_dialog(self.studio, lambda _: table)
 
-    def _study(self) -> SimulationPage | AgreementPage:
+    def _table(self) -> Table:
+        """That of the page on screen."""
         page = self.tabs.currentWidget()
-        if isinstance(page, SimulationPage | AgreementPage) and page.rows:
-            return page
-        raise ChunkStudioError("Show the results of Simulated user or Agreement, then export them.")
+        if page is self.questions:
+            if not (curve := self.runner.adaptation.required_loop().curve).is_whole:
+                raise ChunkStudioError("The curve is still being drawn. Try again in a moment.")
+            return own_table(curve.rows())
+        is_simulated = page is self.simulation
+        table = (
+            answers_table(self.simulation.rows)
+            if is_simulated
+            else agreement_table(self.agreement.rows)
+        )
+        if not table.rows:
+            raise ChunkStudioError("This page has no results to export yet.")
+        return table
 
 
 def _with_count(title: str, count: int) -> str:

@@ -99,7 +99,10 @@ class MenuBar(QMenuBar):
             Command("&Undo", self._undo_step, "Ctrl+Z", "undo"),
             Command("&Redo", self._redo_step, "Ctrl+Shift+Z; Ctrl+Y", "redo"),
         )
-        for signal in (studio.corpus_edited, studio.corpora_changed, studio.file_changed):
+        for signal in (
+            *(studio.corpus_edited, studio.corpora_changed, studio.file_changed),
+            *(studio.record_stepped, studio.record_travelled),
+        ):
             signal.connect(self._describe_history)
         self._describe_history()
         menu.addSeparator()

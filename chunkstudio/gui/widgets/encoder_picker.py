@@ -13,7 +13,7 @@ from chunkstudio.models.encoder.source import OFFERS, Encoder
 from chunkstudio.tasks.encoders import check_encoder_name, download_question
 
 _FROM_HUB, _FROM_FOLDER = "Another from the hub…", "A folder…"
-_HELP = "A pretrained model of the language. It makes crf, robust and Annotate better, and slower."
+_HELP = "A pretrained model of the language. It makes the results better, and the start slower."
 
 
 class EncoderPicker(QComboBox):

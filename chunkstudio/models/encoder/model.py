@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chunkstudio.base.arrays import Floats, Integers
+from chunkstudio.base.arrays import Floats, Halves, Integers
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.column import Column, Vocabulary
@@ -70,6 +70,17 @@ class Head:
 
         # Weights from a file may overflow.
         return np.nan_to_num(head_shares(self.layers, vectors, sentences, progress), copy=False)
+
+    @property
+    def direction_width(self) -> int:
+        return len(self.layers[2])
+
+    def directions(self, vectors: Halves) -> Halves:
+        """Unit vectors after the first layer, where words lie near if they are labelled alike."""
+        centre, scale, first, *_ = self.layers
+        projected = ((vectors - centre) * scale) @ first.T
+        lengths = np.linalg.norm(projected, axis=1, keepdims=True)
+        return np.asarray(np.nan_to_num(projected / np.maximum(lengths, _LEAST_SHARE)), np.float16)
 
     def _all_weights(self, corpus: Corpus, progress: Progress) -> Floats:
         with self.reading(corpus, progress) as (vectors, rest):

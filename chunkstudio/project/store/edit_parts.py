@@ -36,12 +36,15 @@ from chunkstudio.project.store.parts import (
 from chunkstudio.project.store.records import RecordChange
 
 
-def encode_edit(edit: Edit, record: RecordChange | None) -> bytes:
-    common, (old, new) = _edit_parts(edit)
-    parts = common | within("old.", old) | within("new.", new)
+def encode_edit(edit: Edit | None, record: RecordChange | None) -> bytes:
+    parts = {}
+    if edit is not None:
+        common, (old, new) = _edit_parts(edit)
+        parts = common | within("old.", old) | within("new.", new)
     if record is not None:
-        kind, key, before, after = record
-        parts["record"] = {"kind": kind, "key": key, "old": before, "new": after}
+        kind, key, before, after, start = record
+        place = {} if start is None else {"start": start}
+        parts["record"] = {"kind": kind, "key": key, "old": before, "new": after, **place}
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, value in parts.items():
@@ -50,11 +53,16 @@ def encode_edit(edit: Edit, record: RecordChange | None) -> bytes:
 
 
 def decode_edit(content: bytes, description: str) -> tuple[Edit, RecordChange | None]:
-    parts, record = unzipped(content), None
-    if "record" in parts:
-        change = json.loads(parts["record"])
-        record = RecordChange(change["kind"], change["key"], change["old"], change["new"])
-    return _edit(parts, description), record
+    parts = unzipped(content)
+    return _edit(parts, description), record_in(parts)
+
+
+def record_in(parts: Parts) -> RecordChange | None:
+    if "record" not in parts:
+        return None
+    change = json.loads(parts["record"])
+    kind, key, old, new = (change[name] for name in ("kind", "key", "old", "new"))
+    return RecordChange(kind, key, old, new, change.get("start"))
 
 
 def unzipped(content: bytes) -> Parts:

@@ -5,15 +5,16 @@ import sqlite3
 from dataclasses import dataclass
 
 from chunkstudio.project.edits import Edit
-from chunkstudio.project.store.edit_parts import decode_edit, encode_edit
+from chunkstudio.project.store.edit_parts import decode_edit, encode_edit, record_in, unzipped
 from chunkstudio.project.store.records import RecordChange
 
 
 @dataclass(frozen=True)
 class Step:
-    corpus_id: int
+    # None for a change of a record alone.
+    corpus_id: int | None
     description: str
-    # None for the removal of the corpus.
+    # With a corpus, None is its removal.
     edit: Edit | None
     record: RecordChange | None = None
 
@@ -34,7 +35,7 @@ def set_steps_done(connection: sqlite3.Connection, number: int) -> None:
 def push_step(connection: sqlite3.Connection, step: Step) -> None:
     """Add a step, in place of those that were undone."""
     number = steps_done(connection) + 1
-    edit = None if step.edit is None else encode_edit(step.edit, step.record)
+    edit = encode_edit(step.edit, step.record) if step.edit or step.record else None
     connection.execute("DELETE FROM history WHERE step >= ?", (number,))
     connection.execute(
         "INSERT INTO history VALUES (?, ?, ?, ?)",
@@ -46,7 +47,7 @@ def push_step(connection: sqlite3.Connection, step: Step) -> None:
 def last_corpus_id(connection: sqlite3.Connection) -> int | None:
     query = "SELECT corpus FROM history WHERE step = ?"
     row = connection.execute(query, (steps_done(connection),)).fetchone()
-    return None if row is None else int(row[0])
+    return None if row is None or row[0] is None else int(row[0])
 
 
 def read_description(connection: sqlite3.Connection, number: int) -> str | None:
@@ -68,6 +69,8 @@ def read_step(connection: sqlite3.Connection, number: int) -> Step | None:
     corpus_id, edit = connection.execute(query, (number,)).fetchone()
     if edit is None:
         return Step(corpus_id, description, None)
+    if corpus_id is None:
+        return Step(None, description, None, record_in(unzipped(edit)))
     return Step(corpus_id, description, *decode_edit(edit, description))
 
 

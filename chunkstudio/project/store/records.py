@@ -19,6 +19,15 @@ class RecordChange(NamedTuple):
     key: str
     old: Any
     new: Any
+    # If given, the record is a list, and `old` and `new` are just its items from this place on.
+    start: int | None = None
+
+    @classmethod
+    def of_list(cls, kind: str, key: str, old: list[Any], new: list[Any]) -> "RecordChange":
+        """Without the items that stay at either end, so that history grows with the changes."""
+        start = _common_length(old, new)
+        kept = _common_length(old[start:][::-1], new[start:][::-1])
+        return cls(kind, key, old[start : len(old) - kept], new[start : len(new) - kept], start)
 
     def inverse(self) -> "RecordChange":
         return self._replace(old=self.new, new=self.old)
@@ -69,11 +78,19 @@ def write_change(
     """Store the change, and give the kind that it touches as it is afterwards."""
     if change is None:
         return {}
-    kind, key, _, value = change
+    kind, key, old, value, start = change
     values = dict(records.get(kind, {}))
+    if start is not None:
+        items = values.get(key, [])
+        value = [*items[:start], *value, *items[start + len(old) :]]
     if value is None:
         erase_records(connection, kind, [key])
         values.pop(key, None)
     else:
         values[key] = write_record(connection, kind, key, value, None)
     return {kind: values}
+
+
+def _common_length(one: list[Any], other: list[Any]) -> int:
+    differing = (n for n, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1])
+    return next(differing, min(len(one), len(other)))

@@ -6,8 +6,9 @@ from functools import partial
 from pathlib import Path
 
 from chunkstudio.adaptation.adapter import Adapter
+from chunkstudio.adaptation.answers import Answers, Subject, described
 from chunkstudio.adaptation.domains import Mappings
-from chunkstudio.adaptation.lists import Answers, write_lexicon
+from chunkstudio.adaptation.lists import write_lexicon
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import Progress
 from chunkstudio.project.adaptation import AdaptationStore
@@ -15,9 +16,6 @@ from chunkstudio.project.project import Project
 from chunkstudio.tasks.adapting.inputs import Inputs
 from chunkstudio.tasks.adapting.questions import QuestionLoop
 from chunkstudio.tasks.adapting.tagging import Tagged, tag_target
-
-# Takes back a change of several answers, and keeps those that were given since.
-Undo = Callable[[], None]
 
 
 class Adaptation:
@@ -69,17 +67,20 @@ class Adaptation:
         loop = self.required_loop()
         return partial(tag_target, self.required_inputs(), loop.answers, adapter=loop.adapter)
 
-    def withdraw(self, word: str) -> Undo:
-        replies = self.store.replies
-        return self._replace({other: replies[other] for other in replies if other != word})
+    def withdraw(self, subject: Subject) -> None:
+        replies = {other: tags for other, tags in self.store.replies.items() if other != subject}
+        self._replace(replies, f"Withdraw the answer for {described(subject)}")
 
-    def withdraw_all(self) -> Undo:
-        return self._replace({})
+    def withdraw_all(self) -> None:
+        self._replace({}, "Withdraw all answers")
 
-    def import_answers(self, path: Path) -> tuple[int, Undo]:
-        """Add a lexicon's answers, in place of any for the same words. Gives how many it has."""
-        read = self.required_inputs().read_answers(path)
-        return len(read), self._replace({**self.store.replies, **read})
+    def import_answers(self, path: Path) -> tuple[int, str]:
+        """Add a list's answers, in place of any for the same. Gives how many, and any warning."""
+        inputs = self.required_inputs()
+        read = inputs.read_answers(path)
+        kept = {each: tags for each, tags in self.store.replies.items() if tags or each not in read}
+        self._replace(kept | dict(read), f"Import answers from {path.name}")
+        return len(read), inputs.answers_warning(read)
 
     def exporting_answers(self) -> Callable[[Path], None]:
         """Refuses at once, before the user is asked for a file, if there is nothing to write."""
@@ -92,15 +93,8 @@ class Adaptation:
         if self.inputs is not None:
             self.choose(replace(self.inputs, mappings=mappings))
 
-    def _replace(self, replies: Answers) -> Undo:
-        before = self.store.replies
-
-        def undo() -> None:
-            now = self.store.replies
-            newer = {word: tags for word, tags in now.items() if replies.get(word) != tags}
-            self._replace({**before, **newer})
-
-        self.store.set_replies(replies)
-        if self.loop is not None:
-            self.loop.advance()
-        return undo
+    def _replace(self, replies: Answers, description: str) -> None:
+        if replies != self.store.replies:
+            self.store.set_replies(replies, description)
+            if self.loop is not None:
+                self.loop.follow_replies()

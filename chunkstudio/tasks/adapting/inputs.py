@@ -9,14 +9,19 @@ from typing import TypeVar
 import numpy as np
 
 from chunkstudio.adaptation.adapter import Adapter
+from chunkstudio.adaptation.answers import Answers, Use
 from chunkstudio.adaptation.domains import Domains, Mappings, foreign_tags, tagset_of
-from chunkstudio.adaptation.lists import Answers, read_lexicon
+from chunkstudio.adaptation.lists import read_lexicon
+from chunkstudio.adaptation.places import Places
 from chunkstudio.adaptation.rows import AgreementRow, AskRow
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import SILENT, Progress
+from chunkstudio.corpus.column import UNKNOWN
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import POS
 from chunkstudio.corpus.sampling import split_corpus
+from chunkstudio.models.ensemble.members import Taggers, fit_head
+from chunkstudio.models.protocol import Training
 from chunkstudio.project.adaptation import stamp
 
 _POOL_SHARE = 2 / 3
@@ -34,6 +39,8 @@ class Inputs:
     # Whether to test on the target's last third, if it `can_hold_out`.
     hold_out: bool = False
     mappings: Mappings = field(default_factory=Mappings)
+    # The name of an encoder for one more tagger to go by, if any.
+    encoder: str = ""
 
     @property
     def can_hold_out(self) -> bool:
@@ -50,7 +57,7 @@ class Inputs:
         parts = [fingerprints, self._holds_out, self.mappings.record()]
         # A fingerprint does not show which sentences are left out as unlabelled.
         untagged = [_untagged_sentences(each) for each in corpora]
-        return stamp(*parts, untagged) if any(untagged) else stamp(*parts)
+        return stamp(*parts, *[untagged] * any(untagged), *filter(None, [self.encoder]))
 
     def signed(self, rows: Iterable[Row]) -> list[Row]:
         """The rows with the corpora that gave them, for the recipe of their tables and figures."""
@@ -58,7 +65,12 @@ class Inputs:
         parts = [f"{role} {each.fingerprint}" for role, each in roles if each]
         if self.mappings != Mappings():
             parts.append(f"mappings {stamp(self.mappings.record())}")
-        return [replace(row, corpora="; ".join(parts)) for row in rows]
+        # It plays no part in the agreement study.
+        encoder = [f"encoder {Path(self.encoder).name}"] * bool(self.encoder)
+        return [
+            replace(row, corpora="; ".join(parts + encoder * isinstance(row, AskRow)))
+            for row in rows
+        ]
 
     @cached_property
     def pool_and_test(self) -> tuple[Corpus, Corpus | None]:
@@ -73,13 +85,45 @@ class Inputs:
 
     def train(self, progress: Progress = SILENT, earlier: Adapter | None = None) -> Adapter:
         """The taggers of an `earlier` adapter serve again if its source is the same."""
-        if earlier is not None and earlier.domains.source == self.domains.source:
-            return Adapter(self.domains, progress, earlier.taggers)
-        return Adapter(self.domains, progress)
+        training = Training(self.domains.source, POS)
+        kept = earlier.taggers if earlier and earlier.domains.source == training.corpus else None
+        head = None if kept is None else kept.head
+        if head is not None and head.encoder.name != self.encoder:
+            head = None
+        # The encoder goes first, since it is what may be missing.
+        if self.encoder and head is None:
+            head, progress = (
+                fit_head(self.encoder, training, progress.part(0, 0.5)),
+                progress.part(0.5, 1),
+            )
+        if kept is None:
+            share = 0.3 if self.encoder else 0.92
+            progress.update(0, f"Training taggers on {training.corpus.name}")
+            kept, progress = Taggers.fit(training, progress.part(0, share)), progress.part(share, 1)
+        return Adapter(self.domains, progress, replace(kept, head=head))
 
     def read_answers(self, path: Path, encoding: str = "utf-8") -> Answers:
         mappings = self.mappings.cased_for((self.source, self.target, self.test))
         return read_lexicon(path, tagset_of(mappings.apply(self.source)), encoding)
+
+    def answers_warning(self, answers: Answers) -> str:
+        """Names what in a list of answers may not do what its writer expects."""
+        target, warnings = self.mappings.apply(self.target), []
+        words = target.words.map(str.lower).vocabulary
+        starred = [x for x in answers if isinstance(x, str) and "*" in x and x not in words]
+        if starred:
+            warnings.append(
+                f"{starred[0]} is read as a word, which {target.name} lacks. For a pattern, "
+                "write pattern in the column applies_to."
+            )
+        if uses := [each for each in answers if isinstance(each, Use)]:
+            tokens = Places(target, self.domains.spellings).tokens_of(uses)
+            if absent := int((tokens == UNKNOWN).sum()):
+                warnings.append(
+                    f"{target.name} lacks the sentences of {absent:,} of {len(uses):,} fixed uses. "
+                    "The taggers still learn from them."
+                )
+        return " ".join(warnings)
 
     def foreign_tags(self) -> list[str]:
         """The tags of the test set and the target that the source lacks, before any mapping."""

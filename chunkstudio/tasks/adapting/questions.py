@@ -1,183 +1,241 @@
-"""The question loop: one word at a time, and what each answer does to the target's tags."""
+"""The question loop: one word, pattern or set of doubtful uses at a time, and the replies to it."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 
-from chunkstudio.adaptation.adapter import Adapter, Outcome
-from chunkstudio.adaptation.lists import Answers
-from chunkstudio.adaptation.profile import WordProfile, profile_word
-from chunkstudio.adaptation.questions import DEFAULT_STRATEGY, STRATEGIES, questions
-from chunkstudio.adaptation.selection import with_tags
+from chunkstudio.adaptation.adapter import Adapter
+from chunkstudio.adaptation.answers import (
+    WILDCARDS,
+    Answers,
+    Pattern,
+    Subject,
+    Topic,
+    Use,
+    Uses,
+    described,
+    heading,
+    new_tags,
+    tag_name,
+    usable,
+)
+from chunkstudio.adaptation.profile import Profile, profile_of
+from chunkstudio.adaptation.questions import DEFAULT_STRATEGY, STRATEGIES, next_topic
 from chunkstudio.adaptation.tagset import TagInfo, checked_tags, describe_tags
-from chunkstudio.base.arrays import Mask
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import Progress
-from chunkstudio.corpus.column import Column
-from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.column import UNKNOWN
 from chunkstudio.project.adaptation import AdaptationStore
+from chunkstudio.tasks.adapting.curve import OwnCurve
+from chunkstudio.tasks.adapting.tag_keys import TagKeys
+from chunkstudio.tasks.adapting.updating import Effect, Update, Updater
 
 STRATEGY_SUMMARIES = {name: strategy.summary for name, strategy in STRATEGIES.items()}
-# What the curve measures when there is no test set.
-DISAGREEMENT = "disagreement"
 
 _LIKELY_TAGS_FIRST = 5
 _USED_TAGS_FIRST = 2
 
 
 @dataclass(frozen=True)
-class Ranking:
-    """The words to ask about, the best first, each with the reason, and the tags to answer with."""
-
-    reasons: dict[str, str]
-    tags: list[TagInfo]
-    # Why there are no words, if the strategy found none.
-    why_none: str = ""
-
-
-@dataclass(frozen=True)
 class Prompt:
-    """All that the user is shown of one word."""
+    """All that the user is shown of one topic."""
 
-    word: str
+    topic: Topic
     reason: str
-    profile: WordProfile
-    # Every tag, with the likeliest answers first.
-    offered: list[TagInfo]
-    # The answer that it has already, if any.
-    answer: tuple[str, ...]
+    profile: Profile
+    # Whether it is about the concordance's first use, and not the word's usual tags.
+    starts_at_use: bool
 
-
-@dataclass(frozen=True, eq=False)
-class Effect:
-    """The pool as it is now tagged."""
-
-    tagged: Corpus
-    # The tokens that the last retagging changed, or None before any answer.
-    changed: Mask | None
-    changed_in_all: int
+    @property
+    def whole(self) -> str | Pattern:
+        """What an answer that is about no single use is for."""
+        return self.topic.word if isinstance(self.topic, Uses) else self.topic
 
 
 class QuestionLoop:
-    """Each reply is stored as it is given.
+    """Each reply is stored as it is given, and the next question waits for no retagging.
 
-    `ranking` and `retagging` give slow work that any thread may do. Its result goes to
-    `take_ranking` or `take_retagging`, which like the rest belong to the project's thread.
+    `updating` gives slow work that any thread may do. Its result goes to `take`, which like the
+    rest belongs to the project's thread. There is a prompt only after the first.
     """
 
     def __init__(self, adapter: Adapter, store: AdaptationStore, stamp: str) -> None:
         self.adapter = adapter
-        self.ranked = Ranking({}, [])
+        self.update: Update | None = None
         # None when no question is left.
         self.prompt: Prompt | None = None
-        self.outcome: Outcome | None = None
-        self._previous: Outcome | None = None
+        self.curve = OwnCurve(adapter, store, stamp)
         self._store = store
-        self._stamp = stamp
+        self._updater = Updater(adapter)
+        self._tags = describe_tags(adapter.taggers.tnt)
+        self._replies: Answers = {}
+        self.answers: Answers = {}
+        self._read_replies()
+        self.keys = TagKeys(adapter, store, [*adapter.taggers.labels, *self._new_tags])
+        # The reply that the prompt is for, and whether a use was fixed since it came.
+        self._at: Subject | None = None
+        self._has_fixed = False
 
     @property
-    def word(self) -> str | None:
-        return None if self.prompt is None else self.prompt.word
+    def topic(self) -> Topic | None:
+        return None if self.prompt is None else self.prompt.topic
 
     @property
-    def answers(self) -> Answers:
-        """The answers that these taggers can use. One given under another tagset is only kept."""
-        tagset, given = self.adapter.taggers.labels, self._store.answers
-        return {word: tags for word, tags in given.items() if all(tag in tagset for tag in tags)}
+    def why_none(self) -> str:
+        """Why the strategy has no questions at all, if so."""
+        if self.update is None or self.update.ranking or self._replies:
+            return ""
+        return STRATEGIES[self.update.strategy].nothing_to_ask(self.adapter)
 
-    @property
-    def tags(self) -> Column:
-        """The pool's tags, as of the last retagging."""
-        return (self.adapter.baseline if self.outcome is None else self.outcome.tags)["ensemble"]
+    def updating(self, strategy: str = DEFAULT_STRATEGY) -> Callable[[Progress], Update] | None:
+        """None if the tags and the ranking are up to date."""
+        return self._updater.updating(self.update, self.answers, strategy)
 
-    @property
-    def curve(self) -> dict[int, dict[str, float]]:
-        """After each number of answers, each tagger's accuracy or else the `DISAGREEMENT`."""
-        return self._store.curve(self._stamp)
-
-    def ranking(self, strategy: str = DEFAULT_STRATEGY) -> Callable[[Progress], Ranking]:
-        return lambda _: _rank(self.adapter, strategy)
-
-    def take_ranking(self, ranking: Ranking) -> None:
-        self.ranked = ranking
-        self.advance()
-
-    def retagging(self) -> Callable[[Progress], Outcome] | None:
-        """None if the tags are up to date. The first has no answers, to start the curve."""
-        if self.outcome is None:
-            return partial(self.adapter.apply, {})
-        answers = self.answers
-        return None if answers == self.outcome.answers else partial(self.adapter.apply, answers)
-
-    def take_retagging(self, outcome: Outcome) -> None:
-        self._previous, self.outcome = self.outcome, outcome
-        accuracies = {name: scores.accuracy for name, scores in outcome.scores.items()}
-        point = accuracies or {DISAGREEMENT: outcome.disagreement}
-        curve, given = self.curve | {len(outcome.answers): point}, len(self.answers)
-        self._store.set_curve(self._stamp, {n: curve[n] for n in curve if n <= given})
+    def take(self, update: Update) -> bool:
+        """Says whether the prompt is another now. A newer ranking alone leaves it as it is."""
+        earlier, self.update = self.update, update
+        moves = earlier is None or earlier.strategy != update.strategy or self.prompt is None
+        if moves:
+            self.advance()
+        return moves
 
     def effect(self) -> Effect:
-        tags, previous = self.tags, self._previous
-        return Effect(
-            with_tags(self.adapter.domains.pool, tags),
-            None if previous is None else tags.ids != previous.tags["ensemble"].ids,
-            int((tags.ids != self.adapter.baseline["ensemble"].ids).sum()),
+        return self._updater.effect(self._required_update())
+
+    def offered_tags(self) -> list[TagInfo]:
+        """Every tag, with the likeliest answers to the prompt first."""
+        # No tagger thinks of the tag that the new domain's words keep getting.
+        firsts = Counter(tag_name(tags[0]) for tags in self.answers.values())
+        likely = [] if self.prompt is None else self.prompt.profile.likely_tags
+        first = dict.fromkeys(
+            [*likely[:_LIKELY_TAGS_FIRST], *dict(firsts.most_common(_USED_TAGS_FIRST))]
         )
+        places = {tag: place for place, tag in enumerate(first)}
+        added = [TagInfo(tag, "Added by you", ()) for tag in self._new_tags]
+        return sorted([*added, *self._tags], key=lambda info: places.get(info.tag, len(places)))
+
+    def subject(self, token: int | None = None) -> Subject | None:
+        """The use at a token of the pool, or else the prompt's word or pattern."""
+        if token is None:
+            return None if self.prompt is None else self.prompt.whole
+        return self.fixed_uses().get(token) or self.adapter.places.use_at(token)
+
+    def fixed_uses(self) -> dict[int, Use]:
+        """Those that the pool has, by token."""
+        uses = [each for each in self.answers if isinstance(each, Use)]
+        tokens = self.adapter.places.tokens_of(uses).tolist()
+        return {token: use for token, use in zip(tokens, uses, strict=True) if token != UNKNOWN}
 
     def answer(self, typed: Sequence[str]) -> None:
-        """Give the word its usual tags, likeliest first, and go on."""
-        if self.word is not None:
-            tags = checked_tags(typed, self.adapter.taggers.labels)
-            self._store.set_replies({**self._store.replies, self.word: tags})
+        """Give the word or pattern its usual tags, likeliest first, and go on."""
+        if self.prompt is not None:
+            self._reply(self.prompt.whole, self._checked(typed))
             self.advance()
+
+    def fix(self, token: int, typed: Sequence[str]) -> None:
+        """Give one use its tag. The prompt stays, since more may be wrong."""
+        if len(tags := self._checked(typed)) > 1:
+            raise ChunkStudioError("One use has one tag. For a word's usual tags, press Esc first.")
+        if (use := self.subject(token)) is not None:
+            self._reply(use, tags)
+            self._has_fixed = True
 
     def skip(self) -> None:
-        if self.word is None:
+        """Doubtful uses may come up again if some were fixed, and otherwise do not."""
+        if (topic := self.topic) is None:
             return
-        if self.word not in (replies := self._store.replies):
-            self._store.set_replies({**replies, self.word: ()})
-        asked = list(self._store.replies)
+        asked = list(self._replies)
         # After `back`, this retraces the steps one at a time.
-        if later := asked[asked.index(self.word) + 1 :]:
-            self._ask(later[0])
-        else:
-            self.advance()
+        if self._at in asked[:-1]:
+            self.show(asked[asked.index(self._at) + 1])
+            return
+        is_open = isinstance(topic, Uses) and (self._has_fixed or self._at != topic)
+        if topic not in asked and not is_open:
+            self._reply(topic, ())
+        self.advance()
 
     def back(self) -> None:
-        asked = list(self._store.replies)
-        if earlier := asked[: asked.index(self.word)] if self.word in asked else asked:
-            self._ask(earlier[-1])
+        asked = list(self._replies)
+        if earlier := asked[: asked.index(self._at)] if self._at in asked else asked:
+            self.show(earlier[-1])
 
     def advance(self) -> None:
-        """Go to the best word that has no reply yet."""
-        replies = self._store.replies
-        self._ask(next((word for word in self.ranked.reasons if word not in replies), None))
+        """Go to the best topic that has no reply yet."""
+        if self.update is not None:
+            self.show(next_topic(self.update.ranking, self._replies, self.topic))
+
+    def follow_replies(self) -> None:
+        """They were changed from outside, as by an undo. Go to the one that differs, or else on."""
+        before = self._replies
+        self._read_replies()
+        differing = {subject for subject, _ in before.items() ^ self._replies.items()}
+        if len(differing) == 1:
+            self.show(differing.pop())
+        else:
+            self.prompt = None
+            self.advance()
 
     def ask_about(self, typed: str) -> None:
-        domains = self.adapter.domains
-        word = domains.spellings.respell(typed.strip()).lower()
-        if not len(self.adapter.uses(word)) and word not in self._store.replies:
+        """A word of the pool, or else a pattern of words."""
+        domains, text = self.adapter.domains, typed.strip()
+        word = domains.spellings.respell(text).lower()
+        if len(self.adapter.uses(word)) or word in self._replies:
+            self.show(word)
+        elif not any(mark in text for mark in WILDCARDS):
             raise ChunkStudioError(f"{domains.pool.name} does not have the word {typed!r}.")
-        self._ask(word)
+        elif len(self.adapter.uses(pattern := Pattern(text.lower()))) or pattern in self._replies:
+            self.show(pattern)
+        else:
+            raise ChunkStudioError(f"No word of {domains.pool.name} fits the pattern {text}.")
 
-    def _ask(self, word: str | None) -> None:
-        if word is None:
-            self.prompt = None
-            return
-        profile, answers = profile_word(self.adapter, word), self._store.answers
-        # No tagger thinks of the tag that the new domain's words keep getting.
-        used = Counter(tags[0] for tags in answers.values()).most_common(_USED_TAGS_FIRST)
-        first = dict.fromkeys([*profile.likely_tags[:_LIKELY_TAGS_FIRST], *dict(used)])
-        places = {tag: place for place, tag in enumerate(first)}
-        offered = sorted(self.ranked.tags, key=lambda info: places.get(info.tag, len(places)))
-        reason = self.ranked.reasons.get(word, "You chose it.")
-        self.prompt = Prompt(word, reason, profile, offered, answers.get(word, ()))
+    def ask_about_token(self, token: int) -> None:
+        """The token's word, with this use at the top of the concordance."""
+        self._ask(self.adapter.words[token], token, at_use=False)
 
+    def show(self, subject: Subject | None) -> None:
+        if subject is None or self.update is None:
+            self.prompt = self._at = None
+        elif isinstance(subject, Use):
+            (token,) = self.adapter.places.tokens_of([subject]).tolist()
+            is_here = token != UNKNOWN
+            word = self.adapter.words[token] if is_here else heading(subject)
+            self._ask(Uses(word), token if is_here else None, at_use=is_here)
+            self._at = subject
+        else:
+            self._ask(subject, None, at_use=isinstance(subject, Uses))
 
-def _rank(adapter: Adapter, strategy: str) -> Ranking:
-    tags = describe_tags(adapter.taggers.tnt)
-    try:
-        return Ranking({each.word: each.reason for each in questions(adapter, strategy)}, tags)
-    except ChunkStudioError as error:  # The user may still choose words, and export.
-        return Ranking({}, tags, str(error))
+    @property
+    def _new_tags(self) -> tuple[str, ...]:
+        return new_tags(self.answers.values(), self.adapter.taggers.labels)
+
+    def _required_update(self) -> Update:
+        if self.update is None:
+            raise ChunkStudioError("The target is still being tagged.")
+        return self.update
+
+    def _ask(self, topic: Topic, first: int | None, *, at_use: bool) -> None:
+        update = self._required_update()
+        profile = profile_of(self.adapter, update.outcome, topic, first)
+        reason = update.ranking.get(topic, "You chose it.") if first is None else "You chose it."
+        self.prompt = Prompt(topic, reason, profile, at_use and bool(profile.lines))
+        self._at, self._has_fixed = topic, False
+
+    def _checked(self, typed: Sequence[str]) -> tuple[str, ...]:
+        return checked_tags(typed, self.adapter.taggers.labels, self._new_tags)
+
+    def _reply(self, subject: Subject, tags: tuple[str, ...]) -> None:
+        replies = dict(self._replies)
+        # An answer that is changed keeps its place on the curve, and a skip had none.
+        if not replies.get(subject):
+            replies.pop(subject, None)
+        what = f"Tag {described(subject)} {' '.join(map(tag_name, tags))}"
+        self._store.set_replies(
+            replies | {subject: tags}, what if tags else f"Skip {described(subject)}"
+        )
+        self._read_replies()
+        self.keys.add(map(tag_name, tags))
+
+    def _read_replies(self) -> None:
+        self._replies = self._store.replies
+        self.answers = usable(self._store.answers, self.adapter.taggers.labels)
+        self.curve.follow(self.answers)

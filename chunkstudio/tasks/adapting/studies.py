@@ -2,21 +2,26 @@
 
 import threading
 from collections.abc import Callable, Iterable, Sequence
+from itertools import product
 
 from chunkstudio.adaptation.adapter import BASE_TAGGERS, Adapter
 from chunkstudio.adaptation.agreement import agreement_study, in_order, selection_of
-from chunkstudio.adaptation.lists import Answers
+from chunkstudio.adaptation.answers import Answers
 from chunkstudio.adaptation.questions import DEFAULT_STRATEGY, strategy_name
 from chunkstudio.adaptation.rows import AgreementRow, AskRow
 from chunkstudio.adaptation.selection import Selection
+from chunkstudio.adaptation.simulated_user import User, check_answerable
 from chunkstudio.adaptation.simulation import (
+    LEXICON,
     SIMULATED_STRATEGIES,
-    check_answerable,
+    Scored,
     replay,
     simulate,
+    tested,
 )
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import SILENT, Progress
+from chunkstudio.formats.tables.cells import parse_number
 from chunkstudio.tasks.adapting.inputs import Inputs
 
 
@@ -82,15 +87,27 @@ class QuestionStudy:
         simulated: bool = True,
         ask_on_test: bool = False,
         seed: int = DEFAULT_SEED,
+        seeds: int | Sequence[int] = 1,
+        error_rates: Iterable[float] | str = (0,),
+        against: str = "",
     ) -> None:
         """`ask_on_test` is the paper's protocol, which flatters the scores.
 
-        If not `simulated`, only a lexicon's answers are scored.
+        If not `simulated`, only a lexicon's answers are scored. There is a user for each of
+        `seeds`, or of so many from `seed` on, at each percentage of wrong answers. The others are
+        tested `against` one strategy, by default the first.
         """
         self.counts = _counts(counts if isinstance(counts, str) else ",".join(map(str, counts)))
-        names = [strategy_name(text, self.STRATEGIES) for text in strategies]
+        names = list(dict.fromkeys(strategy_name(text, self.STRATEGIES) for text in strategies))
         self.strategies = names if simulated else []
-        self.ask_on_test, self.seed = ask_on_test, seed
+        self.ask_on_test = ask_on_test
+        self.seeds = list(range(seed, seed + seeds) if isinstance(seeds, int) else seeds)
+        if not self.seeds:
+            raise ChunkStudioError(f"There must be at least one seed, not {seeds}.")
+        self.error_rates = _percentages(error_rates)
+        self.against = against.strip().lower() or next(iter(self.strategies), LEXICON)
+        if self.against not in (*self.strategies, LEXICON):
+            raise ChunkStudioError(f"Test against a strategy that is simulated, not {against!r}.")
 
     def check(self, inputs: Inputs) -> None:
         """Refuse before the taggers are trained, and not after."""
@@ -113,24 +130,27 @@ class QuestionStudy:
         A strategy with nothing to ask ends the study, unless there is an `on_refusal` to tell.
         """
         self.check(inputs)
+        if self.against == LEXICON and lexicon is None and self.strategies:
+            raise ChunkStudioError("There is no lexicon to test against.")
         if adapter is None:
-            adapter, progress = inputs.train(progress.part(0, 0.8)), progress.part(0.8, 1)
-        rows: list[AskRow] = []
-        quiet = progress.quiet()
-        for name in progress.each(self.strategies):
+            adapter, progress = inputs.train(progress.part(0, 0.5)), progress.part(0.5, 1)
+        scored = [] if lexicon is None else replay(adapter, lexicon, self.counts, progress.quiet())
+        simulated: list[Scored] = []
+        users = [User(seed, rate) for rate in self.error_rates for seed in self.seeds]
+        runs = list(product(self.strategies, users))
+        for number, (name, user) in enumerate(runs):
+            part = progress.part(number / len(runs), (number + 1) / len(runs))
             try:
-                rows += simulate(
-                    adapter, name, self.counts, quiet, ask_on_test=self.ask_on_test, seed=self.seed
+                simulated += simulate(
+                    adapter, name, self.counts, part, ask_on_test=self.ask_on_test, user=user
                 )
             except ChunkStudioError as error:
                 if on_refusal is None:
                     raise
                 on_refusal(str(error))
             else:
-                on_rows(inputs.signed(rows))
-        if lexicon is not None:
-            rows += replay(adapter, lexicon, self.counts, quiet)
-        return inputs.signed(rows)
+                on_rows(inputs.signed(tested(simulated, self.against)))
+        return inputs.signed(tested([*simulated, *scored], self.against))
 
     def shortfalls(self, rows: Sequence[AskRow]) -> list[str]:
         """A line for each curve that has fewer answers than were allowed."""
@@ -153,3 +173,9 @@ def _counts(text: str) -> list[int]:
     if not parts or not all(part.isdecimal() for part in parts):
         raise ChunkStudioError(f"Give numbers of answers as 0,10,25, not {text!r}.")
     return sorted(set(map(int, parts)))
+
+
+def _percentages(given: Iterable[float] | str) -> list[float]:
+    text = given if isinstance(given, str) else ",".join(map(str, given))
+    parts = text.replace(";", ",").replace(",", " ").split() or [text]
+    return sorted({parse_number("An error rate", part) for part in parts})

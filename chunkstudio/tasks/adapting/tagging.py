@@ -4,10 +4,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from chunkstudio.adaptation.adapter import Adapter
-from chunkstudio.adaptation.lists import Answers
+from chunkstudio.adaptation.answers import Answers
+from chunkstudio.adaptation.places import Places
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.corpus.layer import Layer
+from chunkstudio.corpus.layer import POS, Kind, Layer, Status
 from chunkstudio.models.registry import ModelSpec
 from chunkstudio.models.trained import TrainedModel
 from chunkstudio.tasks.adapting.inputs import Inputs
@@ -27,7 +28,9 @@ def tag_target(
     if adapter is None:
         adapter, progress = inputs.train(progress.part(0, 0.95)), progress.part(0.95, 1)
     tagger = adapter.tagger(answers)
-    tagged = tagger.label(inputs.target, progress)
+    spellings, tags = adapter.domains.spellings, tagger.model.predict(inputs.target, progress)
+    tags = Places(spellings.apply(inputs.target), spellings).pinned(tags, answers)
+    tagged = inputs.target.with_column(POS, tags, Kind.TAGS, Status.PREDICTED)
     return Tagged(tagged.renamed(f"{inputs.target.name} tagged"), tagger)
 
 
