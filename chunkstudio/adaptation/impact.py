@@ -19,11 +19,16 @@ _STRETCHES = 12
 _SPREAD_POWER = 0.3
 _UNSURE_WEIGHT = 2
 _MISFIT_OFFSET = 0.5
-_TAUGHT_WEIGHT = 3
-_TAUGHT_SOURCE_POWER = 0.25
+_TAUGHT_WEIGHT = 8
+_TAUGHT_SOURCE_POWER = 0.2
 _DOUBT_POWER = 1.5
+# A fix reaches only the uses that are like it, so its worth grows more slowly than the doubt.
+_USES_WEIGHT = 5
+_USES_POWER = 0.5
+# An encoder knows better which uses are alike.
+_USES_WEIGHT_WITH_ENCODER = 8
 # What is left of the worth of a word's uses after each fix.
-_DECAY = 0.75
+_DECAY = 0.8
 _LEAST_WORTH = 0.5
 _LEAST_PATTERN_WORDS = 5
 _LEAST_UNKNOWN_SHARE = 0.8
@@ -44,6 +49,9 @@ class Impact:
         self._counts, caseless = words.counts(), adapter.caseless
         totals = np.append(caseless.lexicon.totals(), 0)
         self._in_source = totals[caseless.words.ids_of(words.vocabulary)]
+        # The share of a word's uses beyond what the source would lead one to expect.
+        expected = self._in_source * len(words) / totals.sum()
+        self._surplus = np.maximum(1 - expected / self._counts, 0)
         opinions = [tags for name, tags in adapter.baseline.items() if name != ENSEMBLE]
         # Taggers that all read "Well" as a name agree, and only one blind to capitals shows it.
         candidates = caseless.candidates(words.vocabulary)
@@ -62,7 +70,8 @@ class Impact:
         """An answer can move a word's overall tag shares, so look for signs that those are off."""
         vocabulary, in_source, disputed = self._words.vocabulary, self._in_source, self._disputed
         misfit, taught, taught_tag = company(self._adapter, outcome, in_source == 0)
-        taught *= _TAUGHT_WEIGHT / (1 + in_source) ** _TAUGHT_SOURCE_POWER
+        # "And" too opens sentences as interjections do, but it is as common in the source.
+        taught *= _TAUGHT_WEIGHT * self._surplus**2 / (1 + in_source) ** _TAUGHT_SOURCE_POWER
         doubted = (disputed + _UNSURE_WEIGHT * self._unsure) * (_MISFIT_OFFSET + misfit)
         impacts = (doubted + taught) * self._spread**_SPREAD_POWER
         novel = self._counts / (1 + in_source)
@@ -93,13 +102,14 @@ class Impact:
 
     def _of_uses(self, outcome: Outcome) -> Iterator[Worth]:
         words = self._words
+        weight = _USES_WEIGHT if self._adapter.taggers.head is None else _USES_WEIGHT_WITH_ENCODER
         fixed = Counter(heading(each) for each in outcome.answers if isinstance(each, Use))
         doubts = np.maximum(outcome.doubts, 0) ** _DOUBT_POWER
         # A fix teaches only about other uses.
         doubted = np.bincount(words.ids, doubts) * (1 - 1 / self._counts)
         for number in np.flatnonzero(doubted >= _LEAST_WORTH).tolist():
             word = words.vocabulary[number]
-            impact = doubted[number] * _DECAY ** fixed[word]
+            impact = weight * doubted[number] ** _USES_POWER * _DECAY ** fixed[word]
             if fixed[word] < self._counts[number]:
                 yield Worth(Uses(word), impact, "The taggers are unsure of some.")
 

@@ -2,13 +2,14 @@ import numpy as np
 import pytest
 
 from chunkstudio.adaptation.adapter import Adapter
+from chunkstudio.adaptation.answers import Pattern, Use
 from chunkstudio.adaptation.domains import Domains
 from chunkstudio.adaptation.retagging import Retagger
-from chunkstudio.adaptation.simulation import simulated_answers
+from chunkstudio.adaptation.simulated_user import simulated_answers
 from chunkstudio.base.progress import SILENT
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.models.ensemble import model
-from chunkstudio.models.ensemble.model import Reading
+from chunkstudio.models.ensemble import voting
+from chunkstudio.models.ensemble.voting import Reading
 from chunkstudio.models.storage import load_model, save_model
 from tests.models.many_labels import with_many_labels
 
@@ -27,15 +28,15 @@ def either(request, adapter, news, dialogue):
 def whole_vote(adapter, answers):
     pool = adapter.domains.pool
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(model, "_CELLS_AT_ONCE", 10**9)
+        patch.setattr(voting, "_CELLS_AT_ONCE", 10**9)
         reading = Reading(adapter.taggers, pool)
-        (vote,) = reading.votes(adapter.advice(answers), np.arange(len(pool)), SILENT)
+        (vote,) = reading.votes(adapter.apply(answers).poll.advice, np.arange(len(pool)), SILENT)
     return vote
 
 
 def test_answers_given_changed_and_withdrawn_tag_as_if_afresh(either, monkeypatch):
-    monkeypatch.setattr(model, "_CELLS_AT_ONCE", 20_000)
-    answers = simulated_answers(either, "impact", 6)
+    monkeypatch.setattr(voting, "_CELLS_AT_ONCE", 20_000)
+    answers = simulated_answers(either, "words", 6)
     first, *rest = answers
     changed = answers | {first: (either.taggers.labels[3],)}
     withdrawn = {word: answers[word] for word in reversed(rest)}
@@ -52,6 +53,23 @@ def test_the_scores_of_some_tokens_are_those_of_the_vote(either):
 def test_answers_help_and_are_saved(either, tmp_path):
     answers = simulated_answers(either, "impact", 20)
     before, after = either.apply({}), either.apply(answers)
-    assert after.scores["ensemble"].accuracy > before.scores["ensemble"].accuracy + 1
+    assert either.accuracies(after)["ensemble"] > either.accuracies(before)["ensemble"] + 1
     save_model(either.tagger(answers), tmp_path / "tagger")
-    assert load_model(tmp_path / "tagger").label(either.domains.pool).pos == after.tags["ensemble"]
+    tags = load_model(tmp_path / "tagger").label(either.domains.pool).pos
+    assert either.places.pinned(tags, answers) == after.tags["ensemble"]
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_any_run_of_answers_tags_as_a_tagger_made_from_the_last(either, seed):
+    random, pool, labels = np.random.default_rng(seed), either.domains.pool, either.taggers.labels
+    answers = {}
+    for _ in range(12):
+        token = int(random.integers(pool.token_count))
+        word = either.words[token]
+        tags = random.choice([*labels[:4], "new:A", "new:B"], 2, replace=False).tolist()
+        subject = [word, Pattern(f"{word[0]}*"), either.places.use_at(token)][random.integers(3)]
+        answers[subject] = tuple(tags[: 1 if isinstance(subject, Use) else 2])
+        if random.random() < 0.3:
+            del answers[list(answers)[random.integers(len(answers))]]
+        afresh = either.places.pinned(either.tagger(answers).model.predict(pool), answers)
+        assert either.apply(answers).tags["ensemble"] == afresh

@@ -32,6 +32,20 @@ def test_ask_writes_a_curve_for_each_strategy_and_lexicon(command, tmp_path):
     assert "lexicon ran out" in outcome.err
 
 
+def test_ask_repeats_for_seeds_and_error_rates_and_tests_the_strategies(command):
+    options = "--strategy words --strategy random --against Random --seed 4 --seeds 2"
+    more = "--error-rates 0,50 --answers 6 --simulate --out -"
+    rows = table(command("adapt", "ask", *CORPORA, *options.split(), *more.split()))
+    found = {(r["strategy"], r["seed"], float(r["error_rate"]), r["against"]) for r in rows}
+    assert found == {
+        (strategy, seed, rate, against)
+        for strategy, against in (("words", "random"), ("random", ""))
+        for seed in "45"
+        for rate in (0, 50)
+    }
+    assert float(rows[0]["p_value"]) < 0.01
+
+
 def test_agree_writes_the_experiments(command):
     outcome = command("adapt", "agree", *CORPORA, "--tagger", "tnt", "--out", "-")
     columns = "tagger,agreement,added,tokens_added,accuracy,known_accuracy,unknown_accuracy,p_value"

@@ -1,11 +1,13 @@
+import csv
 import shlex
 
 import pytest
 from PySide6.QtWidgets import QDialog
 
+from chunkstudio.adaptation.answers import Uses
 from chunkstudio.adaptation.tagset import TagInfo
 from chunkstudio.gui.adapt.tag_picker import TagPicker
-from chunkstudio.models.ensemble.model import Taggers
+from chunkstudio.models.ensemble.members import Taggers
 from chunkstudio.project.adaptation import AdaptationStore
 from chunkstudio.project.command_line import command_text
 from chunkstudio.project.project import Project
@@ -44,6 +46,11 @@ def reply(user, text):
     user.wait()
 
 
+def keys(screen):
+    rows = screen.questions.picker.list.rows
+    return {key.text: tag.text for key, tag, _ in rows if key.text}
+
+
 def ask_about(user, word):
     user.press("Ctrl+F")
     reply(user, word)
@@ -54,7 +61,7 @@ def test_an_answer_by_keyboard_changes_the_tags_and_grows_the_curve(user, screen
     while (word := page.word) not in ("uh", "um"):
         user.press("Alt+Right")
     assert page.uses.text_at(0, 1).lower() == word
-    assert page.uses.text_at(0, 3) != "UH"
+    assert page.uses.text_at(0, 2) != "UH"
     reply(user, "uh")
     tagged = page.effects.view.corpus
     assert set(tagged.pos.take(tagged.words.where(lambda w: w == word)).strings()) == {"UH"}
@@ -65,17 +72,100 @@ def test_an_answer_by_keyboard_changes_the_tags_and_grows_the_curve(user, screen
     assert after.y > before.y
     assert page.word != word
     user.press("Alt+Left")
-    assert (page.word, page.uses.text_at(0, 3)) == (word, "UH")
+    assert (page.word, page.uses.text_at(0, 2)) == (word, "UH •")
 
 
-def test_tags_are_picked_by_number_description_arrows_and_mouse(user, screen):
-    picker, word = screen.questions.picker, screen.questions.word
-    first, second, third = (picker.list.text_at(row, 1) for row in range(3))
+def test_tags_are_picked_by_key_description_arrows_and_mouse(user, screen):
+    picker, word, keyed = screen.questions.picker, screen.questions.word, keys(screen)["2"]
+    first, _, third = (picker.list.text_at(row, 1) for row in range(3))
     user.type("2interj ")
     user.press("Down", "Space")
     user.click_cell(picker.list, 2, 1)
     user.press("Return")
-    assert screen.runner.loop.answers == {word: (second, "UH", first, third)}
+    assert screen.runner.loop.answers == {word: tuple(dict.fromkeys((keyed, "UH", first, third)))}
+
+
+def test_a_key_gives_one_tag_for_every_word_until_it_is_given_another(user, screen):
+    first = keys(screen)
+    for word in ("uh", "the", "you"):
+        ask_about(user, word)
+        assert keys(screen) == first
+        reply(user, "1")
+    assert set(screen.runner.loop.answers.values()) == {(first["1"],)}
+    user.type("interj")
+    user.press("Alt+1", "Space")
+    assert keys(screen) == first | {"1": "UH"}
+
+
+def test_a_use_is_fixed_by_keyboard_and_the_question_stays(user, screen):
+    page, loop = screen.questions, screen.runner.loop
+    ask_about(user, "the")
+    user.press("Alt+Down", "Down")
+    token = page.uses.token
+    assert (page.task.text(), token) == ("This use", loop.prompt.profile.lines[1].token)
+    reply(user, "nn uh")
+    assert (page.word, page.uses.token, page.uses.text_at(1, 2)) == ("the", token, "UH ✓")
+    assert "[the]" in screen.answers.table.text_at(0, 0)
+    user.press("Escape")
+    reply(user, "dt")
+    user.click_cell(screen.answers.table, 1)
+    assert page.uses.token == token
+    user.press("Alt+Delete")
+    assert loop.answers == {"the": ("DT",)}
+
+
+def test_enter_alone_passes_doubtful_uses(user, screen):
+    page, loop = screen.questions, screen.runner.loop
+    while not isinstance(topic := loop.topic, Uses):
+        user.press("Alt+Right")
+    assert page.uses.token is not None
+    user.press("Return")
+    assert (screen.answers.table.text_at(0, 1), loop.topic != topic) == ("passed", True)
+
+
+def test_any_use_opens_in_its_context(user, screen):
+    ask_about(user, "uh")
+    user.click_cell(screen.questions.uses, 2)
+    user.press("Ctrl+Return")
+    view, shown = user.front.view, user.front.view.selection
+    assert view.corpus.bounds(shown.sentence)[0] + shown.cursor == screen.questions.uses.token
+    assert not view.token_box(shown.sentence - 1, 0).isEmpty()
+    user.press("Escape")
+    assert user.front is user.window
+
+
+def test_a_pattern_is_previewed_and_given_a_tag_that_the_source_lacks(user, screen):
+    page = screen.questions
+    ask_about(user, "u[hm]")
+    assert page.reason.text().startswith("2 words fit")
+    assert {page.uses.text_at(row, 1).lower() for row in range(10)} == {"uh", "um"}
+    reply(user, "hesit")
+    assert "To add it, write new:hesit" in page.problem.text()
+    user.press("Down", "Return")
+    ask_about(user, "oh")
+    reply(user, "hes")
+    tagged = page.effects.view.corpus
+    for word in ("uh", "um", "oh"):
+        assert set(tagged.pos.take(tagged.words.where(word.__eq__)).strings()) == {"HESIT"}
+
+
+def test_answers_undo_and_redo_and_the_curve_follows_and_exports(user, screen, tmp_path):
+    page = screen.questions
+    for word in ("uh", "um"):
+        ask_about(user, word)
+        reply(user, "uh")
+    whole = page.effects.plot.figure.curves[0].points
+    user.press("Ctrl+Z")
+    user.wait()
+    assert (user.notice, page.word) == ("Undone: Tag um UH", "um")
+    assert page.effects.plot.figure.curves[0].points == whole[:2]
+    user.press("Ctrl+Shift+Z")
+    user.wait()
+    with user.choosing_file(tmp_path / "curve.csv"):
+        user.menu("Adapt", "Export results as CSV")
+    rows = list(csv.DictReader((tmp_path / "curve.csv").read_text().splitlines()))
+    assert [row["About"] for row in rows] == ["", "uh", "um"]
+    assert [float(row["ensemble"]) for row in rows] == pytest.approx([x.y for x in whole], abs=0.01)
 
 
 def test_a_morphological_tag_is_found_by_any_of_its_parts(qtbot):
@@ -91,7 +181,6 @@ def test_skip_go_back_change_and_withdraw(user, screen):
     reply(user, "nn")
     second = page.word
     user.press("Alt+Right")
-    third = page.word
     user.press("Alt+Left", "Alt+Left")
     user.press("Alt+Right")
     assert page.word == second
@@ -99,12 +188,12 @@ def test_skip_go_back_change_and_withdraw(user, screen):
     assert page.picker.field.text() == "NN "
     reply(user, "uh rb")
     assert screen.runner.adaptation.store.replies == {first: ("UH", "RB"), second: ()}
-    assert page.word == third
+    assert page.word not in (first, second)
     user.click_cell(screen.answers.table, 1)
     user.press("Alt+Delete")
     user.wait()
-    assert loop.outcome.tags == loop.adapter.baseline
-    user.click("Undo")
+    assert loop.update.outcome.tags == loop.adapter.baseline
+    user.menu("Edit", f"Undo: Withdraw the answer for {first}")
     assert loop.answers == {first: ("UH", "RB")}
 
 
@@ -125,10 +214,11 @@ def test_closing_in_the_middle_loses_no_answer(launch):
     reply(user, "uh")
     user.type("uh")
     user.press("Return")
-    answers, waiting = screen.runner.loop.answers, screen.questions.word
+    answers = screen.runner.loop.answers
     user.window.close()
     screen = start(launch())
-    assert (screen.runner.loop.outcome.answers, screen.questions.word) == (answers, waiting)
+    assert screen.runner.loop.update.outcome.answers == answers
+    assert screen.questions.word not in answers
     assert [point.x for point in screen.questions.effects.plot.figure.curves[0].points] == [0, 1, 2]
 
 
@@ -143,7 +233,7 @@ def test_answers_leave_and_return_as_a_lexicon(user, screen, tmp_path):
     with user.choosing_file(tmp_path / "words.tsv"):
         user.menu("Adapt", "Import answers")
     user.wait()
-    assert screen.runner.loop.outcome.answers == {"well": ("UH", "RB")}
+    assert screen.runner.loop.update.outcome.answers == {"well": ("UH", "RB")}
 
 
 def test_tagsets_that_differ_are_named_and_can_be_mapped(user):
@@ -194,9 +284,16 @@ def test_one_click_simulates_and_the_command_repeats_it(user, command, tmp_path,
     screen = user.go_to("Adapt")
     user.click_tab("Simulated user")
     user.fill("Numbers of answers", "0, 10")
+    for strategy in ("words", "frequent", "suffix+trigrams"):
+        user.click(strategy)
+    user.fill("Seeds", 2)
+    user.fill("Wrong answers", "20")
+    user.choose("Test against", "suffix")
     user.click("Simulate")
     user.wait()
     assert screen.simulation.plot.figure.x_label == "Answers by a simulated user"
+    assert screen.simulation.plot.figure.curves[0].points[-1].spread > 0
+    assert screen.simulation.table.header[-1] == "p"
     with user.choosing_file(tmp_path / "window.csv"):
         user.menu("Adapt", "Export results as CSV")
     monkeypatch.chdir(tmp_path)
@@ -217,10 +314,10 @@ def test_agreement_shows_what_was_selected(user):
     assert len(page.plot.figure.curves[0].points) == 10
 
 
-def test_another_project_has_no_answers_and_no_offer_to_bring_them_back(user, screen, news):
+def test_another_project_has_no_answers(user, screen, news):
     reply(user, "nn")
     user.menu("Adapt", "Withdraw all answers")
-    assert user.notice == "No answers are left."
+    assert user.notice == "No answers are left. Undo takes it back."
     user.studio.replace_project(Project.create([news]))
     assert (user.window.banner.notice, screen.questions.placeholder.isVisible()) == (None, True)
 
@@ -230,3 +327,11 @@ def test_choices_alone_are_not_work_to_keep(user, screen):
     assert not user.studio.project.has_work
     reply(user, "nn")
     assert user.studio.project.has_work
+
+
+def test_an_encoder_adds_a_tagger_and_goes_into_the_command(user, tiny_encoder):
+    screen = user.go_to("Adapt")
+    screen.fields.encoder.pick(str(tiny_encoder))
+    start(user)
+    assert "encoder:" in screen.questions.opinions.text()
+    assert str(tiny_encoder) in screen.command_line()

@@ -26,7 +26,7 @@ def test_from_a_raw_transcript_to_tagged_text_and_a_tagger(user, dialogue, tmp_p
     before = plausible(page.effects.view.corpus)
 
     while len(screen.runner.loop.answers) < 25:
-        if page.word in gold:
+        if page.word in gold and page.uses.token is None:
             user.type(" ".join(tag for tag, _ in gold[page.word].most_common(2)))
             user.press("Return")
         else:

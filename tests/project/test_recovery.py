@@ -3,7 +3,7 @@ import os
 import pytest
 
 from chunkstudio.adaptation.domains import Mappings
-from chunkstudio.project.adaptation import AdaptationStore
+from chunkstudio.project.adaptation import AdaptationStore, CurvePoint
 from chunkstudio.project.editing.relabelling import relabel
 from chunkstudio.project.project import Project, unsaved_folder
 from chunkstudio.project.recovery import discard_unsaved, unsaved_projects
@@ -45,8 +45,9 @@ def test_a_damaged_one_is_listed_with_its_fault_and_can_be_deleted():
     ("note", "is_work"),
     [
         (lambda store: store.set_choices({"strategy": "suffix"}), False),
-        (lambda store: store.set_curve("inputs", {0: {"tnt": 80.0}}), False),
-        (lambda store: store.set_replies({"well": ("UH",)}), True),
+        (lambda store: store.set_curve("inputs", [CurvePoint(0, {"tnt": 80.0})]), False),
+        (lambda store: store.set_tag_keys({"1": "UH"}), False),
+        (lambda store: store.set_replies({"well": ("UH",)}, "Tag well UH"), True),
         (lambda store: store.set_mappings(Mappings({"VBI": "VB"})), True),
     ],
 )

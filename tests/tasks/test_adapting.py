@@ -3,17 +3,19 @@ from dataclasses import replace
 
 import pytest
 
+from chunkstudio.adaptation.answers import Pattern, Use, Uses
 from chunkstudio.adaptation.domains import Mappings
-from chunkstudio.adaptation.rows import AgreementRow, AskRow
+from chunkstudio.adaptation.rows import DISAGREEMENT, AgreementRow, AskRow
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import SILENT
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.document import Document
 from chunkstudio.models.registry import ModelSpec
+from chunkstudio.project.adaptation import AdaptationStore
+from chunkstudio.project.editing.relabelling import relabel
 from chunkstudio.project.project import Project
 from chunkstudio.tasks.adapting.adaptation import Adaptation
 from chunkstudio.tasks.adapting.inputs import Inputs
-from chunkstudio.tasks.adapting.questions import DISAGREEMENT
 from chunkstudio.tasks.adapting.studies import AgreementStudy, QuestionStudy, added_by
 from chunkstudio.tasks.adapting.tagging import label_spans, tag_target
 from tests.support import bracketed, everything
@@ -45,14 +47,28 @@ def started(project, inputs, earlier):
     adaptation = Adaptation(project)
     adaptation.choose(inputs)
     loop = adaptation.start(inputs.train(earlier=earlier))
-    loop.take_ranking(loop.ranking()(SILENT))
     retag(loop)
     return adaptation
 
 
 def retag(loop):
-    while (work := loop.retagging()) is not None:
-        loop.take_retagging(work(SILENT))
+    """Gives the numbers of answers that had to be measured."""
+    while (work := loop.updating()) is not None:
+        loop.take(work(SILENT))
+    measured = []
+    while (work := loop.curve.measuring()) is not None:
+        loop.curve.take(point := work(SILENT))
+        measured.append(point.answers)
+    return measured
+
+
+def curve(loop, name="ensemble"):
+    return [point.measures[name] for point in loop.curve.points]
+
+
+def answer(loop, word, *tags):
+    loop.ask_about(word)
+    loop.answer(tags)
 
 
 def unlabelled(corpus, sentences):
@@ -68,54 +84,161 @@ def tags_of(word, corpus):
 def test_an_answer_retags_the_target_and_grows_the_curve(adaptation):
     loop = adaptation.loop
     before = loop.effect()
-    assert (before.changed, list(loop.curve)) == (None, [0])
+    assert (before.changed, len(curve(loop))) == (None, 1)
     loop.ask_about(" Uh ")
     loop.answer(["uh"])
-    assert loop.prompt.offered.index(next(x for x in loop.prompt.offered if x.tag == "UH")) < 6
+    assert "UH" in [info.tag for info in loop.offered_tags()[:6]]
     retag(loop)
     after = loop.effect()
     assert tags_of("uh", after.tagged) == {"UH"} != tags_of("uh", before.tagged)
     assert after.changed.tolist() == (~after.tagged.pos.matches(before.tagged.pos)).tolist()
-    assert loop.curve[1]["ensemble"] > loop.curve[0]["ensemble"]
+    assert curve(loop)[1] > curve(loop)[0]
 
 
-def test_skipping_going_back_withdrawing_and_undoing(adaptation):
+def test_skipping_going_back_and_withdrawing(adaptation):
     loop, store = adaptation.loop, adaptation.store
-    first, second, third = list(loop.ranked.reasons)[:3]
+    first = loop.topic
     with pytest.raises(ChunkStudioError, match="nnx is not a tag"):
         loop.answer(["nnx"])
     loop.answer(["nn"])
+    second = loop.topic
     loop.skip()
-    for step, word in [(loop.back, second), (loop.back, first), (loop.back, first)]:
-        step()
-        assert loop.word == word
-    assert loop.prompt.answer == ("NN",)
+    for topic in (second, first, first):
+        loop.back()
+        assert loop.topic == topic
     loop.skip()
-    assert (loop.word, store.replies) == (second, {first: ("NN",), second: ()})
-    undo = adaptation.withdraw(first)
-    assert (loop.word, loop.answers) == (first, {})
-    loop.ask_about(third)
-    loop.answer(["RB"])
-    undo()
-    assert loop.answers == {first: ("NN",), third: ("RB",)}
+    assert (loop.topic, store.replies) == (second, {first: ("NN",), second: ()})
+    adaptation.withdraw(first)
+    assert (loop.topic, loop.answers) == (first, {})
 
 
-def test_answers_outlast_the_loop_and_travel_as_a_lexicon(adaptation, project, adapter, tmp_path):
+def test_replies_and_edits_share_one_history_that_outlasts_closing(inputs, adapter, tmp_path):
+    with closing(Project.create([inputs.target])) as project:
+        project.save_as(path := tmp_path / "work.chunkstudio")
+        adaptation = started(project, inputs, adapter)
+        loop, states = adaptation.loop, [{}]
+        for act in (
+            lambda: answer(loop, "uh", "uh"),
+            lambda: answer(loop, "*ing", "new:ING"),
+            lambda: project.apply("B", relabel(inputs.target, "pos", [0], ["X"], "Retag")),
+            lambda: loop.fix(3, ["ing"]),
+            lambda: answer(loop, "uh", "rb"),
+            loop.skip,
+            lambda: adaptation.withdraw(Pattern("*ing")),
+            adaptation.withdraw_all,
+        ):
+            act()
+            states.append(adaptation.store.replies)
+    with closing(Project.open(path)) as project:
+        store = AdaptationStore(project)
+        assert project.undo_text == "Withdraw all answers"
+        for travel, expected in ((project.undo, states[-2::-1]), (project.redo, states[1:])):
+            for state in expected:
+                assert travel()
+                assert list(store.replies.items()) == list(state.items())
+            assert not travel()
+
+
+def test_an_undo_goes_back_to_what_it_reopens(adaptation, project):
+    loop = adaptation.loop
+    loop.fix(token := int(loop.adapter.uses("the")[3]), ["uh"])
+    answer(loop, "uh", "uh")
+    assert project.undo_text == "Tag uh UH"
+    for topic in ("uh", Uses("the")):
+        project.undo()
+        loop.follow_replies()
+        assert loop.topic == topic
+    assert (loop.prompt.profile.lines[0].token, loop.prompt.starts_at_use) == (token, True)
+
+
+def test_changing_an_early_answer_redraws_the_curve_from_there(adaptation, project, adapter):
+    loop = adaptation.loop
+    for word, tag in [("uh", "UH"), ("um", "UH"), ("oh", "UH"), ("you", "PRP")]:
+        answer(loop, word, tag)
+    assert retag(loop) == [4, 1, 2, 3]
+    before = curve(loop)
+    answer(loop, "um", "NN")
+    assert curve(loop) == before[:2]
+    assert retag(loop) == [4, 2, 3]
+    given = list(loop.answers.items())
+    afresh = [adapter.accuracies(adapter.apply(dict(given[:n])))["ensemble"] for n in range(5)]
+    assert curve(loop) == afresh != before
+    again = Adaptation(project)
+    again.choose(adaptation.inputs)
+    assert curve(again.start(adapter)) == afresh
+    project.undo()
+    loop.follow_replies()
+    assert (curve(loop), retag(loop)) == (before, [])
+
+
+def test_a_long_list_gets_a_thinner_curve(adaptation, monkeypatch):
+    monkeypatch.setattr("chunkstudio.tasks.adapting.curve._MOST_POINTS", 4)
+    words = adaptation.loop.adapter.words.vocabulary[:13]
+    adaptation.store.set_replies(dict.fromkeys(words, ("NN",)), "Import")
+    adaptation.loop.follow_replies()
+    assert sorted(retag(adaptation.loop)) == [4, 8, 12, 13]
+
+
+def test_doubtful_uses_come_again_only_if_some_were_fixed(adaptation):
+    loop, store = adaptation.loop, adaptation.store
+    loop.show(Uses("the"))
+    prompt, token = loop.prompt, loop.prompt.profile.lines[0].token
+    with pytest.raises(ChunkStudioError, match="One use has one tag"):
+        loop.fix(token, ["dt", "nn"])
+    loop.fix(token, ["nn"])
+    loop.fix(token, ["jj"])
+    assert (loop.prompt, list(loop.fixed_uses())) == (prompt, [token])
+    loop.skip()
+    assert list(store.replies.values()) == [("JJ",)]
+    loop.show(Uses("the"))
+    loop.skip()
+    assert store.replies[Uses("the")] == ()
+    retag(loop)
+    assert adaptation.tagging()(SILENT).corpus.pos[token] == loop.update.tags[token] == "JJ"
+
+
+def test_a_word_comes_before_a_pattern_and_an_empty_pattern_is_refused(adaptation):
+    loop = adaptation.loop
+    for typed, topic in (("?", "?"), (" U? ", Pattern("u?"))):
+        loop.ask_about(typed)
+        assert loop.topic == topic
+    assert {"uh", "um"} <= loop.prompt.profile.words.keys()
+    with pytest.raises(ChunkStudioError, match=r"No word of B fits the pattern \[z"):
+        loop.ask_about("[z")
+
+
+def test_keys_never_move_unless_they_are_given(adaptation, project, adapter):
+    loop, first = adaptation.loop, dict(adaptation.loop.keys.tags)
+    answer(loop, "uh", "uh", "new:FILLER")
+    assert loop.keys.tags == first | {"4": "UH", "5": "FILLER"}
+    loop.keys.give("1", "UH")
+    expected = first | {"1": "UH", "5": "FILLER"}
+    assert started(project, adaptation.inputs, adapter).loop.keys.tags == expected
+
+
+def test_answers_outlast_the_loop_and_travel_as_a_list(adaptation, project, adapter, tmp_path):
     with pytest.raises(ChunkStudioError, match="no answers to export"):
         adaptation.exporting_answers()
-    word = adaptation.loop.word
-    adaptation.loop.answer(["UH", "RB"])
+    answer(adaptation.loop, "uh", "UH", "RB")
+    answer(adaptation.loop, "*ly", "new:LY")
+    adaptation.loop.fix(0, ["ly"])
+    given = adaptation.loop.answers
+    assert [type(subject) for subject in given] == [str, Pattern, Use]
     again = started(project, replace(adaptation.inputs, test=None), adapter)
-    assert (again.loop.outcome.answers, again.loop.word) == (
-        {word: ("UH", "RB")},
-        adaptation.loop.word,
-    )
-    assert list(again.loop.curve[1]) == [DISAGREEMENT]
+    assert again.loop.update.outcome.answers == given
+    assert len(curve(again.loop, DISAGREEMENT)) == 4
     again.exporting_answers()(tmp_path / "words.tsv")
     again.withdraw_all()
-    assert again.loop.word == word
-    assert again.import_answers(tmp_path / "words.tsv")[0] == 1
-    assert again.loop.answers == {word: ("UH", "RB")}
+    assert again.import_answers(tmp_path / "words.tsv") == (3, "")
+    assert again.loop.answers == given
+
+
+def test_a_list_that_may_not_do_what_it_seems_to_is_named(adaptation, tmp_path):
+    (path := tmp_path / "list.csv").write_text("word,tags,applies_to\n*-,SYM,\nxqz,UH,use\n")
+    _, warning = adaptation.import_answers(path)
+    assert warning.startswith("*- is read as a word, which B lacks. For a pattern")
+    assert "B lacks the sentences of 1 of 1 fixed uses" in warning
+    assert retag(adaptation.loop) == [2, 1]
 
 
 def test_a_mapping_ends_the_loop_and_the_taggers_serve_again(adaptation, adapter):
@@ -123,7 +246,7 @@ def test_a_mapping_ends_the_loop_and_the_taggers_serve_again(adaptation, adapter
         adaptation.map_tags({"BES": "NOPE"})
     adaptation.map_spellings({"um": "uh"})
     assert (adaptation.loop, adaptation.store.mappings) == (None, Mappings({}, {"um": "uh"}))
-    assert adaptation.training()(SILENT).taggers is adapter.taggers
+    assert adaptation.training()(SILENT).taggers.linear is adapter.taggers.linear
 
 
 def test_the_tagged_text_has_all_else_that_the_target_now_has(adaptation, inputs):
@@ -140,7 +263,7 @@ def test_the_tagged_text_has_all_else_that_the_target_now_has(adaptation, inputs
     assert adaptation.loop is loop
     tagged = adaptation.tagging()(SILENT).corpus
     assert everything(tagged.without_layer("pos")) == everything(target.without_layer("pos"))
-    assert (set(tagged.status("pos")), tagged.pos) == ({"predicted"}, loop.tags)
+    assert (set(tagged.status("pos")), tagged.pos) == ({"predicted"}, loop.update.tags)
 
 
 def test_chunks_are_added_beside_entities_that_answer_to_their_name(inputs, adapter):
@@ -210,6 +333,9 @@ def test_a_strategy_with_nothing_to_ask_is_passed_over_only_if_someone_is_told(i
     [
         (lambda: QuestionStudy(counts="10,-1"), "as 0,10,25"),
         (lambda: QuestionStudy(["best"]), "Unknown strategy 'best'"),
+        (lambda: QuestionStudy(seeds=0), "at least one seed"),
+        (lambda: QuestionStudy(error_rates="5,120"), "percentage from 0 to 100, not '120'"),
+        (lambda: QuestionStudy(against="random"), "a strategy that is simulated"),
         (lambda: AgreementStudy(["crf"]), "Unknown tagger 'crf'"),
         (lambda: AgreementStudy([]), "at least one tagger"),
     ],

@@ -89,4 +89,7 @@ class AnswerList(QWidget):
         self.count.setText(counted(sum(map(bool, replies.values())), "answer"))
         self.table.show_rows(("About", "Tags"), list(map(cells, self._subjects)))
         # A use's words may be long, and must not push the tags out of sight.
-        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        header = self.table.horizontalHeader()
+        header.setStretchLastSection(False)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        header.resizeSection(1, self.fontMetrics().horizontalAdvance("NNP VBP NN"))

@@ -11,6 +11,7 @@ from chunkstudio.corpus.column import Column
 from chunkstudio.gui.widgets.table import Cell, DataTable, Index
 
 _CHANGED_SHADE = 0.5
+_BOLD_WIDTH = 1.15
 
 
 class _KeepsItsEnd(QStyledItemDelegate):
@@ -43,7 +44,7 @@ class Concordance(DataTable):
                 return Cell(f"{tags[token]} ✓", bold=True, tip="You fixed this use.")
             if changed is not None and changed[token]:
                 return Cell(f"{tags[token]} •", shade=_CHANGED_SHADE, tip="It has just changed.")
-            return Cell(tags[token])
+            return Cell(tags[token], muted=True)
 
         chosen = self.currentIndex().row() if lines is self._lines else -1
         rows = [
@@ -59,6 +60,9 @@ class Concordance(DataTable):
         self.show_rows(("", "Word", "Now", ""), rows)
         header = self.horizontalHeader()
         header.setStretchLastSection(False)
+        longest = max((line.word for line in lines), key=len, default="")
+        needed = int(self.fontMetrics().horizontalAdvance(longest) * _BOLD_WIDTH) + 16
+        header.resizeSection(1, min(max(needed, header.sectionSize(1)), self.width() // 4))
         # With room for a mark, so that nothing moves when one comes.
         widest = max((len(tags[line.token]) for line in lines), default=0)
         header.resizeSection(2, self.fontMetrics().horizontalAdvance("N" * max(widest, 3) + " ✓  "))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from chunkstudio.adaptation.answers import NEW, tag_name
@@ -14,6 +14,7 @@ from chunkstudio.gui.widgets.layout import column
 from chunkstudio.gui.widgets.table import Cell, DataTable
 
 _Key = Qt.Key
+_HISTORY_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
 _ADDING = "Add a tag that the source lacks"
 
 
@@ -69,7 +70,13 @@ class TagPicker(QWidget):
         return self.field.text().split()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
+        if not isinstance(event, QKeyEvent):
+            return False
+        if event.type() == QEvent.Type.ShortcutOverride and any(map(event.matches, _HISTORY_KEYS)):
+            # The field nearly always has the focus, and would take these keys for its own text.
+            event.ignore()
+            return True
+        if event.type() != QEvent.Type.KeyPress:
             return False
         key, tag = event.key(), self._highlighted()
         with_alt = bool(event.modifiers() & Qt.KeyboardModifier.AltModifier)

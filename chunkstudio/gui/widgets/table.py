@@ -147,7 +147,8 @@ class DataTable(QTableView):
         self._model.endResetModel()
         # Qt's own fitting asks Python for seven roles of every cell, which is slow.
         metrics = self.fontMetrics()
-        sampled = range(0, len(rows), len(rows) // 50 + 1)
+        # The first rows too, since even steps may miss a value that comes round regularly.
+        sampled = [*range(min(len(rows), 10)), *range(10, len(rows), len(rows) // 50 + 1)]
         for column, title in enumerate(header):
             texts = [title, *(self.text_at(row, column) for row in sampled)]
             widest = max(map(metrics.horizontalAdvance, sorted(texts, key=len)[-3:]))

@@ -82,7 +82,7 @@ class Contexts:
             costs = _ANGLE_COST * (1 - self.vectors @ others.vectors.T)
         else:
             costs = (self.keys[:, None] != others.keys) @ _COSTS
-        overlap = np.sqrt(self.shares) @ np.sqrt(others.shares).T
+        overlap = _roots(self.shares) @ _roots(others.shares).T
         return np.asarray(np.exp(-np.maximum(costs, 0)) * overlap**2)
 
 
@@ -132,3 +132,8 @@ class Fixes:
             # Less the floor again, or a fix would add doubt to every use.
             shares = np.maximum(floored - _FLOOR / label_count / (1 + _FLOOR), floored / 100)
             yield own, shares / shares.sum(axis=1, keepdims=True)
+
+
+def _roots(shares: Floats) -> Floats:
+    """Rows of length 1, though ballots leave out the least likely labels."""
+    return np.asarray(np.sqrt(shares / np.maximum(shares.sum(axis=1, keepdims=True), 1e-9)))

@@ -10,7 +10,7 @@ from chunkstudio.models.ensemble.voting import ENSEMBLE
 from chunkstudio.project.adaptation import AdaptationStore
 
 # The rest wait for the tags that the user turns out to need, which no tagger may have thought of.
-_GIVEN_AT_START = 5
+_GIVEN_AT_START = 3
 
 
 class TagKeys:
