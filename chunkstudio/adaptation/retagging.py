@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chunkstudio.base.arrays import Floats, Integers, Longs, Mask
+from chunkstudio.base.arrays import Floats, Integers, Ints, Longs, Mask
 from chunkstudio.base.progress import Progress
 from chunkstudio.corpus.column import UNKNOWN, Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
@@ -101,14 +101,20 @@ class Retagger:
         return poll
 
     def _told_otherwise(self, earlier: Advice, later: Advice) -> Mask:
-        """For each word of the text, whether the two may differ about it."""
+        """For each word of the text, whether the two differ about it."""
         old, new = (each.rows_of(self.words.vocabulary) for each in (earlier, later))
         differs: Mask = (old == UNKNOWN) != (new == UNKNOWN)
         both = (old != UNKNOWN) & (new != UNKNOWN)
         old, new = old[both], new[both]
         differs[both] = (earlier.shares[old] != later.shares[new]).any(axis=1)
         differs[both] |= (earlier.biases[old] != later.biases[new]).any(axis=(1, 2))
-        if earlier.stand_ins != later.stand_ins or not np.array_equal(old, new):
-            for rows, advice in ((old, earlier), (new, later)):
-                differs[both] |= np.isin(rows, [each.row for each in advice.stand_ins])
+        differs[both] |= (_renamed(earlier)[old] != _renamed(later)[new]).any(axis=1)
         return differs
+
+
+def _renamed(advice: Advice) -> Ints:
+    """(rows, labels): the new label that each stands in for, or else 0."""
+    renamed = np.zeros(advice.shares.shape, dtype=np.int32)
+    for each in advice.stand_ins:
+        renamed[each.row, each.label] = each.new_label
+    return renamed
