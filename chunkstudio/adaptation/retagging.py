@@ -89,7 +89,7 @@ class Retagger:
         earlier = self._latest if len(advice.shares) else self._first
         touched = self._told_otherwise(earlier.advice, advice)[self.words.ids]
         ids = {name: column.ids.copy() for name, column in earlier.tags.items()}
-        ballots = Ballots.joined([earlier.ballots])
+        ballots = Ballots(earlier.ballots.labels.copy(), earlier.ballots.shares.copy())
         if touched.any():
             for vote in reading.votes(advice, reading.corpus.sentences_with(touched), progress):
                 ballots.labels[vote.tokens], ballots.shares[vote.tokens] = Ballots.of(vote.shares)

@@ -83,13 +83,13 @@ def tags_of(word, corpus):
 
 def test_an_answer_retags_the_target_and_grows_the_curve(adaptation):
     loop = adaptation.loop
-    before = loop.effect()
+    before = loop.update
     assert (before.changed, len(curve(loop))) == (None, 1)
     loop.ask_about(" Uh ")
     loop.answer(["uh"])
     assert "UH" in [info.tag for info in loop.offered_tags()[:6]]
     retag(loop)
-    after = loop.effect()
+    after = loop.update
     assert tags_of("uh", after.tagged) == {"UH"} != tags_of("uh", before.tagged)
     assert after.changed.tolist() == (~after.tagged.pos.matches(before.tagged.pos)).tolist()
     assert curve(loop)[1] > curve(loop)[0]

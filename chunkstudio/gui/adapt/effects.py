@@ -41,8 +41,8 @@ class Effects(QWidget):
             self.view.show_corpus(None)
             self.changes.clear()
             return
-        effect = loop.effect()
-        tagged, changed, overall = effect.tagged, effect.changed, effect.changed_in_all
+        update = loop.update
+        tagged, changed, overall = update.tagged, update.changed, update.changed_in_all
         if changed is None:
             self.changes.setText("The target as it is now tagged")
             self.view.show_corpus(tagged)

@@ -129,7 +129,7 @@ class QuestionsPage(QStackedWidget):
         """Of the chosen use, or else the first."""
         if (prompt := self._loop.prompt) is not None and prompt.profile.lines:
             token = prompt.profile.lines[0].token if self.uses.token is None else self.uses.token
-            ContextDialog(self._runner.studio, self._loop.effect().tagged, token)
+            ContextDialog(self._runner.studio, self._loop.required_update().tagged, token)
 
     @property
     def _loop(self) -> QuestionLoop:
@@ -212,7 +212,7 @@ class QuestionsPage(QStackedWidget):
         loop = self._loop
         if loop.update is not None:
             lines = () if loop.prompt is None else loop.prompt.profile.lines
-            self.uses.show_uses(lines, loop.update.tags, loop.fixed_uses(), loop.effect().changed)
+            self.uses.show_uses(lines, loop.update.tags, loop.fixed_uses(), loop.update.changed)
 
 
 def _listed(words: Counter[str], most: int) -> str:

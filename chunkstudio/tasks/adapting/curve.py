@@ -1,7 +1,7 @@
 """The user's own curve: what is measured after their first answer, their first two, and so on."""
 
 from collections.abc import Callable
-from itertools import accumulate, islice
+from itertools import islice, takewhile
 
 from chunkstudio.adaptation.adapter import Adapter
 from chunkstudio.adaptation.answers import Answers, subject_record
@@ -26,12 +26,12 @@ class OwnCurve:
         self._stamps = [stamp()]
 
     def follow(self, answers: Answers) -> None:
-        def longer(earlier: str, answer: object) -> str:
-            return stamp(earlier, answer)
-
+        pairs = zip(self._answers.items(), answers.items(), strict=False)
+        kept = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
         self._answers = answers
-        records = ((subject_record(subject), tags) for subject, tags in answers.items())
-        self._stamps = list(accumulate(records, longer, initial=stamp()))
+        del self._stamps[kept + 1 :]
+        for subject, tags in islice(answers.items(), kept, None):
+            self._stamps.append(stamp(self._stamps[-1], subject_record(subject), tags))
 
     @property
     def points(self) -> list[CurvePoint]:

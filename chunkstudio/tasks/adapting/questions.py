@@ -28,7 +28,7 @@ from chunkstudio.corpus.column import UNKNOWN
 from chunkstudio.project.adaptation import AdaptationStore
 from chunkstudio.tasks.adapting.curve import OwnCurve
 from chunkstudio.tasks.adapting.tag_keys import TagKeys
-from chunkstudio.tasks.adapting.updating import Effect, Update, Updater
+from chunkstudio.tasks.adapting.updating import Update, Updater
 
 STRATEGY_SUMMARIES = {name: strategy.summary for name, strategy in STRATEGIES.items()}
 
@@ -99,8 +99,10 @@ class QuestionLoop:
             self.advance()
         return moves
 
-    def effect(self) -> Effect:
-        return self._updater.effect(self._required_update())
+    def required_update(self) -> Update:
+        if self.update is None:
+            raise ChunkStudioError("The target is still being tagged.")
+        return self.update
 
     def offered_tags(self) -> list[TagInfo]:
         """Every tag, with the likeliest answers to the prompt first."""
@@ -208,13 +210,8 @@ class QuestionLoop:
     def _new_tags(self) -> tuple[str, ...]:
         return new_tags(self.answers.values(), self.adapter.taggers.labels)
 
-    def _required_update(self) -> Update:
-        if self.update is None:
-            raise ChunkStudioError("The target is still being tagged.")
-        return self.update
-
     def _ask(self, topic: Topic, first: int | None, *, at_use: bool) -> None:
-        update = self._required_update()
+        update = self.required_update()
         profile = profile_of(self.adapter, update.outcome, topic, first)
         reason = update.ranking.get(topic, "You chose it.") if first is None else "You chose it."
         self.prompt = Prompt(topic, reason, profile, at_use and bool(profile.lines))

@@ -1,7 +1,7 @@
 """Keeping the target's tags and the order of the questions up to date with the answers."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from chunkstudio.adaptation.adapter import Adapter, Outcome
@@ -21,22 +21,15 @@ class Update:
     outcome: Outcome
     # What to ask about, the best first, each with the reason.
     ranking: dict[Topic, str]
-    # The pool's tags before the answers last changed, or None if they have not.
-    earlier: Column | None
+    # The pool as it is now tagged.
+    tagged: Corpus
+    # The tokens that the last change of the answers retagged, or None before any.
+    changed: Mask | None
+    changed_in_all: int
 
     @property
     def tags(self) -> Column:
         return self.outcome.tags[ENSEMBLE]
-
-
-@dataclass(frozen=True, eq=False)
-class Effect:
-    """The pool as it is now tagged."""
-
-    tagged: Corpus
-    # The tokens that the last retagging changed, or None before any.
-    changed: Mask | None
-    changed_in_all: int
 
 
 class Updater:
@@ -48,21 +41,24 @@ class Updater:
         self, last: Update | None, answers: Answers, strategy: str
     ) -> Callable[[Progress], Update] | None:
         """Slow work that any thread may do, or None if the `last` is up to date."""
-        is_tagged = last is not None and list(last.outcome.answers.items()) == list(answers.items())
-        if last is not None and is_tagged and last.strategy == strategy:
-            return None
-        earlier = None if last is None else last.earlier if is_tagged else last.tags
+        adapter, ranker = self._adapter, self._ranker
+        if last is not None and list(last.outcome.answers.items()) == list(answers.items()):
+            if last.strategy == strategy:
+                return None
+            return lambda _: replace(
+                last, strategy=strategy, ranking=ranker(strategy)(last.outcome)
+            )
 
         def update(progress: Progress) -> Update:
-            outcome = self._adapter.apply(answers, progress)
-            return Update(strategy, outcome, self._ranker(strategy)(outcome), earlier)
+            outcome = adapter.apply(answers, progress)
+            tags = outcome.tags[ENSEMBLE]
+            return Update(
+                strategy,
+                outcome,
+                ranker(strategy)(outcome),
+                with_tags(adapter.domains.pool, tags),
+                None if last is None else ~tags.matches(last.tags),
+                int((~tags.matches(adapter.baseline[ENSEMBLE])).sum()),
+            )
 
         return update
-
-    def effect(self, update: Update) -> Effect:
-        tags, earlier = update.tags, update.earlier
-        return Effect(
-            with_tags(self._adapter.domains.pool, tags),
-            None if earlier is None else ~tags.matches(earlier),
-            int((~tags.matches(self._adapter.baseline[ENSEMBLE])).sum()),
-        )
