@@ -25,6 +25,8 @@ INTERJECTION_SPAN = "INTJ"
 
 # Fewer may all be one mistagged name, which must not make a name of every ``uh``.
 _LEAST_VOTES = 5
+# Spans that cover fewer of the words are entities, where the rule would only lose mistagged names.
+_LEAST_COVERAGE = 1 / 3
 
 
 @stored("crf.AcrossInterjections", "model label")
@@ -68,8 +70,8 @@ class AcrossInterjections:
 
 
 def across_rare_interjections(model: Model, training: Training) -> Model:
-    """The model as it is, unless it goes by POS tags and met too few interjections."""
-    if not training.uses_pos:
+    """The model as it is, unless it chunks by POS tags and met too few interjections."""
+    if not training.uses_pos or training.labels.where(OUTSIDE.__ne__).mean() < _LEAST_COVERAGE:
         return model
     marked = _interjections(training.corpus)
     if marked.sum() >= LEAST_COUNT:

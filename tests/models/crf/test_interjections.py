@@ -76,7 +76,7 @@ def test_their_label_needs_evidence(sentences, label):
     assert model.predict(bracketed("um/UH")).strings() == [label]
 
 
-def test_an_entity_goes_on_past_one_and_none_is_an_entity():
+def test_a_span_goes_on_past_one_in_a_layer_with_no_type_for_them():
     train = bracketed(*["in/IN [LOC New/NNP York/NNP]"] * 9)
     talk = bracketed("Uh/UH in/IN [LOC New/NNP uh/UH York/NNP] Yeah/UH")
     assert cs.train(train, "crf").model.predict(talk) == talk.chunks
@@ -89,6 +89,7 @@ def test_an_entity_goes_on_past_one_and_none_is_an_entity():
         ("crf", NEWS.without_layer("pos"), "chunk"),
         ("crf", NEWS, "pos"),
         ("crf", bracketed("[NP it/PRP] [VP did/VBD]"), "chunk"),
+        ("crf", bracketed("[PER Oh/UH] said/VBD so/RB today/NN"), "chunk"),
         ("robust:skip_interjections=no", NEWS, "chunk"),
         ("mbl", NEWS, "chunk"),
     ],
