@@ -70,15 +70,6 @@ def new_tags(answers: Iterable[Sequence[str]], tagset: Vocabulary) -> tuple[str,
     return tuple(name for name in dict.fromkeys(map(tag_name, marked)) if name not in tagset)
 
 
-def usable(answers: Answers, tagset: Vocabulary) -> Answers:
-    """Without those that were given under another tagset."""
-    return {
-        subject: tags
-        for subject, tags in answers.items()
-        if all(tag in tagset or tag != tag_name(tag) for tag in tags)
-    }
-
-
 def subject_record(subject: Subject) -> Any:
     match subject:
         case Pattern(text):

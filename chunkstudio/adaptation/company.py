@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chunkstudio.adaptation.adapter import Adapter, Outcome
-from chunkstudio.base.arrays import Doubles, Integers, Longs, Mask
+from chunkstudio.base.arrays import Doubles, Integers, Mask
 from chunkstudio.models.ensemble.voting import ENSEMBLE
 from chunkstudio.models.sentences import shifted_ids
 
@@ -25,9 +25,8 @@ class Company(NamedTuple):
 
     # The share of its uses that fit another tag than they have.
     misfit: Doubles
-    # How many fit a tag that answers have spread, and that tag.
+    # How many fit a tag that answers have spread.
     taught: Doubles
-    taught_tag: Longs
 
 
 def company(adapter: Adapter, outcome: Outcome, is_new: Mask) -> Company:
@@ -56,12 +55,10 @@ def company(adapter: Adapter, outcome: Outcome, is_new: Mask) -> Company:
     misfits = fits / np.maximum(fits.sum(axis=1, keepdims=True), 1e-300) * (counts - now)
     changed = tags[tags != adapter.baseline[ENSEMBLE].ids]
     spread = np.bincount(changed, minlength=size) / (np.bincount(tags, minlength=size) + 5)
-    taught = misfits * spread**2
 
-    nothing = np.zeros(len(all_counts))
-    found = Company(nothing + 0.5, nothing, nothing.astype(np.int64))
+    found = Company(np.full(len(all_counts), 0.5), np.zeros(len(all_counts)))
     found.misfit[common] = misfits.sum(axis=1) / counts[:, 0]
-    found.taught[common], found.taught_tag[common] = taught.sum(axis=1), taught.argmax(axis=1)
+    found.taught[common] = misfits @ spread**2
     return found
 
 

@@ -69,7 +69,7 @@ class Impact:
     def of_words(self, outcome: Outcome) -> list[Worth]:
         """An answer can move a word's overall tag shares, so look for signs that those are off."""
         vocabulary, in_source, disputed = self._words.vocabulary, self._in_source, self._disputed
-        misfit, taught, taught_tag = company(self._adapter, outcome, in_source == 0)
+        misfit, taught = company(self._adapter, outcome, in_source == 0)
         # "And" too opens sentences as interjections do, but it is as common in the source.
         taught *= _TAUGHT_WEIGHT * self._surplus**2 / (1 + in_source) ** _TAUGHT_SOURCE_POWER
         doubted = (disputed + _UNSURE_WEIGHT * self._unsure) * (_MISFIT_OFFSET + misfit)
@@ -78,8 +78,7 @@ class Impact:
 
         def reason(word: int) -> str:
             if taught[word] > doubted[word]:
-                tag = outcome.poll.labels[taught_tag[word]]
-                return f"It is used like the words that you tagged {tag}."
+                return "It is used like words that your answers have retagged."
             if not in_source[word]:
                 return "The source never has it."
             if disputed[word] >= novel[word]:

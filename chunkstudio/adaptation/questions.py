@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Collection, Container, Iterable
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from chunkstudio.adaptation.adapter import Adapter, Outcome
-from chunkstudio.adaptation.answers import Subject, Topic, heading
+from chunkstudio.adaptation.answers import Pattern, Subject, Topic, heading
 from chunkstudio.adaptation.impact import Impact, Worth
 from chunkstudio.base.arrays import Longs
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.seeds import generator
+from chunkstudio.models.ensemble.advice import matcher
 from chunkstudio.models.tnt.suffixes import RARE_COUNT
 
 DEFAULT_STRATEGY = "impact"
@@ -45,12 +47,16 @@ def strategy_name(text: str, offered: Collection[str]) -> str:
 def next_topic(
     ranking: Iterable[Topic], done: Container[Subject], last: Topic | None
 ) -> Topic | None:
-    """The best that is not done with, and if possible one of another word than the last."""
+    """The best that is not done with and, if possible, not about a word of the last topic.
+
+    The ranking may be from before the last answer.
+    """
     open_topics = (topic for topic in ranking if topic not in done)
     first = next(open_topics, None)
-    if first is None or last is None or heading(first) != heading(last):
+    if first is None or last is None:
         return first
-    return next((topic for topic in open_topics if heading(topic) != heading(last)), first)
+    covers = matcher(last.text) if isinstance(last, Pattern) else heading(last).__eq__
+    return next((each for each in chain([first], open_topics) if not covers(heading(each))), first)
 
 
 def _impact(adapter: Adapter, _: int) -> Ranker:

@@ -34,7 +34,7 @@ def _answer_row(cells: Cells) -> AskRow:
         folded(cells.text("tagger")),
         cells.count("answers"),
         *_accuracies(cells),
-        answers_given=cells.count("answers"),
+        answers_given=cells.count("answers_given" if cells.text("answers_given") else "answers"),
         asked_on=cells.text("asked_on").lower(),
         user=cells.text("user").lower(),
         corpora=cells.text("corpora"),

@@ -63,6 +63,8 @@ class Studio(QObject):
     noticed = Signal(object)
     # The cause of the notice with this text has gone.
     resolved = Signal(str)
+    # The user has gone on to something that is no edit, such as another question.
+    moved_on = Signal()
     workspace_requested = Signal(str)
     sentence_requested = Signal(int)
 

@@ -52,14 +52,13 @@ class AdaptationStore:
         change = RecordChange.of_list(_WORK, "replies", self._get("replies", []), new)
         self._project.change_record(description, change)
 
-    @property
-    def tag_keys(self) -> dict[str, str]:
+    def tag_keys(self, tagset: str) -> dict[str, str]:
         """The tag that each key gives."""
-        return dict(self._get("keys", {}))
+        return dict(self._get(f"keys {tagset}", {}))
 
-    def set_tag_keys(self, keys: Mapping[str, str]) -> None:
-        if keys != self.tag_keys:
-            self._put("keys", keys, _SHOWN)
+    def set_tag_keys(self, tagset: str, keys: Mapping[str, str]) -> None:
+        if keys != self.tag_keys(tagset):
+            self._put(f"keys {tagset}", keys, _SHOWN)
 
     @property
     def mappings(self) -> Mappings:

@@ -54,6 +54,7 @@ def test_it_takes_every_kind_of_answer_into_a_file(inputs, encoded, answers, tmp
     assert not len(loaded.label(inputs.target.select([])))
 
 
+@pytest.mark.filterwarnings("ignore:overflow")
 def test_an_altered_file_is_refused_or_explained(inputs, encoded, answers, tmp_path):
     cs.save_model(encoded.tagger(answers), path := tmp_path / "tagger")
     stream, outcomes = random.Random(1), set()

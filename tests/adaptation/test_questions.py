@@ -145,7 +145,10 @@ def test_a_new_word_is_asked_about_sooner_once_words_used_like_it_are_answered(a
     adapter = adapter_for(bracketed(*hesitant, *topical))
     before, after = ranking(adapter, "words"), ranking(adapter, "words", {"uh": ("UH",)})
     assert "tagged" not in before["erm"]
-    assert next(iter(after.items())) == ("erm", "It is used like the words that you tagged UH.")
+    assert next(iter(after.items())) == (
+        "erm",
+        "It is used like words that your answers have retagged.",
+    )
 
 
 def test_words_with_one_mark_are_asked_about_as_a_pattern(adapter_for):
@@ -160,6 +163,7 @@ def test_the_next_question_is_about_another_word_if_there_is_one():
     assert next_topic(topics, {"uh"}, None) == Uses("that")
     assert next_topic(topics, {"uh"}, "that") == "um"
     assert next_topic(topics, {"uh", "um", "that"}, "that") == Uses("that")
+    assert next_topic(topics, {"um"}, Pattern("th*")) == "uh"
     assert next_topic(topics, topics, None) is None
 
 

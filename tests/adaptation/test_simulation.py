@@ -82,3 +82,12 @@ def test_seeds_give_the_spread_of_the_figure_and_the_table(scored, tmp_path):
     assert (score.spread, p_value) == pytest.approx((stdev(values), max(x.p_value for x in same)))
     assert table.marks.endswith("against words, the largest of any seed.")
     assert "p" not in answers_table([replace(row, p_value=None) for row in rows]).header
+
+
+def test_a_curve_that_ran_out_of_answers_ends_there(adapter, tmp_path):
+    scored = replay(adapter, {"uh": ("UH",), "um": ("UH",)}, [0, 1, 10, 25])
+    write_rows([row for row, _ in scored], tmp_path / "rows.csv")
+    rows = read_answer_rows(tmp_path / "rows.csv", "utf-8")
+    (curve,) = answers_figure(rows, ["tnt"]).curves
+    assert [(point.x, point.runs) for point in curve.points] == [(0, 1), (1, 1), (2, 1)]
+    assert {row[2] for row in answers_table(rows).rows} == {0, 1, 2}

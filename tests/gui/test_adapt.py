@@ -4,7 +4,7 @@ import shlex
 import pytest
 from PySide6.QtWidgets import QDialog
 
-from chunkstudio.adaptation.answers import Uses
+from chunkstudio.adaptation.answers import Use, Uses
 from chunkstudio.adaptation.tagset import TagInfo
 from chunkstudio.gui.adapt.tag_picker import TagPicker
 from chunkstudio.models.ensemble.members import Taggers
@@ -103,7 +103,10 @@ def test_a_use_is_fixed_by_keyboard_and_the_question_stays(user, screen):
     user.press("Alt+Down", "Down")
     token = page.uses.token
     assert (page.task.text(), token) == ("This use", loop.prompt.profile.lines[1].token)
-    reply(user, "nn uh")
+    reply(user, "1uh")
+    assert page.problem.text().startswith("One use has one tag")
+    user.press("Ctrl+A")
+    reply(user, "uh")
     assert (page.word, page.uses.token, page.uses.text_at(1, 2)) == ("the", token, "UH ✓")
     assert "[the]" in screen.answers.table.text_at(0, 0)
     user.press("Escape")
@@ -137,7 +140,7 @@ def test_any_use_opens_in_its_context(user, screen):
 def test_a_pattern_is_previewed_and_given_a_tag_that_the_source_lacks(user, screen):
     page = screen.questions
     ask_about(user, "u[hm]")
-    assert page.reason.text().startswith("2 words fit")
+    assert page.reason.text().startswith("It fits 2 words")
     assert {page.uses.text_at(row, 1).lower() for row in range(10)} == {"uh", "um"}
     reply(user, "hesit")
     assert "To add it, write new:hesit" in page.problem.text()
@@ -335,3 +338,55 @@ def test_an_encoder_adds_a_tagger_and_goes_into_the_command(user, tiny_encoder):
     start(user)
     assert "encoder:" in screen.questions.opinions.text()
     assert str(tiny_encoder) in screen.command_line()
+
+
+def test_a_use_that_the_target_lacks_can_be_changed_and_withdrawn(user, screen, tmp_path):
+    (path := tmp_path / "list.csv").write_text("word,tags,applies_to,before\nlike,UH,use,zebras\n")
+    with user.choosing_file(path):
+        user.menu("Adapt", "Import answers")
+    user.wait()
+    user.click_cell(screen.answers.table, 0)
+    assert [screen.questions.uses.text_at(0, n) for n in range(3)] == ["zebras", "like", "UH ✓"]
+    reply(user, "vb")
+    assert screen.runner.loop.answers == {Use("zebras", "like", ""): ("VB",)}
+    user.press("Alt+Delete")
+    assert screen.runner.loop.answers == {}
+
+
+def test_looking_at_a_use_loses_nothing_that_was_typed(user, screen):
+    ask_about(user, "like")
+    user.type("in ")
+    user.click_cell(screen.questions.uses, 1)
+    user.click("Context")
+    user.press("Escape")
+    user.type("vb")
+    user.press("Escape", "Return")
+    assert screen.runner.loop.answers == {"like": ("IN", "VB")}
+
+
+def test_a_hidden_question_takes_no_keys_and_an_old_error_goes(user, screen):
+    user.click_tab("Simulated user")
+    user.press("Alt+Right")
+    assert screen.runner.adaptation.store.replies == {}
+    ask_about(user, "zebra")
+    assert user.notice
+    user.press("Ctrl+A")
+    reply(user, "uh")
+    assert (screen.tabs.currentWidget(), user.notice) == (screen.questions, "")
+
+
+def test_a_chunker_reads_a_new_tag_as_one_that_it_knows(user, screen):
+    ask_about(user, "uh")
+    reply(user, "new:FILLER")
+    for _ in range(2):
+        user.go_to("Adapt")
+        user.menu("Adapt", "Label spans of tagged text")
+        user.wait()
+        assert user.front.training.currentText() == "Sample train: chunk"
+        user.choose("Read FILLER as", "UH")
+        user.click("Label")
+        user.wait()
+    chunked = user.studio.current
+    fillers = chunked.pos.where("FILLER".__eq__)
+    assert fillers.any()
+    assert "B-NP" not in chunked.chunks.take(fillers).strings()

@@ -46,7 +46,7 @@ def test_a_damaged_one_is_listed_with_its_fault_and_can_be_deleted():
     [
         (lambda store: store.set_choices({"strategy": "suffix"}), False),
         (lambda store: store.set_curve("inputs", [CurvePoint(0, {"tnt": 80.0})]), False),
-        (lambda store: store.set_tag_keys({"1": "UH"}), False),
+        (lambda store: store.set_tag_keys("tagset", {"1": "UH"}), False),
         (lambda store: store.set_replies({"well": ("UH",)}, "Tag well UH"), True),
         (lambda store: store.set_mappings(Mappings({"VBI": "VB"})), True),
     ],

@@ -192,7 +192,11 @@ def test_doubtful_uses_come_again_only_if_some_were_fixed(adaptation):
     assert list(store.replies.values()) == [("JJ",)]
     loop.show(Uses("the"))
     loop.skip()
-    assert store.replies[Uses("the")] == ()
+    loop.back()
+    assert (loop.replied(loop.prompt.profile.lines[5].token), store.replies[loop.topic]) == (
+        Uses("the"),
+        (),
+    )
     retag(loop)
     assert adaptation.tagging()(SILENT).corpus.pos[token] == loop.update.tags[token] == "JJ"
 
@@ -203,17 +207,24 @@ def test_a_word_comes_before_a_pattern_and_an_empty_pattern_is_refused(adaptatio
         loop.ask_about(typed)
         assert loop.topic == topic
     assert {"uh", "um"} <= loop.prompt.profile.words.keys()
+    with pytest.raises(ChunkStudioError, match="does not have the word"):
+        loop.ask_about("[laughter]")
+    tested = set(loop.adapter.test.words.map(str.lower).strings()) - set(
+        loop.adapter.words.strings()
+    )
+    with pytest.raises(ChunkStudioError, match="Only the test set has"):
+        loop.ask_about(min(tested))
     with pytest.raises(ChunkStudioError, match=r"No word of B fits the pattern \[z"):
         loop.ask_about("[z")
 
 
 def test_keys_never_move_unless_they_are_given(adaptation, project, adapter):
-    loop, first = adaptation.loop, dict(adaptation.loop.keys.tags)
+    loop, first = adaptation.loop, dict(adaptation.loop.replies.keys.tags)
     answer(loop, "uh", "uh", "new:FILLER")
-    assert loop.keys.tags == first | {"4": "UH", "5": "FILLER"}
-    loop.keys.give("1", "UH")
+    assert loop.replies.keys.tags == first | {"4": "UH", "5": "FILLER"}
+    loop.replies.keys.give("1", "UH")
     expected = first | {"1": "UH", "5": "FILLER"}
-    assert started(project, adaptation.inputs, adapter).loop.keys.tags == expected
+    assert started(project, adaptation.inputs, adapter).loop.replies.keys.tags == expected
 
 
 def test_answers_outlast_the_loop_and_travel_as_a_list(adaptation, project, adapter, tmp_path):
@@ -239,6 +250,13 @@ def test_a_list_that_may_not_do_what_it_seems_to_is_named(adaptation, tmp_path):
     assert warning.startswith("*- is read as a word, which B lacks. For a pattern")
     assert "B lacks the sentences of 1 of 1 fixed uses" in warning
     assert retag(adaptation.loop) == [2, 1]
+
+
+def test_an_answer_for_a_word_that_is_read_as_another_is_not_used(adaptation, project, adapter):
+    answer(adaptation.loop, "um", "uh")
+    adaptation.map_spellings({"um": "uh"})
+    loop = started(project, adaptation.inputs, adapter).loop
+    assert (loop.answers, loop.replies.why_unused("um")) == ({}, "um is read as uh.")
 
 
 def test_a_mapping_ends_the_loop_and_the_taggers_serve_again(adaptation, adapter):

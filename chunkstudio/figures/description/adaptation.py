@@ -1,6 +1,7 @@
 """The adaptation studies as figures and tables."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from chunkstudio.adaptation.answers import Pattern, Use, described, tag_name
 from chunkstudio.adaptation.rows import (
@@ -27,12 +28,12 @@ def answers_figure(rows: Sequence[AskRow], taggers: Sequence[str] = ("tnt", "ens
 
     def curves(tagger: str) -> tuple[Curve, ...]:
         points: dict[str, list[tuple[float, float]]] = {}
-        for row in rows:
+        for row in _as_given(rows):
             if row.tagger == tagger:
                 points.setdefault(_curve_name(row), []).append((row.answers, row.accuracy))
         return tuple(Curve.through(name, measured) for name, measured in points.items())
 
-    simulated = any(row.user == "simulated" for row in rows)
+    simulated = all(row.user == "simulated" for row in rows)
     return Figure(
         tuple(Panel(tagger, curves(tagger)) for tagger in taggers),
         "Answers by a simulated user" if simulated else "Answers",
@@ -43,7 +44,7 @@ def answers_figure(rows: Sequence[AskRow], taggers: Sequence[str] = ("tnt", "ens
 
 def answers_table(rows: Sequence[AskRow]) -> Table:
     runs: dict[tuple[str, str, int], list[AskRow]] = {}
-    for row in rows:
+    for row in _as_given(rows):
         runs.setdefault((_curve_name(row), row.tagger, row.answers), []).append(row)
     rivals = " or ".join(dict.fromkeys(row.against for row in rows if row.p_value is not None))
     seeds = max(map(len, runs.values()), default=1)
@@ -54,7 +55,7 @@ def answers_table(rows: Sequence[AskRow]) -> Table:
         p_values = [PValue(row.p_value) for row in same if row.p_value is not None]
         return [*scores, *[max(p_values, default=None)] * bool(rivals)]
 
-    by = " by a simulated user" if any(row.user == "simulated" for row in rows) else ""
+    by = " by a simulated user" if all(row.user == "simulated" for row in rows) else ""
     marks = [f"± is the standard deviation over {seeds} seeds."] * (seeds > 1)
     if rivals:
         marks.append(f"p is McNemar's against {rivals}{', the largest of any seed' * (seeds > 1)}.")
@@ -134,6 +135,18 @@ def agreement_table(rows: Sequence[AgreementRow]) -> Table:
         key_columns=4,
         recipe=_recipe(rows, *_AGREED),
     )
+
+
+def _as_given(rows: Sequence[AskRow]) -> list[AskRow]:
+    """A curve that ran out of answers ends there, and not at the number that it was allowed."""
+
+    def run(row: AskRow) -> tuple[object, ...]:
+        return _curve_name(row), row.tagger, row.seed, row.answers_given
+
+    least: dict[tuple[object, ...], int] = {}
+    for row in rows:
+        least[run(row)] = min(row.answers, least.get(run(row), row.answers))
+    return [replace(x, answers=x.answers_given) for x in rows if x.answers == least[run(x)]]
 
 
 def _curve_name(row: AskRow) -> str:

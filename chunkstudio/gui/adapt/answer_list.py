@@ -12,7 +12,6 @@ from chunkstudio.gui.widgets.layout import column
 from chunkstudio.gui.widgets.table import Cell, DataTable
 from chunkstudio.gui.wording import counted
 
-_UNUSED = "Not used: the source lacks one of these tags."
 _SEARCH_TIP = (
     "Any word of the target, or a pattern (Ctrl+F). In a pattern, * is any letters, ? is one, and "
     "[0-9] is one of those: *- fits every word that ends in a hyphen."
@@ -43,10 +42,10 @@ class AnswerList(QWidget):
 
     def withdraw(self) -> None:
         """Forget the answer for the word, pattern or use on screen."""
-        adaptation, subject = self._runner.adaptation, self._page.subject
-        if subject is not None and subject in adaptation.store.replies:
-            adaptation.withdraw(subject)
-            self._announce(f"Withdrew the answer for {described(subject)}. {_UNDO}")
+        adaptation = self._runner.adaptation
+        subject = adaptation.required_loop().replied(self._page.uses.token)
+        adaptation.withdraw(subject)
+        self._announce(f"Withdrew the answer for {described(subject)}. {_UNDO}")
 
     def withdraw_all(self) -> None:
         if self._runner.adaptation.store.replies:
@@ -71,7 +70,6 @@ class AnswerList(QWidget):
 
     def _show(self) -> None:
         replies, loop = self._runner.adaptation.store.replies, self._runner.loop
-        usable = replies if loop is None else loop.answers
 
         def cells(subject: Subject) -> tuple[Cell, Cell]:
             tip = (
@@ -79,11 +77,13 @@ class AnswerList(QWidget):
                 if isinstance(subject, Use)
                 else ""
             )
-            about, is_unused = Cell(described(subject), tip=tip), subject not in usable
+            about = Cell(described(subject), tip=tip)
             if not replies[subject]:
                 return about, Cell("passed" if isinstance(subject, Uses) else "skipped", muted=True)
             tags = " ".join(map(tag_name, replies[subject]))
-            return about, Cell(tags, muted=is_unused, tip=_UNUSED if is_unused else tags)
+            if why := "" if loop is None else loop.replies.why_unused(subject):
+                return about, Cell("not used", muted=True, tip=f"{tags}. {why}")
+            return about, Cell(tags, tip=tags)
 
         self._subjects = list(replies)[::-1]
         self.count.setText(counted(sum(map(bool, replies.values())), "answer"))

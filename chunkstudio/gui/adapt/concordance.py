@@ -1,17 +1,17 @@
 """A word's uses, lined up on the word. One may be chosen, to fix it or to read around it."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem
 
 from chunkstudio.adaptation.profile import Line
 from chunkstudio.base.arrays import Mask
-from chunkstudio.corpus.column import Column
+from chunkstudio.corpus.column import UNKNOWN, Column
 from chunkstudio.gui.widgets.table import Cell, DataTable, Index
 
 _CHANGED_SHADE = 0.5
-_BOLD_WIDTH = 1.15
+_BOLD_WIDTH = 1.2
 
 
 class _KeepsItsEnd(QStyledItemDelegate):
@@ -35,13 +35,15 @@ class Concordance(DataTable):
         return None if row < 0 else self._lines[row].token
 
     def show_uses(
-        self, lines: Sequence[Line], tags: Column, fixed: Container[int], changed: Mask | None
+        self, lines: Sequence[Line], tags: Column, fixed: Mapping[int, str], changed: Mask | None
     ) -> None:
-        """The chosen use stays so, if the lines are the same."""
+        """`fixed` has the user's tags by token. A chosen use stays so among the same lines."""
 
         def tag(token: int) -> Cell:
             if token in fixed:
-                return Cell(f"{tags[token]} ✓", bold=True, tip="You fixed this use.")
+                return Cell(f"{fixed[token]} ✓", bold=True, tip="You fixed this use.")
+            if token == UNKNOWN:
+                return Cell("")
             if changed is not None and changed[token]:
                 return Cell(f"{tags[token]} •", shade=_CHANGED_SHADE, tip="It has just changed.")
             return Cell(tags[token], muted=True)
@@ -60,12 +62,13 @@ class Concordance(DataTable):
         self.show_rows(("", "Word", "Now", ""), rows)
         header = self.horizontalHeader()
         header.setStretchLastSection(False)
-        longest = max((line.word for line in lines), key=len, default="")
-        needed = int(self.fontMetrics().horizontalAdvance(longest) * _BOLD_WIDTH) + 16
-        header.resizeSection(1, min(max(needed, header.sectionSize(1)), self.width() // 4))
-        # With room for a mark, so that nothing moves when one comes.
-        widest = max((len(tags[line.token]) for line in lines), default=0)
-        header.resizeSection(2, self.fontMetrics().horizontalAdvance("N" * max(widest, 3) + " ✓  "))
+        # The tags have room for a mark, so that nothing moves when one comes.
+        for column, texts in (
+            (1, ["Word", *(line.word for line in lines)]),
+            (2, ["WDT ✓", *(f"{row[2].text.rstrip('✓• ')} ✓" for row in rows)]),
+        ):
+            widest = max(map(self.fontMetrics().horizontalAdvance, set(texts)))
+            header.resizeSection(column, min(int(widest * _BOLD_WIDTH) + 12, self.width() // 4))
         for side in (0, 3):
             header.setSectionResizeMode(side, QHeaderView.ResizeMode.Stretch)
         self.mark_row(chosen)

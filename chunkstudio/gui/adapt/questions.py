@@ -2,10 +2,12 @@
 
 from collections import Counter
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from chunkstudio.adaptation.answers import Pattern, Subject, Uses, heading, tag_name
 from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.corpus.column import UNKNOWN
 from chunkstudio.gui.adapt.concordance import Concordance
 from chunkstudio.gui.adapt.context_dialog import ContextDialog
 from chunkstudio.gui.adapt.effects import Effects
@@ -26,6 +28,9 @@ _MATCHES_IN_TIP = 200
 
 
 class QuestionsPage(QStackedWidget):
+    # The user has asked for a question from outside the page, which should come to the front.
+    wanted = Signal()
+
     def __init__(self, runner: Runner) -> None:
         super().__init__()
         self._runner = runner
@@ -69,7 +74,7 @@ class QuestionsPage(QStackedWidget):
         self.picker.escaped.connect(self._leave_use)
         self.picker.keyed.connect(self._give_key)
         self.picker.field.textChanged.connect(self.problem.hide)
-        self.uses.chosen.connect(self._show_task)
+        self.uses.chosen.connect(self._change_task)
         self.uses.doubleClicked.connect(self.show_context)
         self.effects.token_chosen.connect(self._ask_about_token)
         runner.changed.connect(self._invite)
@@ -81,11 +86,6 @@ class QuestionsPage(QStackedWidget):
         """Or the pattern."""
         topic = None if self._runner.loop is None else self._loop.topic
         return None if topic is None else heading(topic)
-
-    @property
-    def subject(self) -> Subject | None:
-        """What an answer would now be about."""
-        return None if self._runner.loop is None else self._loop.subject(self.uses.token)
 
     def answer(self) -> None:
         loop, token, typed = self._loop, self.uses.token, self.picker.answer()
@@ -119,16 +119,22 @@ class QuestionsPage(QStackedWidget):
 
     def ask_about(self, typed: str) -> None:
         self._loop.ask_about(typed)
+        self.wanted.emit()
         self._show()
 
     def revisit(self, subject: Subject) -> None:
         self._loop.show(subject)
+        self.wanted.emit()
         self._show()
 
     def show_context(self) -> None:
         """Of the chosen use, or else the first."""
         if (prompt := self._loop.prompt) is not None and prompt.profile.lines:
             token = prompt.profile.lines[0].token if self.uses.token is None else self.uses.token
+            if token == UNKNOWN:
+                raise ChunkStudioError("The target does not have this sentence now.")
+            # The focus comes back to where it was, and typing should go on in the field.
+            self.picker.setFocus()
             ContextDialog(self._runner.studio, self._loop.required_update().tagged, token)
 
     @property
@@ -147,11 +153,18 @@ class QuestionsPage(QStackedWidget):
 
     def _leave_use(self) -> None:
         self.uses.mark_row(-1)
+        self._change_task()
+
+    def _change_task(self) -> None:
+        """What the user has typed stays, since they may only have looked at a use."""
+        typed = self.picker.typed
         self._show_task()
+        if typed:
+            self.picker.field.setText(typed)
 
     def _give_key(self, key: str, tag: str) -> None:
-        self._loop.keys.give(key, tag)
-        self.picker.set_keys(self._loop.keys.tags)
+        self._loop.replies.keys.give(key, tag)
+        self.picker.set_keys(self._loop.replies.keys.tags)
 
     def _invite(self) -> None:
         if self._runner.loop is None:
@@ -163,6 +176,7 @@ class QuestionsPage(QStackedWidget):
         if (loop := self._runner.loop) is None or loop.update is None:
             return
         self.setCurrentIndex(1)
+        self._runner.studio.moved_on.emit()
         self._show_uses()
         self.uses.scrollToTop()
         if (prompt := loop.prompt) is None:
@@ -179,7 +193,9 @@ class QuestionsPage(QStackedWidget):
         count = counted(words.total(), "use")
         self.title.setText(heading(topic))
         if isinstance(topic, Pattern):
-            self.reason.setText(f"{counted(len(words), 'word')} fit, with {count}. {prompt.reason}")
+            self.reason.setText(
+                f"It fits {counted(len(words), 'word')}, with {count}. {prompt.reason}"
+            )
             self.opinions.setText(_listed(words, _MATCHES_SHOWN))
             self.opinions.setToolTip(tooltip(_listed(words, _MATCHES_IN_TIP)))
             return
@@ -204,7 +220,7 @@ class QuestionsPage(QStackedWidget):
             each.setEnabled(loop.prompt is not None)
         # A use's own tag is in sight, and an empty field lets Enter go on.
         given = () if is_use or loop.prompt is None else loop.answers.get(loop.prompt.whole, ())
-        self.picker.set_keys(loop.keys.tags)
+        self.picker.set_keys(loop.replies.keys.tags)
         self.picker.offer(loop.offered_tags(), list(map(tag_name, given)), for_use=is_use)
         self.picker.setFocus()
 
@@ -212,7 +228,8 @@ class QuestionsPage(QStackedWidget):
         loop = self._loop
         if loop.update is not None:
             lines = () if loop.prompt is None else loop.prompt.profile.lines
-            self.uses.show_uses(lines, loop.update.tags, loop.fixed_uses(), loop.update.changed)
+            fixed = {n: tag_name(loop.answers[use][0]) for n, use in loop.fixed_uses().items()}
+            self.uses.show_uses(lines, loop.update.tags, fixed, loop.update.changed)
 
 
 def _listed(words: Counter[str], most: int) -> str:

@@ -36,6 +36,7 @@ class TagPicker(QWidget):
         self._shown: Sequence[TagInfo] = ()
         self._keys: Mapping[str, str] = {}
         self._for_use = False
+        self._offered = ""
         self.field.setAccessibleName("Answer")
         self.field.installEventFilter(self)
         self.field.textChanged.connect(self._filter)
@@ -46,6 +47,11 @@ class TagPicker(QWidget):
         self.list.clicked.connect(lambda index: self._add(self._shown[index.row()].tag))
         self.setFocusProxy(self.field)
         self.setLayout(column(self.field, self.list, gap=4))
+
+    @property
+    def typed(self) -> str:
+        """The field's text, if it is not the answer that was offered."""
+        return "" if self.field.text() == self._offered else self.field.text()
 
     def set_keys(self, tags: Mapping[str, str]) -> None:
         self._keys = tags
@@ -59,7 +65,8 @@ class TagPicker(QWidget):
         self.field.setPlaceholderText(
             "Its right tag. Up and Down choose a use" if for_use else "Likeliest first"
         )
-        self.field.setText("".join(f"{tag} " for tag in answer))
+        self._offered = "".join(f"{tag} " for tag in answer)
+        self.field.setText(self._offered)
         self.field.selectAll()
         self._filter()
 
@@ -118,8 +125,9 @@ class TagPicker(QWidget):
         return self.field.text().rpartition(" ")[2]
 
     def _add(self, tag: str) -> None:
-        """A use has one tag, so there it replaces any other."""
-        replacing = self._for_use or self.field.selectedText() == self.field.text()
+        """A use has one tag, so there a key or a click replaces any other."""
+        is_picked = self._for_use and not self._fragment()
+        replacing = is_picked or self.field.selectedText() == self.field.text()
         done = [] if replacing else self.field.text().rpartition(" ")[0].split()
         self.field.setText("".join(f"{each} " for each in dict.fromkeys([*done, tag])))
         self._filter()

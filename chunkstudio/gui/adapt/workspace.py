@@ -87,6 +87,7 @@ class AdaptWorkspace(Workspace):
         )
         panel.setMinimumWidth(PANEL_WIDTH)
         self.setLayout(column(split("panel", panel, self.tabs, sizes=[PANEL_WIDTH, 1])))
+        self.questions.wanted.connect(lambda: self.tabs.setCurrentWidget(self.questions))
         runner.changed.connect(self._show_state)
         fields.changed.connect(self._show_state)
         runner.follow_fields()
@@ -135,15 +136,20 @@ class AdaptWorkspace(Workspace):
         self.add_commands(
             [
                 Command("Start", self._begin, "Ctrl+R", "play"),
-                Command("Skip this word", page.skip, "Alt+Right"),
-                Command("Go back a word", page.back, "Alt+Left"),
                 Command("Ask about a word or pattern", self.answers.search.setFocus, "Ctrl+F"),
-                Command("Show the use in context", page.show_context, "Ctrl+Return; Ctrl+Enter"),
-                Command("Withdraw this answer", self.answers.withdraw, "Alt+Delete"),
                 Command("Withdraw all answers", self.answers.withdraw_all),
                 Command("Import answers…", self._import_lexicon),
             ]
         )
+        for action in self.add_commands(
+            [
+                Command("Skip this question", page.skip, "Alt+Right"),
+                Command("Go back an answer", page.back, "Alt+Left"),
+                Command("Show the use in context", page.show_context, "Ctrl+Return; Ctrl+Enter"),
+                Command("Withdraw this answer", self.answers.withdraw, "Alt+Delete"),
+            ]
+        ):
+            self.tabs.currentChanged.connect(lambda tab, each=action: each.setEnabled(tab == 0))
         menu = QMenu(self)
         for group in (
             [

@@ -45,7 +45,10 @@ class Banner(QFrame):
         studio.resolved.connect(self.withdraw)
         studio.project_replaced.connect(self.dismiss)
         studio.corpora_changed.connect(self._check_corpus)
-        for signal in (studio.corpus_edited, studio.current_changed, studio.layer_changed):
+        for signal in (
+            *(studio.corpus_edited, studio.current_changed, studio.layer_changed),
+            *(studio.record_stepped, studio.moved_on),
+        ):
             signal.connect(self.move_on)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

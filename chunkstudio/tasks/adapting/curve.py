@@ -26,6 +26,8 @@ class OwnCurve:
         self._stamps = [stamp()]
 
     def follow(self, answers: Answers) -> None:
+        if answers is self._answers:
+            return
         pairs = zip(self._answers.items(), answers.items(), strict=False)
         kept = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
         self._answers = answers

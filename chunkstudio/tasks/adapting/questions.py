@@ -1,6 +1,6 @@
 """The question loop: one word, pattern or set of doubtful uses at a time, and the replies to it."""
 
-from collections import Counter
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -13,27 +13,22 @@ from chunkstudio.adaptation.answers import (
     Topic,
     Use,
     Uses,
-    described,
     heading,
-    new_tags,
-    tag_name,
-    usable,
 )
-from chunkstudio.adaptation.profile import Profile, profile_of
+from chunkstudio.adaptation.profile import Line, Profile, profile_of
 from chunkstudio.adaptation.questions import DEFAULT_STRATEGY, STRATEGIES, next_topic
-from chunkstudio.adaptation.tagset import TagInfo, checked_tags, describe_tags
+from chunkstudio.adaptation.tagset import TagInfo
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import Progress
 from chunkstudio.corpus.column import UNKNOWN
 from chunkstudio.project.adaptation import AdaptationStore
 from chunkstudio.tasks.adapting.curve import OwnCurve
-from chunkstudio.tasks.adapting.tag_keys import TagKeys
+from chunkstudio.tasks.adapting.replies import Replies
 from chunkstudio.tasks.adapting.updating import Update, Updater
 
 STRATEGY_SUMMARIES = {name: strategy.summary for name, strategy in STRATEGIES.items()}
 
-_LIKELY_TAGS_FIRST = 5
-_USED_TAGS_FIRST = 2
+_BRACKETED = re.compile(r"\[\w+\]")
 
 
 @dataclass(frozen=True)
@@ -53,7 +48,7 @@ class Prompt:
 
 
 class QuestionLoop:
-    """Each reply is stored as it is given, and the next question waits for no retagging.
+    """The next question waits for no retagging.
 
     `updating` gives slow work that any thread may do. Its result goes to `take`, which like the
     rest belongs to the project's thread. There is a prompt only after the first.
@@ -64,17 +59,21 @@ class QuestionLoop:
         self.update: Update | None = None
         # None when no question is left.
         self.prompt: Prompt | None = None
-        self.curve = OwnCurve(adapter, store, stamp)
-        self._store = store
+        self.replies = Replies(adapter, store)
+        self._curve = OwnCurve(adapter, store, stamp)
         self._updater = Updater(adapter)
-        self._tags = describe_tags(adapter.taggers.tnt)
-        self._replies: Answers = {}
-        self.answers: Answers = {}
-        self._read_replies()
-        self.keys = TagKeys(adapter, store, [*adapter.taggers.labels, *self._new_tags])
         # The reply that the prompt is for, and whether a use was fixed since it came.
         self._at: Subject | None = None
         self._has_fixed = False
+
+    @property
+    def answers(self) -> Answers:
+        return self.replies.answers
+
+    @property
+    def curve(self) -> OwnCurve:
+        self._curve.follow(self.answers)
+        return self._curve
 
     @property
     def topic(self) -> Topic | None:
@@ -83,7 +82,7 @@ class QuestionLoop:
     @property
     def why_none(self) -> str:
         """Why the strategy has no questions at all, if so."""
-        if self.update is None or self.update.ranking or self._replies:
+        if self.update is None or self.update.ranking or self.replies.all:
             return ""
         return STRATEGIES[self.update.strategy].nothing_to_ask(self.adapter)
 
@@ -105,72 +104,73 @@ class QuestionLoop:
         return self.update
 
     def offered_tags(self) -> list[TagInfo]:
-        """Every tag, with the likeliest answers to the prompt first."""
-        # No tagger thinks of the tag that the new domain's words keep getting.
-        firsts = Counter(tag_name(tags[0]) for tags in self.answers.values())
-        likely = [] if self.prompt is None else self.prompt.profile.likely_tags
-        first = dict.fromkeys(
-            [*likely[:_LIKELY_TAGS_FIRST], *dict(firsts.most_common(_USED_TAGS_FIRST))]
+        return self.replies.offered_tags(
+            () if self.prompt is None else self.prompt.profile.likely_tags
         )
-        places = {tag: place for place, tag in enumerate(first)}
-        added = [TagInfo(tag, "Added by you", ()) for tag in self._new_tags]
-        return sorted([*added, *self._tags], key=lambda info: places.get(info.tag, len(places)))
 
     def subject(self, token: int | None = None) -> Subject | None:
         """The use at a token of the pool, or else the prompt's word or pattern."""
         if token is None:
             return None if self.prompt is None else self.prompt.whole
+        if token == UNKNOWN:
+            return self._at
         return self.fixed_uses().get(token) or self.adapter.places.use_at(token)
 
+    def replied(self, token: int | None = None) -> Subject:
+        """What the reply on screen is for: the `subject`, or else passed doubtful uses."""
+        for subject in (self.subject(token), self.topic):
+            if subject is not None and subject in self.replies.all:
+                return subject
+        raise ChunkStudioError("There is no answer on screen to withdraw.")
+
     def fixed_uses(self) -> dict[int, Use]:
-        """Those that the pool has, by token."""
+        """By token. `UNKNOWN` stands for the one on screen, if the pool lacks it."""
         uses = [each for each in self.answers if isinstance(each, Use)]
         tokens = self.adapter.places.tokens_of(uses).tolist()
-        return {token: use for token, use in zip(tokens, uses, strict=True) if token != UNKNOWN}
+        pairs = zip(tokens, uses, strict=True)
+        return {token: use for token, use in pairs if token != UNKNOWN or use == self._at}
 
     def answer(self, typed: Sequence[str]) -> None:
         """Give the word or pattern its usual tags, likeliest first, and go on."""
         if self.prompt is not None:
-            self._reply(self.prompt.whole, self._checked(typed))
+            self.replies.give(self.prompt.whole, typed)
             self.advance()
 
     def fix(self, token: int, typed: Sequence[str]) -> None:
         """Give one use its tag. The prompt stays, since more may be wrong."""
-        if len(tags := self._checked(typed)) > 1:
-            raise ChunkStudioError("One use has one tag. For a word's usual tags, press Esc first.")
         if (use := self.subject(token)) is not None:
-            self._reply(use, tags)
+            self.replies.give(use, typed)
             self._has_fixed = True
 
     def skip(self) -> None:
         """Doubtful uses may come up again if some were fixed, and otherwise do not."""
         if (topic := self.topic) is None:
             return
-        asked = list(self._replies)
+        asked = list(self.replies.all)
         # After `back`, this retraces the steps one at a time.
         if self._at in asked[:-1]:
             self.show(asked[asked.index(self._at) + 1])
             return
         is_open = isinstance(topic, Uses) and (self._has_fixed or self._at != topic)
         if topic not in asked and not is_open:
-            self._reply(topic, ())
+            self.replies.skip(topic)
         self.advance()
 
     def back(self) -> None:
-        asked = list(self._replies)
+        asked = list(self.replies.all)
         if earlier := asked[: asked.index(self._at)] if self._at in asked else asked:
             self.show(earlier[-1])
 
     def advance(self) -> None:
         """Go to the best topic that has no reply yet."""
         if self.update is not None:
-            self.show(next_topic(self.update.ranking, self._replies, self.topic))
+            self.show(next_topic(self.update.ranking, self.replies.all, self.topic))
 
     def follow_replies(self) -> None:
         """They were changed from outside, as by an undo. Go to the one that differs, or else on."""
-        before = self._replies
-        self._read_replies()
-        differing = {subject for subject, _ in before.items() ^ self._replies.items()}
+        before = self.replies.all
+        self.replies.reread()
+        differing = {subject for subject, _ in before.items() ^ self.replies.all.items()}
         if len(differing) == 1:
             self.show(differing.pop())
         else:
@@ -181,14 +181,19 @@ class QuestionLoop:
         """A word of the pool, or else a pattern of words."""
         domains, text = self.adapter.domains, typed.strip()
         word = domains.spellings.respell(text).lower()
-        if len(self.adapter.uses(word)) or word in self._replies:
+        # In a transcript, [laughter] is a word, and not one of eight letters.
+        is_pattern = any(mark in text for mark in WILDCARDS) and not _BRACKETED.fullmatch(text)
+        if len(self.adapter.uses(word)) or word in self.replies.all:
             self.show(word)
-        elif not any(mark in text for mark in WILDCARDS):
-            raise ChunkStudioError(f"{domains.pool.name} does not have the word {typed!r}.")
-        elif len(self.adapter.uses(pattern := Pattern(text.lower()))) or pattern in self._replies:
+        elif is_pattern:
+            pattern = Pattern(text.lower())
+            if not len(self.adapter.uses(pattern)) and pattern not in self.replies.all:
+                raise ChunkStudioError(f"No word of {domains.pool.name} fits the pattern {text}.")
             self.show(pattern)
+        elif domains.test and domains.test.words.where(lambda each: each.lower() == word).any():
+            raise ChunkStudioError(f"Only the test set has {typed!r}, and it is not asked about.")
         else:
-            raise ChunkStudioError(f"No word of {domains.pool.name} fits the pattern {text}.")
+            raise ChunkStudioError(f"{domains.pool.name} does not have the word {typed!r}.")
 
     def ask_about_token(self, token: int) -> None:
         """The token's word, with this use at the top of the concordance."""
@@ -198,17 +203,9 @@ class QuestionLoop:
         if subject is None or self.update is None:
             self.prompt = self._at = None
         elif isinstance(subject, Use):
-            (token,) = self.adapter.places.tokens_of([subject]).tolist()
-            is_here = token != UNKNOWN
-            word = self.adapter.words[token] if is_here else heading(subject)
-            self._ask(Uses(word), token if is_here else None, at_use=is_here)
-            self._at = subject
+            self._show_use(subject)
         else:
             self._ask(subject, None, at_use=isinstance(subject, Uses))
-
-    @property
-    def _new_tags(self) -> tuple[str, ...]:
-        return new_tags(self.answers.values(), self.adapter.taggers.labels)
 
     def _ask(self, topic: Topic, first: int | None, *, at_use: bool) -> None:
         update = self.required_update()
@@ -217,22 +214,15 @@ class QuestionLoop:
         self.prompt = Prompt(topic, reason, profile, at_use and bool(profile.lines))
         self._at, self._has_fixed = topic, False
 
-    def _checked(self, typed: Sequence[str]) -> tuple[str, ...]:
-        return checked_tags(typed, self.adapter.taggers.labels, self._new_tags)
-
-    def _reply(self, subject: Subject, tags: tuple[str, ...]) -> None:
-        replies = dict(self._replies)
-        # An answer that is changed keeps its place on the curve, and a skip had none.
-        if not replies.get(subject):
-            replies.pop(subject, None)
-        what = f"Tag {described(subject)} {' '.join(map(tag_name, tags))}"
-        self._store.set_replies(
-            replies | {subject: tags}, what if tags else f"Skip {described(subject)}"
-        )
-        self._read_replies()
-        self.keys.add(map(tag_name, tags))
-
-    def _read_replies(self) -> None:
-        self._replies = self._store.replies
-        self.answers = usable(self._store.answers, self.adapter.taggers.labels)
-        self.curve.follow(self.answers)
+    def _show_use(self, use: Use) -> None:
+        """One that the pool lacks is shown all the same, so that it can be changed."""
+        (token,) = self.adapter.places.tokens_of([use]).tolist()
+        if token != UNKNOWN:
+            self._ask(Uses(self.adapter.words[token]), token, at_use=True)
+        else:
+            topic = Uses(heading(use))
+            profile = profile_of(self.adapter, self.required_update().outcome, topic)
+            profile.lines.insert(0, Line(UNKNOWN, use.before, use.word, use.after))
+            reason = "The first here is from a sentence that the target does not have now."
+            self.prompt = Prompt(topic, reason, profile, starts_at_use=True)
+        self._at = use
