@@ -34,7 +34,7 @@ class Poll:
 
     def fixed(self, fixes: Fixes | None) -> tuple[dict[str, Column], Floats]:
         """Each tagger's tags, and the ensemble's doubts. Where fixes turn the vote, all follow."""
-        voted, doubts = self.tags[ENSEMBLE].ids, 1 - self.ballots.shares[:, 0]
+        voted, doubts = self.tags[ENSEMBLE].ids, self.ballots.doubts
         if fixes is None:
             return self.tags, doubts
         best = voted.copy()

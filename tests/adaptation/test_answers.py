@@ -46,6 +46,13 @@ def test_a_fix_reaches_the_uses_like_it_and_no_others(adapter_for):
     assert fixed.tags["ensemble"].take(others) == adapter.baseline["ensemble"].take(others)
 
 
+def test_a_fix_turns_no_use_to_a_third_tag(adapter):
+    before = adapter.baseline["ensemble"]
+    for token in adapter.uses("do").tolist():
+        after = adapter.apply({adapter.places.use_at(token): ("VB",)}).tags["ensemble"]
+        assert set(after.take(~after.matches(before)).strings()) <= {"VB"}
+
+
 def test_a_fix_teaches_a_text_that_lacks_its_sentence(adapter_for):
     assert tags_of(adapter_for(KIND_OF.select([1, 4])), FIX, "of") == ["RB", "IN"]
 
