@@ -34,7 +34,10 @@ class Poll:
 
     def fixed(self, fixes: Fixes | None) -> tuple[dict[str, Column], Floats]:
         """Each tagger's tags, and the ensemble's doubts. Where fixes turn the vote, all follow."""
-        voted, doubts = self.tags[ENSEMBLE].ids, self.ballots.doubts
+        voted, kept = self.tags[ENSEMBLE].ids, self.ballots.shares
+        # An encoder's head spreads a little over all labels even when it is sure.
+        whole = 1 if self.reading.taggers.head is None else kept.sum(axis=1)
+        doubts = 1 - kept[:, 0] / whole
         if fixes is None:
             return self.tags, doubts
         best = voted.copy()

@@ -189,7 +189,7 @@ def test_from_the_wall_street_journal_to_switchboard(wsj):
     assert min(at_home.accuracies(at_home.apply({})).values()) >= 95.1
     assert min(adapter.accuracies(adapter.apply({})).values()) >= 86.9
     assert accuracies(adapter, "suffix", [74], "tnt")[0] >= 92.0
-    curve = accuracies(adapter, "impact", [10, 25, 74, 200])
+    curve = accuracies(adapter, "impact", [10, 25, 74, 200, 500])
     assert curve[0] >= 93.1
     assert curve[2] >= 93.9
     assert curve == sorted(curve)

@@ -33,11 +33,6 @@ class Ballots(NamedTuple):
     def joined(cls, parts: Sequence["Ballots"]) -> "Ballots":
         return cls(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
 
-    @property
-    def doubts(self) -> Floats:
-        """The rivals' share. What an encoder's head spreads thinly over all labels is no doubt."""
-        return np.asarray(self.shares[:, 1:].sum(axis=1) / self.shares.sum(axis=1))
-
     def spread(self, tokens: Integers, label_count: int) -> Floats:
         """Some tokens' shares as (tokens, labels)."""
         shares = np.zeros((len(tokens), label_count), dtype=np.float32)

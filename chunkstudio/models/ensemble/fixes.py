@@ -128,12 +128,13 @@ class Fixes:
             own, fixes = tokens[numbers == number], np.flatnonzero(self.words.ids == number)
             uses = Contexts.of(reading, ballots, own, label_count)
             pulls = uses.likeness(self.contexts.take(fixes)) @ self.pulls[fixes]
-            # A use keeps its tag or takes a fixed one. It never falls to a third.
-            pulls -= pulls[np.arange(len(own)), ballots.labels[own, 0]][:, None]
-            pulls *= np.isin(np.arange(label_count), self.pulls[fixes].argmax(axis=1))
             floored = softmax(uses.scores + pulls)
             # Less the floor again, or a fix would add doubt to every use.
             shares = np.maximum(floored - _FLOOR / label_count / (1 + _FLOOR), floored / 100)
+            # A use keeps its tag or takes a fixed one. It never falls to a third.
+            best, taught = shares.argmax(axis=1), self.pulls[fixes].argmax(axis=1)
+            strays = (best != ballots.labels[own, 0]) & ~np.isin(best, taught)
+            shares[strays] = uses.shares[strays]
             yield own, shares / shares.sum(axis=1, keepdims=True)
 
 
