@@ -94,15 +94,18 @@ class Adapter:
         """Which tokens are words of the source."""
         return np.asarray(corpus.words.ids_in(self.taggers.tnt.words) != UNKNOWN)
 
-    def uses(self, topic: Topic, most: int | None = None) -> Longs:
-        """The topic's tokens in the pool, in any casing, or `most` of them evenly spread."""
+    def uses(self, topic: Topic, most: int | None = None, start: float = 0) -> Longs:
+        """The topic's tokens in the pool, in any casing, or `most` of them evenly spread.
+
+        Those begin `start` of a step in.
+        """
         if isinstance(topic, Pattern):
             tokens = np.flatnonzero(self.words.where(matcher(topic.text)))
         else:
             tokens = np.flatnonzero(self.words.ids == self.words.vocabulary.id_of(heading(topic)))
         if most is None or len(tokens) <= most:
             return tokens
-        return tokens[np.arange(most) * len(tokens) // most]
+        return tokens[((np.arange(most) + start) * len(tokens) / most).astype(np.int64)]
 
     def source_tags(self, topic: Topic) -> Counter[str]:
         """How often a word has each tag in the source, in any casing. A pattern has none."""
@@ -149,21 +152,19 @@ class Adapter:
         return TrainedModel(ModelSpec("adapted"), POS, Kind.TAGS, model)
 
     def _fixes(self, answers: Answers, poll: Poll, progress: Progress) -> Fixes | None:
-        uses = [subject for subject in answers if isinstance(subject, Use)]
-        if not uses:
+        if not (fixed := self.places.fixed_in(answers)):
             return None
-        tokens = self.places.tokens_of(uses)
-        contexts = poll.contexts(tokens[tokens != UNKNOWN])
-        words = self.words.take(tokens[tokens != UNKNOWN]).strings()
+        present = [use for use, token in fixed.items() if token != UNKNOWN]
+        tokens = np.array([fixed[use] for use in present], dtype=np.int64)
+        contexts, words = poll.contexts(tokens), self.words.take(tokens).strings()
         # A use from another text, or from a sentence that was edited since, still teaches.
-        if absent := tuple(use for use, n in zip(uses, tokens, strict=True) if n == UNKNOWN):
+        if absent := tuple(use for use, token in fixed.items() if token == UNKNOWN):
             text, places = self._elsewhere(absent)
             contexts = Contexts.joined(
                 [contexts, text.poll(poll.advice, progress).contexts(places)]
             )
             words += text.words.take(places).strings()
-        in_order = np.argsort(tokens == UNKNOWN, kind="stable").tolist()
-        labels = poll.labels.ids_of(tag_name(answers[uses[n]][0]) for n in in_order)
+        labels = poll.labels.ids_of(tag_name(answers[use][0]) for use in (*present, *absent))
         return Fixes.fit(Column.from_strings(words), contexts, labels)
 
     def _read_alone(self, uses: tuple[Use, ...]) -> tuple[Retagger, Longs]:

@@ -1,7 +1,7 @@
 """From a token of a text to a use that names it by its sentence, and back."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -35,6 +35,10 @@ class Places:
         """`UNKNOWN` for a use that the text lacks."""
         return np.array([self._token_of(use) for use in uses], dtype=np.int64)
 
+    def fixed_in(self, answers: Answers) -> dict[Use, int]:
+        """The token of each use that the answers fix, or `UNKNOWN`."""
+        return {each: self._token_of(each) for each in answers if isinstance(each, Use)}
+
     def alone(self, uses: Sequence[Use]) -> tuple[Corpus, Longs]:
         """A corpus of the uses' own sentences, and their tokens in it."""
         corpus = Corpus.from_sentences(Sentence(_words(use)) for use in uses)
@@ -43,14 +47,15 @@ class Places:
 
     def pinned(self, tags: Column, answers: Answers) -> Column:
         """The text's tags with each fixed use as the user has it, whatever was learnt from it."""
-        uses = [subject for subject in answers if isinstance(subject, Use)]
-        tokens = self.tokens_of(uses)
-        found = np.flatnonzero(tokens != UNKNOWN).tolist()
-        return tags.with_strings(tokens[found], [tag_name(answers[uses[n]][0]) for n in found])
+        found = {use: token for use, token in self.fixed_in(answers).items() if token != UNKNOWN}
+        tokens = np.array(list(found.values()), dtype=np.int64)
+        return tags.with_strings(tokens, [tag_name(answers[use][0]) for use in found])
 
     def _token_of(self, use: Use) -> int:
-        respelled = [self._spellings.respell(word) for word in _words(use)]
-        equal = self._sentences.get(_key(_words(use))) or self._sentences.get(_key(respelled), [])
+        words = _words(use)
+        equal = self._sentences.get(_key(words)) or self._sentences.get(
+            _key(map(self._spellings.respell, words)), []
+        )
         if len(equal) < use.occurrence:
             return UNKNOWN
         # A word may have a space in it.
@@ -63,5 +68,5 @@ def _words(use: Use) -> list[str]:
     return [*use.before.split(), use.word, *use.after.split()]
 
 
-def _key(words: Sequence[str]) -> str:
+def _key(words: Iterable[str]) -> str:
     return " ".join(" ".join(words).lower().split())

@@ -72,11 +72,8 @@ def profile_of(
 
 def uses_to_read(adapter: Adapter, outcome: Outcome, topic: Topic, seed: int = 1) -> Longs:
     """A fair sample for judging usual tags, or else the uses whose fixing would teach most."""
-    tokens = adapter.uses(topic)
     most = _MOST_COMPARED if isinstance(topic, Uses) else USES_READ
-    if len(tokens) > most:
-        start = generator("uses", seed).random()
-        tokens = tokens[((np.arange(most) + start) * len(tokens) / most).astype(np.int64)]
+    tokens = adapter.uses(topic, most, generator("uses", seed).random())
     return _most_telling(outcome, tokens) if isinstance(topic, Uses) else tokens
 
 

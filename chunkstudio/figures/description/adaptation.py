@@ -25,10 +25,11 @@ def answers_figure(rows: Sequence[AskRow], taggers: Sequence[str] = ("tnt", "ens
 
     Several seeds give each point a deviation.
     """
+    given = _as_given(rows)
 
     def curves(tagger: str) -> tuple[Curve, ...]:
         points: dict[str, list[tuple[float, float]]] = {}
-        for row in _as_given(rows):
+        for row in given:
             if row.tagger == tagger:
                 points.setdefault(_curve_name(row), []).append((row.answers, row.accuracy))
         return tuple(Curve.through(name, measured) for name, measured in points.items())

@@ -92,10 +92,8 @@ class Inputs:
             head = None
         # The encoder goes first, since it is what may be missing.
         if self.encoder and head is None:
-            head, progress = (
-                fit_head(self.encoder, training, progress.part(0, 0.5)),
-                progress.part(0.5, 1),
-            )
+            head = fit_head(self.encoder, training, progress.part(0, 0.5))
+            progress = progress.part(0.5, 1)
         if kept is None:
             share = 0.3 if self.encoder else 0.92
             progress.update(0, f"Training taggers on {training.corpus.name}")
@@ -116,12 +114,12 @@ class Inputs:
                 f"{starred[0]} is read as a word, which {target.name} lacks. For a pattern, "
                 "write pattern in the column applies_to."
             )
-        if uses := [each for each in answers if isinstance(each, Use)]:
-            tokens = Places(target, self.domains.spellings).tokens_of(uses)
-            if absent := int((tokens == UNKNOWN).sum()):
+        if any(isinstance(each, Use) for each in answers):
+            tokens = list(Places(target, self.domains.spellings).fixed_in(answers).values())
+            if absent := tokens.count(UNKNOWN):
                 warnings.append(
-                    f"{target.name} lacks the sentences of {absent:,} of {len(uses):,} fixed uses. "
-                    "The taggers still learn from them."
+                    f"{target.name} lacks the sentences of {absent:,} of {len(tokens):,} fixed "
+                    "uses. The taggers still learn from them."
                 )
         return " ".join(warnings)
 

@@ -125,10 +125,8 @@ class QuestionLoop:
 
     def fixed_uses(self) -> dict[int, Use]:
         """By token. `UNKNOWN` stands for the one on screen, if the pool lacks it."""
-        uses = [each for each in self.answers if isinstance(each, Use)]
-        tokens = self.adapter.places.tokens_of(uses).tolist()
-        pairs = zip(tokens, uses, strict=True)
-        return {token: use for token, use in pairs if token != UNKNOWN or use == self._at}
+        fixed = self.adapter.places.fixed_in(self.answers).items()
+        return {token: use for use, token in fixed if token != UNKNOWN or use == self._at}
 
     def answer(self, typed: Sequence[str]) -> None:
         """Give the word or pattern its usual tags, likeliest first, and go on."""

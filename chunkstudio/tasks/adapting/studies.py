@@ -21,6 +21,7 @@ from chunkstudio.adaptation.simulation import (
 )
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import SILENT, Progress
+from chunkstudio.base.seeds import seed_list
 from chunkstudio.formats.tables.cells import parse_number
 from chunkstudio.tasks.adapting.inputs import Inputs
 
@@ -101,9 +102,7 @@ class QuestionStudy:
         names = list(dict.fromkeys(strategy_name(text, self.STRATEGIES) for text in strategies))
         self.strategies = names if simulated else []
         self.ask_on_test = ask_on_test
-        self.seeds = list(range(seed, seed + seeds) if isinstance(seeds, int) else seeds)
-        if not self.seeds:
-            raise ChunkStudioError(f"There must be at least one seed, not {seeds}.")
+        self.seeds = seed_list(seeds, seed)
         self.error_rates = _percentages(error_rates)
         self.against = against.strip().lower() or next(iter(self.strategies), LEXICON)
         if self.against not in (*self.strategies, LEXICON):

@@ -14,6 +14,7 @@ from chunkstudio.annotation.checking.results import Simulated
 from chunkstudio.annotation.checking.simulation import simulate
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import SILENT, Progress
+from chunkstudio.base.seeds import seed_list
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import ALIAS_KINDS, UPOS, XPOS, Kind
 from chunkstudio.project.editing.layers import add_layer
@@ -57,8 +58,7 @@ def simulate_checking(
     """A row for each strategy, seed from 1, and budget of tokens. `layer` is by default gold's."""
     amounts = _budgets(budgets)
     names = dict.fromkeys(map(strategy_named, strategies or [DEFAULT_STRATEGY]))
-    if not (chosen := range(1, seeds + 1) if isinstance(seeds, int) else seeds):
-        raise ChunkStudioError(f"There must be at least one seed, not {seeds}.")
+    chosen = seed_list(seeds)
     if (main := gold.main_layer) is None:
         raise ChunkStudioError(f"{gold.name} has no labels for the simulated user to answer with.")
     check_same_text(corpus, gold)
