@@ -3,6 +3,7 @@
 from chunkstudio.api.adapting import adapt_agree, adapt_ask
 from chunkstudio.api.annotating import annotate, annotate_simulate
 from chunkstudio.api.corpora import add_noise, dataset, from_frame, read, to_frame, write
+from chunkstudio.api.merging import agreement, hand_out, merge, reliability
 from chunkstudio.api.models import find_label_errors, predict, score, train
 from chunkstudio.api.plotting import plot, significance
 from chunkstudio.api.projects import open_project
@@ -22,13 +23,16 @@ __all__ = [
     "adapt_agree",
     "adapt_ask",
     "add_noise",
+    "agreement",
     "annotate",
     "annotate_simulate",
     "dataset",
     "find_label_errors",
     "from_frame",
+    "hand_out",
     "load_model",
     "load_plugin",
+    "merge",
     "mix",
     "open_project",
     "plot",
@@ -36,6 +40,7 @@ __all__ = [
     "read",
     "register_model",
     "register_noise",
+    "reliability",
     "reproduce",
     "save_model",
     "score",

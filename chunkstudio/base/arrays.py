@@ -1,7 +1,12 @@
-"""Names for the array types that pass between modules."""
+"""Names for the array types that pass between modules, and sparse counts."""
+
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 Codes = NDArray[np.uint8]
 Ints = NDArray[np.int32]
@@ -11,3 +16,12 @@ Halves = NDArray[np.float16]
 Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
 Mask = NDArray[np.bool_]
+
+
+def incidence(
+    rows: Integers, columns: Integers, shape: tuple[int, int], precision: type[Any] = np.float32
+) -> "csr_array[Any]":
+    """A sparse table of how often each pair of a row and a column is given."""
+    from scipy.sparse import csr_array
+
+    return csr_array((np.ones(len(rows), dtype=precision), (rows, columns)), shape=shape)

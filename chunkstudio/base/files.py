@@ -73,6 +73,11 @@ def write_files(files: Mapping[Path, bytes]) -> None:
             old.unlink()
 
 
+def make_folder(folder: Path) -> None:
+    with _naming_failure(folder):
+        _make_folder(folder, ExitStack())
+
+
 def check_writable(path: Path | str, inputs: Iterable[Path | None] = ()) -> None:
     """Fail now, and not after an hour's work, if `path` cannot be written or is among `inputs`."""
     with _naming_failure(path):

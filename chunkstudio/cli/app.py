@@ -15,7 +15,7 @@ from chunkstudio.cli.terminal import remark
 # `sweep` is the function of that name in cli/sweep.py. Importing only that one starts it sooner.
 COMMANDS = (
     *("convert", "noise", "score", "train", "predict", "sweep", "mix", "plot", "analyse"),
-    *("reproduce", "review", "annotate", "adapt", "cache"),
+    *("reproduce", "review", "annotate", "adapt", "merge", "hand-out", "cache"),
 )
 
 
@@ -45,7 +45,8 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
     )
     app.callback()(_options)
     for name in names:
-        command = getattr(importlib.import_module(f"chunkstudio.cli.{name}"), name)
+        module = name.replace("-", "_")
+        command = getattr(importlib.import_module(f"chunkstudio.cli.{module}"), module)
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:

@@ -1,7 +1,7 @@
 """A corpus from a reader's grid: labels checked and put into IOB2, and layers named."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,6 +12,7 @@ from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import CHUNK, NO_TAG, POS, UPOS, XPOS, Kind, Layer, Status
 from chunkstudio.corpus.schemes import LIST_SIGN, detect_scheme, is_label, joins_labels, to_iob2
 from chunkstudio.corpus.spans import OUTSIDE
+from chunkstudio.formats.annotator_columns import GAP, GAPS
 from chunkstudio.formats.documents import with_documents
 from chunkstudio.formats.grid import UNLABELLED, Grid
 from chunkstudio.formats.layer_columns import Evidence, LayerColumn
@@ -30,6 +31,8 @@ class Assembled:
     faults: Mapping[LayerColumn, InputError]
     # The places of the columns that the corpus holds.
     used: frozenset[int]
+    # What stands in a sentence that an annotator did not label, if there is any such.
+    gap: str = ""
 
 
 def assemble(grid: Grid, scheme: str | None = None, *, keep_strays: bool = False) -> Assembled:
@@ -39,8 +42,10 @@ def assemble(grid: Grid, scheme: str | None = None, *, keep_strays: bool = False
     """
     layers: _Layers = {}
     faults = dict(grid.faults)
+    marks: set[str] = set()
     for column, labels in grid.labels.items():
         try:
+            labels, gaps = _with_gaps_unlabelled(grid, column, labels)
             column, layer = _layer(grid, column, labels, scheme, keep_strays)
         except InputError as fault:
             if column.is_required:
@@ -49,12 +54,14 @@ def assemble(grid: Grid, scheme: str | None = None, *, keep_strays: bool = False
         else:
             if layer.labelled.any() and _is_annotation(grid, column, layer, layers):
                 layers[column] = layer
+                marks.update(gaps)
     named = {c: x for c, x in _named(layers).items() if c.name.lower() not in grid.plan.unwanted}
     kept = _without_repeated_tags(grid, named)
     corpus = with_documents(Corpus.of(grid.words, grid.offsets, kept.values()), grid)
     # A column of lemmas has too many "tags" too, which is not worth a word.
     telling = {c: f for c, f in faults.items() if c.kind is Kind.SPANS or c.evidence}
-    return Assembled(corpus, list(kept), telling, frozenset(column.place for column in named))
+    gap = NO_TAG if marks == {NO_TAG} else GAP * bool(marks)
+    return Assembled(corpus, list(kept), telling, frozenset(x.place for x in named), gap)
 
 
 def checked_scheme(
@@ -85,6 +92,23 @@ def _is_list(label: str, labels: Column) -> bool:
 
 def _lacks_type(label: str) -> bool:
     return not is_sure_label(label)
+
+
+def _with_gaps_unlabelled(
+    grid: Grid, column: LayerColumn, labels: Column
+) -> tuple[Column, Sequence[str]]:
+    """The labels with the sentences that are all gaps marked, and how those were spelled."""
+    is_spans = column.kind is Kind.SPANS
+    marks = GAPS if column.place in grid.plan.annotators else (GAP,) * is_spans
+    if not any(mark in labels.vocabulary for mark in marks):
+        return labels, ()
+    whole = np.logical_and.reduceat(labels.where(marks.__contains__), grid.offsets[:-1])
+    gaps = np.repeat(whole, np.diff(grid.offsets))
+    marked = labels.with_strings(gaps, [UNLABELLED]).compact()
+    refused = marks if is_spans else ("",)
+    complaint = "is for a sentence that was not labelled, but other words of this one have labels."
+    grid.refuse(marked, refused.__contains__, complaint)
+    return marked, labels.take(gaps).compact().vocabulary
 
 
 def _layer(

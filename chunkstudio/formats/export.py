@@ -16,12 +16,13 @@ from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import ALIAS_KINDS, CHUNK, POS, Kind, Layer
 from chunkstudio.corpus.schemes import from_iob2
 from chunkstudio.corpus.source import NEW_TOKEN
+from chunkstudio.formats.annotator_columns import GAP
 from chunkstudio.formats.assembly import assemble
 from chunkstudio.formats.grid import Grid, quoted
 from chunkstudio.formats.layer_columns import ColumnPlan, LayerColumn
 from chunkstudio.formats.layer_names import USUAL_KINDS
 from chunkstudio.formats.options import ColumnChoice, ReadOptions, WriteOptions
-from chunkstudio.formats.sources import RECORDS, own_formats, paired, source_layers
+from chunkstudio.formats.sources import RECORDS, gap_mark, own_formats, paired, source_layers
 from chunkstudio.formats.text_files import InputFile
 
 Reader = Callable[[InputFile, ReadOptions, Progress], Grid]
@@ -139,6 +140,15 @@ class Export:
         }
         return (names & roles.keys()) - right
 
+    def with_gaps(self, labels: Column, layer: Layer, corpus: Corpus) -> Column:
+        """The labels of a layer of `corpus`, with any mark that the file has for unlabelled."""
+        mark = gap_mark(self.corpus.source, self.file_format)
+        if not mark or layer.labelled.all():
+            return labels
+        # Only beside other annotators' columns is anything else read as a gap.
+        mark = mark if len(self.corpus.layers_of(layer.kind)) > 1 else GAP
+        return labels.with_strings(np.repeat(~layer.labelled, corpus.lengths), [mark])
+
     def _xpos_beside_upos(self) -> WrittenLayer | None:
         has_upos = any(layer.name == "upos" for layer in self.layers)
         return next(
@@ -154,7 +164,7 @@ class Export:
             # In the file's own lines, the other columns stay as they are.
             asked = None if self.splices and origin and role != CHUNK else self.scheme
             respelling = asked or (None if own == "iob2" else own)
-        labels = spelled(layer.column, self.corpus, respelling)
+        labels = self.with_gaps(spelled(layer.column, self.corpus, respelling), layer, self.corpus)
         is_usual = USUAL_KINDS.get(layer.name) is layer.kind
         is_plain = bool(role) and (
             is_usual or layer.name in (self.sole_layer, origin and origin.name)

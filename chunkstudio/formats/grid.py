@@ -11,6 +11,7 @@ from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import offsets_from_lengths
 from chunkstudio.corpus.document import Document
 from chunkstudio.formats.layer_columns import ColumnPlan, LayerColumn
+from chunkstudio.formats.sentence_facts import Fact
 
 # A reader's cell for each token of a sentence that the file says is not labelled.
 UNLABELLED = "\0unlabelled"
@@ -43,6 +44,7 @@ class Grid:
     # In a file of records, for each token: its record's number, and where the record's text starts
     # in its document's.
     records: Ints | None = None
+    facts: Sequence[Fact] = ()
     # Why each sentence or record that is not here could not be read.
     bad: Sequence[InputError] = ()
     # The lines of their rows.

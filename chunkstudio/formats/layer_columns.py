@@ -1,13 +1,14 @@
 """Which of a file's columns are layers: those that the user or the file names, then guesses."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from chunkstudio.base.errors import InputError
 from chunkstudio.corpus.layer import ALIAS_KINDS, Kind
+from chunkstudio.formats.annotator_columns import AnnotatorColumns, annotator_columns
 from chunkstudio.formats.layer_names import header_kind, header_name, is_label_header
-from chunkstudio.formats.options import NO_COLUMN, ROLES, WORD, ColumnChoice, ReadOptions
+from chunkstudio.formats.options import NO_COLUMN, ROLES, SENTENCE, WORD, ColumnChoice, ReadOptions
 from chunkstudio.formats.roles import holds_spans, is_filler, may_be_further_tags
 
 # A file of more is a matrix of features, and each layer would cost as much as its words.
@@ -52,6 +53,8 @@ class ColumnPlan:
     unwanted: frozenset[str] = frozenset()
     # Whether what the file gives as a sentence is to be cut into several.
     splits: bool = False
+    # The places of the columns that may have gaps, being one annotator's each.
+    annotators: Collection[int] = ()
 
     @classmethod
     def of(cls, *roles: str) -> "ColumnPlan":
@@ -79,6 +82,37 @@ class ColumnSample:
     further: Mapping[int, Kind] | None = None
 
     def plan(self, options: ReadOptions) -> ColumnPlan:
+        plan = self._plan(options)
+        if self.further is not None or plan.roles[WORD] >= len(self.cells):
+            return plan
+        team = annotator_columns(self.cells, plan.roles[WORD], plan.roles.get(SENTENCE))
+        if not team.places:
+            return plan
+        if team.has_gaps:
+            role = next(role for role, kind in ALIAS_KINDS.items() if kind is team.kind)
+            others = {r: at for r, at in self.guessed.items() if at not in team.places}
+            plan = replace(self, guessed=others | {role: team.filled[0]})._plan(options)
+        return replace(plan, layers=self._with(team, plan, options), annotators={*team.places})
+
+    def _with(
+        self, team: AnnotatorColumns, plan: ColumnPlan, options: ReadOptions
+    ) -> list[LayerColumn]:
+        """The plan's layers, with one for each annotator whom the user says nothing of."""
+        layers = {layer.place: layer for layer in plan.layers}
+        choices = self._with_declared(options.choices())
+        is_refused = any(ALIAS_KINDS.get(x.role) is team.kind for x in options.choices())
+        chosen = {each.place(self.names) for each in choices}
+        for number, place in enumerate(team.places, start=1):
+            if place in chosen or is_refused or options.no_further_layers:
+                continue
+            alias = layers[place].alias if place in layers else ""
+            layer = replace(self._layer(place, team.kind), alias=alias)
+            if team.has_gaps and not layer.name:
+                layer = replace(layer, name=f"annotator_{number}", evidence=Evidence.HEADER)
+            layers[place] = layer if team.has_gaps else layers.get(place, layer)
+        return [layers[place] for place in sorted(layers)]
+
+    def _plan(self, options: ReadOptions) -> ColumnPlan:
         choices = options.choices()
         if not options.no_further_layers:
             choices = self._with_declared(choices)

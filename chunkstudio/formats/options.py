@@ -127,6 +127,8 @@ class WriteOptions:
     nulls: bool | None = None
     # CSV and TSV start with the byte-order mark by which Excel knows UTF-8.
     for_excel: bool = False
+    # Fresh CoNLL columns and tables say which document a sentence is in, as they otherwise do not.
+    document_ids: bool = False
     # What the offsets of a standoff file that is written afresh count, if not its tool's unit.
     offsets: str | None = None
 

@@ -20,7 +20,8 @@ from chunkstudio.formats.format import Format
 from chunkstudio.formats.options import DEFAULT_OPTIONS, ReadOptions
 from chunkstudio.formats.parsing import parse_file
 from chunkstudio.formats.registry import FORMATS, format_named
-from chunkstudio.formats.sources import NOTICE, records_record
+from chunkstudio.formats.sentence_facts import facts_record
+from chunkstudio.formats.sources import GAP_MARK, NOTICE, records_record
 from chunkstudio.formats.text_files import InputFile, check_size, load_file, naming
 
 __all__ = ["ReadOptions", "corpus_files", "parse_corpus", "read_corpus"]
@@ -48,8 +49,12 @@ def parse_corpus(
     with naming(path), _naming_members(file, file.path or path):
         parsed, found = parse_file(file, path, options, progress).assembled(options)
         check_bad_records(bad := parsed.bad_records, options)
-    how = parsed.source_options(found.columns, options)
-    how |= records_record(parsed.grid.offsets, parsed.grid.records) | skipped_record(bad)
+    grid, how = parsed.grid, parsed.source_options(found.columns, options)
+    how |= records_record(grid.offsets, grid.records) | skipped_record(bad)
+    places = grid.lines if grid.records is None else grid.records[:, 0]
+    how |= facts_record(grid.facts, grid.offsets, places)
+    if found.gap:
+        how[GAP_MARK] = found.gap
     if notice := parsed.notice(found):
         how[NOTICE] = notice
     source = Source(parsed.format.name, parsed.content, how, parsed.extras(found))

@@ -175,9 +175,13 @@ def named_roles(names: Sequence[str], columns: Sequence[Sequence[str]] = ()) -> 
     return {role: places[0] for role, places in found.items() if places}
 
 
+def names_words(cells: Sequence[str]) -> bool:
+    return not _WORD_NAMES.isdisjoint(map(plain_name, cells))
+
+
 def is_header(cells: Sequence[str]) -> bool:
     """Whether a row names the words and something else. The token ``word,NN,B-NP`` does not."""
-    if _WORD_NAMES.isdisjoint(map(plain_name, cells)):
+    if not names_words(cells):
         return False
     roles = named_roles(cells, [[""]] * len(cells))
     return "word" in roles and len(roles) > 1 and not any(map(is_label, cells))

@@ -30,6 +30,8 @@ KIN = "kin"
 ADVICE = "advice"
 # Layers that the user left out, of spans that overlap those of a layer that was read.
 UNREAD = "unread"
+# What the file has for each token of a sentence that an annotator did not label.
+GAP_MARK = "gap"
 # Marks a file whose records are a sentence each, unless `SPLIT` is there too.
 WHOLE_RECORDS = "whole_records"
 
@@ -75,6 +77,11 @@ def cut_loose(corpus: Corpus) -> Corpus:
 
 def own_formats(source: Source) -> list[str]:
     return [source.format, *source.options.get(KIN, "").split()]
+
+
+def gap_mark(source: Source | None, file_format: str) -> str:
+    """How a file in this format says that a sentence is unlabelled, if its source had a way."""
+    return source.options.get(GAP_MARK, "") if source and source.format == file_format else ""
 
 
 def is_first_release(source: Source) -> bool:

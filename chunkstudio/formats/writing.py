@@ -28,7 +28,7 @@ from chunkstudio.formats.losses import (
 from chunkstudio.formats.mending import mended
 from chunkstudio.formats.options import EXCEL_FORMATS, WriteOptions
 from chunkstudio.formats.registry import format_named, format_with_suffix
-from chunkstudio.formats.sources import RECORDS, own_formats, paired, source_layers
+from chunkstudio.formats.sources import RECORDS, gap_mark, own_formats, paired, source_layers
 from chunkstudio.formats.suffixes import check_suffix, plain_suffix
 from chunkstudio.formats.text_files import InputFile, write_file
 
@@ -77,6 +77,7 @@ class Output:
         if (
             self.format.says_unlabelled
             or in_own_records
+            or gap_mark(source, self.format.name)
             or (self.format.has_nulls and not self._is_plain)
         ):
             return []

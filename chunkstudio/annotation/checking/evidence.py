@@ -18,7 +18,6 @@ from chunkstudio.corpus.layer import POS, Kind
 from chunkstudio.corpus.spans import repaired
 from chunkstudio.models.embedding import context_embedding, encoder_embedding
 from chunkstudio.models.probabilities import Probabilities, totals_by
-from chunkstudio.models.protocol import Training
 from chunkstudio.models.sequences import Grammar
 
 _CONTEXT_WIDTH, _ENCODER_WIDTH, _WORD_WIDTH = 48, 128, 64
@@ -27,8 +26,6 @@ _TOPIC_WIDTH, _PASSAGE_SENTENCES = 48, 2
 _SHAPES, _POS_TAGS = 12, 24
 # More labels than this are squeezed, so that the network's input does not grow with them.
 _LABEL_WIDTH = 32
-# Models of the given labels learn from a sample of a larger corpus, so that suggestions come soon.
-_MOST_TAUGHT_TOKENS = 200_000
 _ENCODER_SIZE = 0.5
 _HERE, _AROUND = (0,), (-1, 0, 1)
 
@@ -150,28 +147,9 @@ def read_clues(clues: Sequence[Clue], corpus: Corpus, tokens: Integers) -> Float
 
 
 def _of_a_model(checks: Checks, encoder: str, progress: Progress) -> Knowledge:
-    """A model of the given labels, which never saw the sentence that it judges."""
     given = checks.given
-    corpus = checks.corpus.with_layer(given)
-    shuffled = generator("teachers").permutation(np.flatnonzero(given.labelled))
-    is_taught = np.isin(np.arange(len(corpus)), corpus.batches(shuffled, _MOST_TAUGHT_TOKENS)[0])
-    if is_taught.sum() < opinions.FOLDS:
-        return Knowledge()
-    training = Training(corpus.select(np.flatnonzero(is_taught)), given.name)
-    own = progress.part(0, 1 if is_taught.all() else 0.6)
-    if encoder:
-        found = opinions.encoder_opinion(training, encoder, own)
-    else:
-        found = opinions.unseen_opinion(training, own)
-    if is_taught.all():
-        return model_knowledge(found)
-    rest = corpus.select(np.flatnonzero(~is_taught))
-    guessed = opinions.opinion_of(rest, training, encoder, progress.part(0.6, 1))
-    labels = found.labels.including(guessed.labels)
-    shares = np.empty((corpus.token_count, len(labels)), dtype=np.float32)
-    taught = np.repeat(is_taught, corpus.lengths)
-    shares[taught], shares[~taught] = found.over(labels), guessed.over(labels)
-    return model_knowledge(Probabilities(labels, shares))
+    found = opinions.opinion_of_all(checks.corpus.with_layer(given), given.name, encoder, progress)
+    return Knowledge() if found is None else model_knowledge(found)
 
 
 def _passage_means(vectors: Floats, corpus: Corpus) -> Floats:

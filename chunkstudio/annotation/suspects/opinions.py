@@ -6,6 +6,7 @@ import numpy as np
 
 from chunkstudio.base.arrays import Floats, Ints
 from chunkstudio.base.progress import Progress
+from chunkstudio.base.seeds import generator
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.models.channel import Channel
 from chunkstudio.models.cross_validation import held_out
@@ -25,6 +26,8 @@ _DAMPED = ModelSpec("crf", f"epochs=3,dropout=0.4,margin=0,damping=10,rate=0.07,
 _SHAPES = ModelSpec("crf", f"epochs=2,dropout=0.4,margin=0,damping=10,rate=0.05,{_NO_RULE}")
 _ENCODER_SETTINGS = {"epochs": 1, "rate": 0.0015, "dropout": 0.35, "smoothing": 0.0}
 _LONGEST_RUN = 20
+# Models learn from a sample of a larger corpus, so that their opinion comes soon.
+_MOST_TAUGHT_TOKENS = 200_000
 # More rounds fit random slips better, and start to explain systematic errors away.
 _CHANNEL_ROUNDS = 3
 # The share of each token that the channel takes to be spread over all labels.
@@ -33,10 +36,10 @@ _MOST_FROM_SHAPES = 0.4
 _LEAST_SHARE = 1e-3
 
 
-def unseen_opinion(training: Training, progress: Progress) -> Probabilities:
+def unseen_opinion(training: Training, progress: Progress, folds: int = FOLDS) -> Probabilities:
     """From CRFs that never saw the token's sentence."""
-    folds = np.arange(len(training.corpus), dtype=np.int32) % FOLDS
-    return held_out(_HELD_OUT.kind, _HELD_OUT.settings, training, folds, progress)
+    homes = np.arange(len(training.corpus), dtype=np.int32) % folds
+    return held_out(_HELD_OUT.kind, _HELD_OUT.settings, training, homes, progress)
 
 
 def encoder_opinion(training: Training, encoder: str, progress: Progress) -> Probabilities:
@@ -56,6 +59,31 @@ def opinion_of(text: Corpus, training: Training, encoder: str, progress: Progres
     else:
         model = _HELD_OUT.fit(training, progress.part(0, 0.5))
     return model.probabilities(text, progress.part(0.5, 1))
+
+
+def opinion_of_all(
+    corpus: Corpus, layer: str, encoder: str, progress: Progress, folds: int = FOLDS
+) -> Probabilities | None:
+    """Of every sentence, by a model that never saw it. None if too few are labelled."""
+    shuffled = generator("teachers").permutation(np.flatnonzero(corpus.layer(layer).labelled))
+    is_taught = np.isin(np.arange(len(corpus)), corpus.batches(shuffled, _MOST_TAUGHT_TOKENS)[0])
+    if is_taught.sum() < FOLDS:
+        return None
+    training = Training(corpus.select(np.flatnonzero(is_taught)), layer)
+    own = progress.part(0, 1 if is_taught.all() else 0.6)
+    if encoder:
+        found = encoder_opinion(training, encoder, own)
+    else:
+        found = unseen_opinion(training, own, folds)
+    if is_taught.all():
+        return found
+    rest = corpus.select(np.flatnonzero(~is_taught))
+    guessed = opinion_of(rest, training, encoder, progress.part(0.6, 1))
+    labels = found.labels.including(guessed.labels)
+    shares = np.empty((corpus.token_count, len(labels)), dtype=np.float32)
+    taught = np.repeat(is_taught, corpus.lengths)
+    shares[taught], shares[~taught] = found.over(labels), guessed.over(labels)
+    return Probabilities(labels, shares)
 
 
 def damped_opinion(training: Training, progress: Progress) -> Probabilities:

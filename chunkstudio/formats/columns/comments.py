@@ -11,24 +11,27 @@ from chunkstudio.formats.options import (
     choices_text,
     declared_choices,
 )
+from chunkstudio.formats.sentence_facts import About, Fact
 from chunkstudio.formats.text_files import LINE_END, InputFile
 
 _NEW_DOCUMENT = re.compile(r"#+\s*newdoc(?:[ _]id\s*=(.*)|\s*$)")
 _KEY_AND_VALUE = re.compile(r"#+\s*([^=]*?)\s*=\s*(.*?)\s*")
 _OF_DOCUMENT = re.compile(r"(meta::|newdoc[ _])(?=.)")
 _OF_SENTENCE = re.compile(r"(sent_id|text|newpar)(\b|_)")
+_FACT = re.compile(r"#+\s*(?:(?:sent(?:ence)?[_ ]?)?id|(annotator))\b\s*[=:\s]\s*(\S.*)", re.I)
 _OF_FILE = re.compile(rf"global\.|{DECLARATION_KEY}$")
 _DECLARATION_LINE = re.compile(rf"# {DECLARATION_KEY} = ({DECLARATION.pattern})(?:{LINE_END})")
 
 
 class DocumentMarks:
-    """Gathers a file's documents as its lines go by.
+    """Gathers a file's documents, and the `facts` of its sentences, as its lines go by.
 
     Of the comments beside ``# newdoc``, a document's own are those marked so, and those that
     come before the sentence's and that no other sentence has.
     """
 
     def __init__(self) -> None:
+        self.facts: list[Fact] = []
         self._marks: list[tuple[int, str, dict[str, str]]] = []
         self._sentence_keys: set[str] = set()
         self._last_line = -1
@@ -41,6 +44,8 @@ class DocumentMarks:
         if line != self._last_line + 1:
             self._is_beside_mark = False
         self._last_line = line
+        if fact := _FACT.match(text):
+            self.facts.append(Fact(line, About.ANNOTATOR if fact[1] else About.ID, fact[2]))
         if opening := _NEW_DOCUMENT.match(text):
             self.mark(line, (opening[1] or "").strip())
             self._is_beside_mark, self._is_past_heading = True, False

@@ -51,7 +51,7 @@ def read(file: InputFile, options: ReadOptions, progress: Progress) -> Grid:
     if layout.width > MAX_COLUMNS:
         raise InputError(f"its lines have over {MAX_COLUMNS:,} columns, so they are not tokens.")
     plan = layout.plan(options)
-    is_told = bool(options.columns or layout.declared)
+    is_told = bool(options.columns or layout.declared or plan.annotators)
     if not (is_told or layout.tabs or layout.width < 3 or layout.is_labelled(plan.roles)):
         raise InputError(
             "no column looks like POS tags or chunk labels. "
@@ -66,6 +66,7 @@ def read(file: InputFile, options: ReadOptions, progress: Progress) -> Grid:
     numbers = {role: str(place + 1) for role, place in plan.roles.items()}
     return replace(
         collect(rows, plan).with_documents_at(marks.documents()),
+        facts=marks.facts,
         options={"columns": columns_text(numbers, (WORD, POS, CHUNK))},
         column_titles={place: f"column {place + 1}" for place in range(layout.width)},
         extras=tuple(sorted(notes)),

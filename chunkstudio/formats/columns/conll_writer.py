@@ -3,7 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
 from chunkstudio.corpus.column import Column
+from chunkstudio.corpus.document import NO_DOCUMENT
 from chunkstudio.corpus.layer import POS, Kind
 from chunkstudio.formats.columns.comments import with_declaration, without_declaration
 from chunkstudio.formats.columns.layout import CELL_BREAK, DOCUMENT_MARK, Layout
@@ -52,9 +55,13 @@ def columns_as_text(export: Export, columns: Sequence[Column]) -> str:
     if len(columns) == 1 and separator == "\t":
         # A lone column has no tab to show that its spaces belong to words.
         columns = [columns[0], columns[0].map(lambda _: "_")]
-    return "".join(
-        "\n".join(map(separator.join, rows)) + "\n\n" for rows in export.sentences(columns)
-    )
+    sentences = ["\n".join(map(separator.join, x)) + "\n\n" for x in export.sentences(columns)]
+    if export.options.document_ids:
+        places = export.corpus.info.documents
+        for first in np.flatnonzero(np.diff(places, prepend=NO_DOCUMENT)).tolist():
+            name = " ".join(export.corpus.documents[places[first]].id.split())
+            sentences[first] = f"# newdoc id = {name}\n{sentences[first]}"
+    return "".join(sentences)
 
 
 def _declared(export: Export, text: str, word: int, contents: Sequence[_Content]) -> str:

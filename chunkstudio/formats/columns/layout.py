@@ -8,8 +8,10 @@ from functools import cached_property
 
 from chunkstudio.base.errors import InputError
 from chunkstudio.base.progress import Progress
+from chunkstudio.corpus.layer import Kind
 from chunkstudio.corpus.schemes import is_label, joins_labels
 from chunkstudio.corpus.spans import OUTSIDE
+from chunkstudio.formats.annotator_columns import GAPS, annotator_columns
 from chunkstudio.formats.columns.comments import DocumentMarks, declared_layers
 from chunkstudio.formats.columns.quoting import Quoting
 from chunkstudio.formats.grid import quoted
@@ -23,6 +25,7 @@ from chunkstudio.formats.roles import (
     is_typed,
     looks_like_tags,
     named_roles,
+    names_words,
     share,
     word_place,
 )
@@ -78,7 +81,7 @@ class Layout:
         width = max(widths, key=lambda each: (widths[each], each))
         homes = [home for home, row in zip(sentences, rows, strict=True) if len(row) == width]
         rows = [row for row in rows if len(row) == width]
-        header = rows.pop(0) if len(rows) > 1 and is_header(rows[0]) else []
+        header = rows.pop(0) if len(rows) > 1 and _starts_with_header(rows) else []
         sample = list(zip(*rows, strict=True))
         return cls(
             tabs=tabs,
@@ -95,9 +98,9 @@ class Layout:
     @cached_property
     def label_places(self) -> tuple[int, ...]:
         word = word_place(self.sample)
-        return tuple(
-            at for at, cells in enumerate(self.sample) if at != word and holds_spans(cells)
-        )
+        places = {at for at, cells in enumerate(self.sample) if at != word and holds_spans(cells)}
+        team = annotator_columns(self.sample, word)
+        return tuple(sorted(places.union(team.filled if team.kind is Kind.SPANS else ())))
 
     @cached_property
     def roles(self) -> dict[str, int]:
@@ -167,7 +170,7 @@ class Layout:
         is_full = len(cells) == self.width
         if _METADATA.match(line.lstrip()) and not (self.tabs and is_full):
             return True
-        if is_full and all(is_label(cells[place]) for place in self.label_places[:1]):
+        if is_full and all(_is_label_or_gap(cells[place]) for place in self.label_places[:1]):
             return False
         # A faulty row of a word such as # or #harvest must be refused, not skipped.
         if len(cells) > self.width + 1 or cells[0].startswith("# "):
@@ -211,6 +214,21 @@ def _sample_lines(head: Sequence[str]) -> list[tuple[int, str]]:
     lines = [(at - count, line) for count, (at, line) in enumerate(filled)]
     plain = [each for each in lines if not each[1].lstrip().startswith(("#", DOCUMENT_MARK))]
     return plain or [each for each in lines if not _METADATA.match(each[1])] or [(0, "#")]
+
+
+def _starts_with_header(rows: Sequence[Sequence[str]]) -> bool:
+    """Annotators' names are known by standing over columns of spans."""
+    first = rows[0]
+    if is_header(first) or not names_words(first[:1]) or any(map(_is_label_or_gap, first)):
+        return is_header(first)
+    below = list(zip(*rows[1:], strict=True))
+    team = annotator_columns(below, 0)
+    is_named = [first[at] not in below[at] and not is_typed(first[at]) for at in team.places]
+    return team.kind is Kind.SPANS and len(is_named) > 1 and all(is_named)
+
+
+def _is_label_or_gap(cell: str) -> bool:
+    return is_label(cell) or cell in GAPS
 
 
 def _is_open_ended(lines: Sequence[str]) -> bool:

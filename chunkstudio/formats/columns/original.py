@@ -94,5 +94,7 @@ class Original:
         """Unless a scheme is asked for, labels that the file spells oddly are not a change."""
         origin = self.origins[layer.name]
         if self._export.scheme is None or layer.respelling is None:
-            return spelled(self._layers[origin].column, self._corpus, layer.respelling)
+            old = self._layers[origin]
+            labels = spelled(old.column, self._corpus, layer.respelling)
+            return self._export.with_gaps(labels, old, self._corpus)
         return next(x for column, x in self._grid.labels.items() if column.place == origin.place)

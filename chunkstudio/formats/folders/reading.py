@@ -173,7 +173,7 @@ def _rivals_notice(files: Sequence[ParsedFile], folder: Path) -> str:
         if first is not file and [*first.grid.labels.values()] != [*file.grid.labels.values()]:
             return (
                 f"{first.path.relative_to(folder).as_posix()} and {file.path.name} label the same "
-                "words differently, and both are read. Open each annotator's files apart."
+                "words differently, and both are read. To make one layer of them, use Merge."
             )
     return ""
 

@@ -31,11 +31,14 @@ from chunkstudio.formats.records.record import (
     key_title,
     unread_keys,
 )
-from chunkstudio.formats.roles import named_roles
+from chunkstudio.formats.roles import named_roles, plain_name
 from chunkstudio.formats.sentence_breaks import Row
+from chunkstudio.formats.sentence_facts import ANNOTATOR_NAMES, About, Fact
 from chunkstudio.formats.standoff.record_documents import RecordDocuments, has_lone_surrogate
 
 SAMPLE_RECORDS = 200
+_FACT_NAMES = dict.fromkeys(("id", "sentid", "sentenceid"), About.ID)
+_FACT_NAMES |= dict.fromkeys(ANNOTATOR_NAMES, About.ANNOTATOR)
 
 
 def late_layers(first: Sequence[Record], every: Callable[[], Iterable[Record]]) -> list[Record]:
@@ -76,6 +79,8 @@ def read_tokens(
     has_text = "text" in filled and "text" not in names
     known, documents = {*filled, *names}, RecordDocuments()
     faults: dict[LayerColumn, InputError] = {}
+    facts: list[Fact] = []
+    fact_keys = {_FACT_NAMES[x]: key for key in filled if (x := plain_name(key)) in _FACT_NAMES}
 
     def sentence(number: int, record: Record | InputError) -> Iterable[Row]:
         try:
@@ -91,6 +96,7 @@ def read_tokens(
                 columns[layer.place] = _labels(record, layer, len(words), faults)
         except InputError as fault:
             return bad_record(fault, record.line or 1)
+        facts.extend(Fact(number, about, record.name(key)) for about, key in fact_keys.items())
         if id_key or has_text:
             text = text if isinstance(text := record.values.get("text"), str) else ""
             starts, key = located(words, text), id_key or "id"
@@ -107,6 +113,7 @@ def read_tokens(
     keys = {role: names[place] for role, place in plan.roles.items()}
     return replace(
         grid.checked(lambda text: not text, "is an empty word or tag."),
+        facts=facts,
         options={"columns": columns_text(keys, (WORD, POS, CHUNK))},
         column_titles=dict(enumerate(map(key_title, names))),
         extras=tuple(unread_keys(first, used, documents=bool(grid.documents))),

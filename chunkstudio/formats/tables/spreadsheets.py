@@ -143,10 +143,11 @@ def _document_ids(export: Export) -> list[str]:
     unless they had it.
     """
     corpus, source = export.corpus, export.corpus.source
-    if source is None or token_rows.document_places([title for title, _ in export.titled_layers]):
-        return []
-    is_new = RECORDS in source.options and source.format not in _JSON_FORMATS
-    if not (token_rows.DOCUMENT_COLUMN in source.options or (is_new and len(corpus.documents) > 1)):
+    how = source.options if source else {}
+    is_new = source is not None and RECORDS in how and source.format not in _JSON_FORMATS
+    is_wanted = token_rows.DOCUMENT_COLUMN in how or (is_new and len(corpus.documents) > 1)
+    is_taken = token_rows.document_places([title for title, _ in export.titled_layers])
+    if is_taken or not (is_wanted or export.options.document_ids):
         return []
     places = corpus.info.documents.tolist()
     ids = [corpus.documents[place].id if place != NO_DOCUMENT else "" for place in places]

@@ -8,6 +8,8 @@ from operator import itemgetter
 
 from chunkstudio.base.errors import InputError
 from chunkstudio.base.progress import SILENT, Progress
+from chunkstudio.corpus.schemes import is_label
+from chunkstudio.formats.annotator_columns import GAPS
 from chunkstudio.formats.collecting import NumberedCells, collect
 from chunkstudio.formats.columns.comments import DocumentMarks
 from chunkstudio.formats.columns.layout import DOCUMENT_MARK
@@ -24,6 +26,7 @@ from chunkstudio.formats.options import (
 )
 from chunkstudio.formats.roles import is_header, is_sure_label, named_roles, plain_name
 from chunkstudio.formats.sentence_breaks import Row
+from chunkstudio.formats.sentence_facts import ANNOTATOR_NAMES, About, Fact
 from chunkstudio.formats.tables.delimited import FaultyRow
 from chunkstudio.formats.tables.records import (
     MISSING,
@@ -55,12 +58,14 @@ def read(file: InputFile, options: ReadOptions, progress: Progress) -> Grid:
     plan = replace(sample, guessed={**sample.guessed, **numbers}).plan(options)
     check_distinct(header, filter(None, (header[at] for at in plan.roles.values())))
     # A layer that was left blank throughout is one that has yet to be filled in.
-    filled = replace(plan, layers=[x for x in plan.layers if cells and any(cells[x.place])])
+    begun = {at for at, each in enumerate(cells) if any(each)}.union(plan.annotators)
+    filled = replace(plan, layers=[x for x in plan.layers if x.place in begun])
     marks = DocumentMarks()
     rows: Iterator[NumberedCells] = chain(first_rows, sheet.rows)
     if token_numbers is not None and SENTENCE not in plan.roles:
         rows = _broken_before(rows, token_numbers, cells[token_numbers][0])
-    grid = collect(_sentence_rows(rows, header, plan, filled, marks), filled)
+    people = _annotator_places(header, cells)
+    grid = collect(_sentence_rows(rows, header, people, plan, filled, marks), filled)
     grid = grid.checked(_was_changed, "is what Excel made of a label.")
     used = {role: header[at] or str(at + 1) for role, at in plan.roles.items()}
     documents = document_places(header)[:1]
@@ -71,6 +76,7 @@ def read(file: InputFile, options: ReadOptions, progress: Progress) -> Grid:
     return replace(
         grid.with_documents_at(marks.documents()),
         options=how | ({DOCUMENT_COLUMN: header[documents[0]]} if documents else {}),
+        facts=marks.facts,
         notices=sheet.notices(),
         column_titles={x.place: f"column {x.place + 1}" for x in plan.layers} | titles,
     )
@@ -82,13 +88,19 @@ def column_sample(header: Sequence[str], cells: Sequence[Sequence[str]]) -> Colu
         declared_choices(f"{name}={at + 1}") for at, name in enumerate(header) if ":" in name
     )
     # Ids such as B-12 would pass for labels.
-    ids = document_places(header)
+    ids = [*document_places(header), *_annotator_places(header, cells)]
     cells = [[""] * len(each) if at in ids else each for at, each in enumerate(cells)]
     return ColumnSample(header, cells, named_roles(header, cells), declared=list(chain(*declared)))
 
 
 def document_places(header: Sequence[str]) -> list[int]:
     return [at for at, name in enumerate(header) if plain_name(name) in DOCUMENT_NAMES]
+
+
+def _annotator_places(header: Sequence[str], cells: Sequence[Sequence[str]]) -> list[int]:
+    """That of a column which says who labelled each row, and does not hold their labels."""
+    named = (at for at, name in enumerate(header) if plain_name(name) in ANNOTATOR_NAMES)
+    return [at for at in named if cells and not any(map(is_sure_label, cells[at]))][:1]
 
 
 def column_names(file: InputFile) -> list[str]:
@@ -104,6 +116,12 @@ def _names_words_alone(cells: Sequence[str]) -> bool:
     return "word" in named_roles(cells[:1]) and not any(cells[1:])
 
 
+def _names_words_and_people(cells: Sequence[str]) -> bool:
+    names = [cell for cell in cells[1:] if cell not in GAPS and not is_label(cell)]
+    is_tagged = all(map(str.isupper, names))
+    return "word" in named_roles(cells[:1]) and len(names) == len(cells) - 1 > 1 and not is_tagged
+
+
 def _find(file: InputFile, options: ReadOptions, progress: Progress = SILENT) -> Sheet:
     chosen = {each.column.lower() for each in options.choices() if each.has_column}
     names = {column for column in chosen if not column.isdigit()}
@@ -111,7 +129,7 @@ def _find(file: InputFile, options: ReadOptions, progress: Progress = SILENT) ->
     def has_names(cells: Sequence[str]) -> bool:
         return bool(names) and names <= {cell.lower() for cell in cells}
 
-    for test in (has_names, is_header, _names_words_alone):
+    for test in (has_names, is_header, _names_words_alone, _names_words_and_people):
         if (names or test is not has_names) and (sheet := find_sheet(file, test, progress)):
             return sheet
     sheet = find_sheet(file, _has_several_cells, progress)
@@ -148,20 +166,22 @@ def _broken_before(
 def _sentence_rows(
     rows: Iterator[NumberedCells],
     header: Sequence[str],
+    people: Sequence[int],
     plan: ColumnPlan,
     filled: ColumnPlan,
     marks: DocumentMarks,
 ) -> Iterator[Row]:
     """The rows, with a break wherever the sentence cell changes, or else at each empty row."""
     documents = document_places(header)
-    keys = [*documents, plan.roles[SENTENCE]] if SENTENCE in plan.roles else []
+    keys = [*documents, *people, plan.roles[SENTENCE]] if SENTENCE in plan.roles else []
     current, seen, document = [""] * len(keys), set(), ""
     ids_of = itemgetter(*documents, *keys) if documents or keys else None
     word, ids_above = plan.roles[WORD], None
     roles = {word: WORD} | {x.place: x.alias or x.name for x in plan.layers if x.is_required}
+    gaps = dict.fromkeys(plan.annotators, ("",))
     filled_places = {word, *(layer.place for layer in filled.layers)}
     # Each distinct text is checked once. A cell that Excel changed may look like one that passed.
-    checked: dict[int, set[str]] = {place: set() for place in roles}
+    checked: dict[int, set[str]] = {place: {*gaps.get(place, ())} for place in roles}
     for line, cells in rows:
         if not cells or cells[word] == DOCUMENT_MARK:
             if cells and not documents:
@@ -192,6 +212,8 @@ def _sentence_rows(
                     yield line, fault or _comes_again(key[-1], line)
                 seen.add(name)
                 current = key
+                marks.facts.append(Fact(line, About.ID, key[-1]))
+                marks.facts += (Fact(line, About.ANNOTATOR, key[-2]) for _ in people)
         yield line, fault or cells
 
 

@@ -88,6 +88,7 @@ class Reading:
         gapped = dict.fromkeys(each.title for each in self._further if each.has_gaps)
         return replace(
             grid.with_documents_at(seen.marks.documents()),
+            facts=seen.marks.facts,
             labels=labels,
             faults={layer: x for layer, x in grid.faults.items() if layer.place not in keys},
             notices=[f"In {x}, each part of an expression with a gap is a span." for x in gapped],

@@ -1,0 +1,1 @@
+"""Several annotators: bringing their labels together, their agreement, and one better layer."""

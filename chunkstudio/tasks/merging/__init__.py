@@ -1,0 +1,1 @@
+"""Merging several annotators, settling what they dispute, and handing out work."""

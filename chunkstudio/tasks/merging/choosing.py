@@ -1,0 +1,152 @@
+"""From the corpora that a user names to the annotators in them, and the layer that they make."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from chunkstudio.annotation.merging.annotators import (
+    Annotator,
+    has_named_annotators,
+    holds_overlaps,
+    kindred_layers,
+    people_in,
+    sentence_ids,
+)
+from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import ALIAS_KINDS, CHUNK, POS, Kind, Layer, check_layer_name
+from chunkstudio.formats.export import role_of
+from chunkstudio.formats.layer_names import USUAL_KINDS, span_name
+from chunkstudio.tasks.choosing_layers import labelled_layer
+
+
+class Pick(NamedTuple):
+    corpus: Corpus
+    layer: str
+
+
+@dataclass(frozen=True)
+class Choice:
+    picks: Sequence[Pick]
+    # Of the merged layer. By default it follows from the picks.
+    name: str = ""
+
+    @classmethod
+    def among(cls, corpora: Sequence[Corpus], layer: str = "") -> "Choice":
+        """One layer of each corpus, or every annotator's in a corpus that has several people's.
+
+        If those are named after them, `layer` may be the name to give the merged one.
+        """
+        if not corpora:
+            raise ChunkStudioError("Give a corpus for each annotator, or one that has them all.")
+        wanted, picks = layer.strip(), list[Pick]()
+        holder = next(
+            (each.find_layer(wanted) for each in corpora if each.find_layer(wanted)), None
+        )
+        for corpus in corpora:
+            is_team = len(corpora) == 1 or has_named_annotators(corpus)
+            own = _layer_in(corpus, wanted, holder, is_team=is_team)
+            layers = kindred_layers(corpus, own) if is_team else [own]
+            picks += (
+                Pick(corpus, x.name) for x in layers if x is own or not holds_overlaps(corpus, x)
+            )
+        is_new = holder is None and wanted.lower() not in ("", CHUNK)
+        return cls(picks, wanted * is_new)
+
+    def annotators(self) -> list[Annotator]:
+        layers = [corpus.layer(name) for corpus, name in self.picks]
+        if len({layer.kind for layer in layers}) > 1:
+            raise ChunkStudioError(
+                "Some of these layers hold spans and others tags. Choose one kind."
+            )
+        corpora = list({id(corpus): corpus for corpus, _ in self.picks}.values())
+        own = {
+            id(x): (title, sentence_ids(x))
+            for x, title in zip(corpora, _titles(corpora), strict=True)
+        }
+        uses, found = Counter(id(corpus) for corpus, _ in self.picks), list[Annotator]()
+        for (corpus, _), layer in zip(self.picks, layers, strict=True):
+            title, ids = own[id(corpus)]
+            if uses[id(corpus)] > 1:
+                title = layer.name if len(corpora) == 1 else f"{title} {layer.name}"
+            people = (
+                people_in(corpus, layer, by_path=len(layers) == 1) if uses[id(corpus)] == 1 else []
+            )
+            found += people or [Annotator(title, corpus, layer, ids)]
+        if len(found) < 2:
+            whose = f"{corpora[0].name} has one annotator's labels. " if corpora else ""
+            raise ChunkStudioError(
+                f"{whose}Merging takes two or more: a file for each, a column for each, or an "
+                "export that names them."
+            )
+        return _named_apart(found)
+
+    def merged_layer(self) -> Layer:
+        """What it is called and which labels it offers. Its content is that of the first pick."""
+        corpus, layers = self.picks[0].corpus, [corpus.layer(name) for corpus, name in self.picks]
+        first, kind = layers[0], layers[0].kind
+        is_shared = sum(each.corpus is corpus for each in self.picks) > 1
+        if name := self.name:
+            check_layer_name(name, kind)
+        elif not is_shared or USUAL_KINDS.get(first.name) is kind:
+            name = first.name
+        else:
+            name = (
+                span_name(max(layers, key=lambda x: len(x.label_set)).column)
+                if kind is Kind.SPANS
+                else POS
+            )
+        roles = (role_of(corpus, x) for x in kindred_layers(corpus, first))
+        alias = next(filter(None, roles), "")
+        labels = first.label_set.including(name for x in layers for name in x.label_set.names)
+        return replace(first, name=name, alias=alias * (name not in ALIAS_KINDS), label_set=labels)
+
+    def remarks(self, annotators: Sequence[Annotator]) -> Iterator[str]:
+        """What is left out, or looks like a slip."""
+        picked = {(id(corpus), name) for corpus, name in self.picks}
+        for corpus, name in {id(each.corpus): each for each in self.picks}.values():
+            kindred = kindred_layers(corpus, corpus.layer(name))
+            if others := [x.name for x in kindred if (id(corpus), x.name) not in picked]:
+                yield f"Of {corpus.name}, these layers are not merged: {', '.join(others)}."
+        uses = [each.layer.label_counts() for each in annotators]
+        users = Counter(name for own in uses for name in own)
+        for each, own in zip(annotators, uses, strict=True):
+            alone = [name for name in own if users[name] == 1]
+            if len(users) > len(own) and 5 * sum(map(own.__getitem__, alone)) > sum(own.values()):
+                yield f"Only {each.name} uses {', '.join(alone[:8])}. Do others spell that otherwise?"
+
+
+def _layer_in(corpus: Corpus, wanted: str, holder: Layer | None, *, is_team: bool) -> Layer:
+    """The layer of that name or, where no other could be meant, of that kind."""
+    if corpus.find_layer(wanted) is None:
+        main, alike = corpus.main_layer, corpus.layers_of(holder.kind) if holder else []
+        if alike and len(kindred_layers(corpus, alike[0]) if is_team else alike[:1]) == len(alike):
+            wanted = alike[0].name
+        elif main is not None and holder is None:
+            is_named = is_team and wanted.lower() != POS and len(kindred_layers(corpus, main)) > 1
+            wanted = main.name if is_named or wanted.lower() in ("", CHUNK) else wanted
+    return corpus.layer(corpus.layer(labelled_layer(corpus, wanted or CHUNK)).name)
+
+
+def _titles(corpora: Sequence[Corpus]) -> list[str]:
+    """Their files' names or, where those are the same, their folders'."""
+    paths = [Path(each.source.path if each.source else "") for each in corpora]
+    names = [each.name for each in corpora]
+    stems = [
+        path.name.removesuffix(".gz").rpartition(".")[0] or name if path.name == name else name
+        for path, name in zip(paths, names, strict=True)
+    ]
+    ways = stems, [path.parent.name for path in paths] * (len({x.name for x in paths}) == 1), names
+    return next((each for each in ways if all(each) and len(set(each)) == len(corpora)), names)
+
+
+def _named_apart(annotators: Sequence[Annotator]) -> list[Annotator]:
+    uses, seen, named = Counter(each.name for each in annotators), Counter[str](), []
+    for each in annotators:
+        seen[each.name] += 1
+        named.append(
+            replace(each, name=f"{each.name} {seen[each.name]}") if uses[each.name] > 1 else each
+        )
+    return named

@@ -1,0 +1,135 @@
+"""Merging a choice of annotators, and all that it finds."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import groupby
+
+import numpy as np
+
+from chunkstudio.annotation.merging.agreement import TeamAgreement, team_agreement
+from chunkstudio.annotation.merging.gathering import Unmatched, gather
+from chunkstudio.annotation.merging.model import Consensus, Method, merge
+from chunkstudio.annotation.merging.reliability import Reliability, reliabilities
+from chunkstudio.annotation.merging.team import Team
+from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.base.progress import SILENT, Progress
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import Status
+from chunkstudio.figures.tables.table import Table
+from chunkstudio.noise.pairing import ABSENT, Labelling, counterparts
+from chunkstudio.tasks.encoders import check_encoder_name
+from chunkstudio.tasks.merging.choosing import Choice
+
+MERGED = "merged"
+METHODS = {
+    Method.MODEL.value: "A model of each annotator",
+    Method.VOTE.value: "A vote on each word",
+}
+_LINES_SHOWN, _LETTERS_SHOWN = 20, 70
+
+
+@dataclass(frozen=True)
+class Merging:
+    method: str = Method.MODEL.value
+    encoder: str = ""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "method", self.method.strip().lower())
+        if self.method not in METHODS:
+            raise ChunkStudioError(
+                f"Unknown method {self.method!r}. Choose from {', '.join(METHODS)}."
+            )
+        if self.encoder and self.method == Method.VOTE:
+            raise ChunkStudioError("A vote takes no encoder. Leave it out, or merge by the model.")
+        if self.encoder:
+            check_encoder_name(self.encoder)
+
+
+@dataclass(frozen=True, eq=False)
+class Roster:
+    """The annotators on one text, before anything is merged."""
+
+    team: Team
+    unmatched: Sequence[Unmatched]
+    remarks: Sequence[str]
+
+    @classmethod
+    def of(cls, choice: Choice, progress: Progress = SILENT) -> "Roster":
+        progress.update(0, "Matching the sentences")
+        annotators = choice.annotators()
+        team, unmatched = gather(annotators, choice.merged_layer(), progress)
+        remarks = list(choice.remarks(annotators))
+        if not (team.turnout > 1).any():
+            remarks.append("No two annotators labelled the same sentence.")
+        return cls(replace(team, corpus=team.corpus.renamed(MERGED)), unmatched, remarks)
+
+    @cached_property
+    def agreement(self) -> TeamAgreement:
+        return team_agreement(self.team)
+
+    def with_checked(self, checked: Corpus) -> "Roster":
+        """The labelled sentences of this corpus are settled as it has them."""
+        team, layer = self.team, self.team.merged
+        own = Labelling.beside(layer, checked).layer
+        checked = checked.labelled(own)
+        rows = counterparts(checked, team.corpus)
+        if lacking := int((rows == ABSENT).sum()):
+            first = " ".join(checked[int(rows.argmin())].words)[:_LETTERS_SHOWN]
+            raise ChunkStudioError(
+                f"{checked.name} has sentences that no annotator has in those words ({lacking:,}). "
+                f"The first is “{first}”."
+            )
+        column = layer.column.with_strings(
+            team.corpus.tokens_of(rows), checked.column(own).strings()
+        )
+        statuses = layer.statuses.copy()
+        statuses[rows] = Status.CHECKED
+        corpus = team.corpus.with_layer(replace(layer.with_column(column), statuses=statuses))
+        return replace(self, team=replace(team, corpus=corpus))
+
+    def unmatched_table(self) -> Table:
+        rows = [(x.annotator, x.sentence + 1, x.trouble.value, x.text) for x in self.unmatched]
+        return Table(("Annotator", "Sentence", "Trouble", "Text"), rows, key_columns=2)
+
+    def notes(self) -> Iterator[str]:
+        """The remarks, and what was not matched: counted, with the first few of each kind."""
+        yield from self.remarks
+        ordered = sorted(self.unmatched, key=lambda each: each.trouble)
+        for trouble, alike in groupby(ordered, lambda each: each.trouble):
+            found = list(alike)
+            yield f"{trouble} ({len(found):,})"
+            for each in found[:_LINES_SHOWN]:
+                text = each.text[:_LETTERS_SHOWN] + "…" * (len(each.text) > _LETTERS_SHOWN)
+                yield f"  {each.annotator}, sentence {each.sentence + 1:,}: {text}"
+            if len(found) > _LINES_SHOWN:
+                yield f"  and {len(found) - _LINES_SHOWN:,} more"
+
+    def merged(
+        self, merging: Merging, progress: Progress = SILENT, onto: Team | None = None
+    ) -> "Merged":
+        """`onto` is the team as it stands on a later revision of the merged corpus."""
+        team = self.team if onto is None else onto
+        return Merged(self, merge(team, Method(merging.method), merging.encoder, progress))
+
+
+@dataclass(frozen=True, eq=False)
+class Merged:
+    roster: Roster
+    consensus: Consensus
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        return self.consensus.corpus
+
+    @cached_property
+    def reliabilities(self) -> list[Reliability]:
+        return reliabilities(self.consensus.team, self.consensus.labels)
+
+    @property
+    def summary(self) -> str:
+        team = self.consensus.team
+        return (
+            f"Merged {len(team.names):,} annotators on {len(team.corpus):,} sentences. "
+            f"They disagree on {np.count_nonzero(team.disputed):,}."
+        )

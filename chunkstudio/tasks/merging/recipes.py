@@ -1,0 +1,76 @@
+"""What a project keeps of a merge: which corpus it made, from which layers, and how."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.project.project import Project
+from chunkstudio.project.provenance import layer_identity
+from chunkstudio.tasks.merging.choosing import Choice, Pick
+from chunkstudio.tasks.merging.merging import Merged, Merging
+
+_KIND = "merges"
+
+
+class LayerKey(NamedTuple):
+    """It outlasts the renaming of the corpus or the layer."""
+
+    corpus: int
+    layer: str
+
+    @classmethod
+    def of(cls, project: Project, name: str, layer: str) -> "LayerKey":
+        return cls(project.id_of(name), layer_identity(layer, project.edits(name)))
+
+    def find(self, project: Project) -> Pick | None:
+        for name, corpus in project.corpora.items():
+            if project.id_of(name) == self.corpus:
+                edits = project.edits(name)
+                layers = (x for x in corpus.layers if layer_identity(x, edits) == self.layer)
+                return next((Pick(corpus, layer) for layer in layers), None)
+        return None
+
+
+@dataclass(frozen=True)
+class Recipe:
+    result: LayerKey
+    sources: Sequence[LayerKey]
+    merging: Merging
+
+    def merged(self, project: Project) -> Pick:
+        if (found := self.result.find(project)) is None:
+            raise ChunkStudioError("The merged layer was removed. Undo brings it back.")
+        return found
+
+    def choice(self, project: Project) -> Choice:
+        """The layers that are still there."""
+        return Choice(list(filter(None, (each.find(project) for each in self.sources))))
+
+
+def keep_merged(
+    project: Project, sources: Sequence[LayerKey], merging: Merging, merged: Merged
+) -> Recipe:
+    """Add the merged corpus to the project. The annotators' own stay as they are."""
+    name = project.add_corpus(merged.corpus)
+    result = LayerKey.of(project, name, merged.consensus.team.layer)
+    stored = {
+        "layer": result.layer,
+        "sources": [list(each) for each in sources],
+        "method": merging.method,
+        "encoder": merging.encoder,
+    }
+    project.put_record(_KIND, str(result.corpus), stored)
+    return Recipe(result, tuple(sources), merging)
+
+
+def recipe_for(project: Project, name: str) -> Recipe | None:
+    """Of the merge that made this corpus, or else of the latest that drew on it."""
+    corpus_id, found = project.id_of(name), None
+    for key, stored in project.records(_KIND).items():
+        result = LayerKey(int(key), stored["layer"])
+        sources = tuple(LayerKey(*each) for each in stored["sources"])
+        is_about = corpus_id in (each.corpus for each in (result, *sources))
+        if is_about and result.find(project) and not (found and found.result.corpus == corpus_id):
+            found = Recipe(result, sources, Merging(stored["method"], stored["encoder"]))
+    return found
