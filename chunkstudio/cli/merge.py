@@ -52,7 +52,7 @@ def merge(
         list[Path] | None,
         Option(
             metavar="FILE",
-            help="Each pair's agreement: a table, or a heat map as pdf, svg or png. May be repeated.",
+            help="Each pair's agreement: a table, or a heat map (pdf, svg, png). Repeatable.",
         ),
     ] = None,
     measure: Annotated[

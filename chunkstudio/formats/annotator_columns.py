@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from chunkstudio.corpus.layer import NO_TAG, Kind
 from chunkstudio.corpus.spans import OUTSIDE
+from chunkstudio.formats.layer_names import is_phrase
 from chunkstudio.formats.roles import echoes, holds_spans, is_filler, looks_like_tags
 
 GAP = "?"
@@ -57,7 +58,11 @@ def annotator_columns(
     }
     unseen = [at for at, each in samples.items() if each.gaps and not each.labels]
     if spans := {at: each.types for at, each in samples.items() if each.holds_spans}:
-        kind, filled = Kind.SPANS, _kindred(spans, 0)
+        # Gaps show an annotator, who may have had other names to label than the rest.
+        gapped = [at for at in spans if samples[at].gaps and spans[at]]
+        family = {at: all(map(is_phrase, types)) for at, types in spans.items()}
+        alike = [at for at in spans if gapped and family[at] == family[gapped[0]]]
+        kind, filled = Kind.SPANS, sorted({*alike, *gapped}) or _kindred(spans, 0)
     else:
         tags = {at: {*x.labels} for at, x in samples.items() if _holds_tags(x.labels, words)}
         kind, filled = Kind.TAGS, _kindred(tags, 0.5)

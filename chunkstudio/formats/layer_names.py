@@ -58,8 +58,12 @@ def span_name(labels: Column) -> str:
     tokens: Counter[bool] = Counter()
     for label, number in zip(labels.vocabulary, labels.counts().tolist(), strict=True):
         if label != OUTSIDE:
-            tokens[_PHRASE.fullmatch(split_label(label)[1]) is not None] += number
+            tokens[is_phrase(split_label(label)[1])] += number
     return CHUNK if tokens[True] >= tokens[False] else NER
+
+
+def is_phrase(span_type: str) -> bool:
+    return _PHRASE.fullmatch(span_type) is not None
 
 
 def is_universal(tags: Column) -> bool:

@@ -74,6 +74,8 @@ class Studio(QObject):
         self.jobs = Jobs(self)
         self.display = Display.load()
         self.project = project
+        # The title of the one on screen.
+        self.workspace = ""
         self.bookmarks = Bookmarks(project)
         project.subscribe(self._relay)
         self.jobs.retried.connect(self.resolved)

@@ -12,14 +12,18 @@ from chunkstudio.annotation.merging.letters import Letters
 from chunkstudio.annotation.merging.work_ids import WORK_ID_AT_END, id_of, is_work_id
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.document import Document
-from chunkstudio.corpus.layer import Layer
+from chunkstudio.corpus.layer import Kind, Layer
+from chunkstudio.formats.layer_names import span_name
 from chunkstudio.formats.records.shapes import Group
 from chunkstudio.formats.roles import plain_name
 from chunkstudio.formats.sentence_facts import ANNOTATOR_NAMES, About, sentence_facts
-from chunkstudio.formats.sources import GAP_MARK, source_layers
+from chunkstudio.formats.sources import GAP_MARK, paired, source_layers
 from chunkstudio.formats.standoff.span_groups import overflow_base
 
 _NO_DOCUMENT = Document("")
+# The share of their sentences, such as bylines and greetings, that any two corpora may both have.
+_BY_CHANCE = 0.04
+_TELLING_TOKENS = 100
 _NUMBER_IN_FILE = re.compile(r"#[^/]*$")
 
 
@@ -47,12 +51,14 @@ def sentence_ids(corpus: Corpus) -> list[str]:
 
 def kindred_layers(corpus: Corpus, layer: Layer) -> list[Layer]:
     """The layer, and the corpus's others that label the same thing, in their order."""
-    uses = {x.name: x.label_counts() for x in corpus.layers_of(layer.kind) if x.labelled.any()}
-    known = {*layer.label_counts()} or set().union(*uses.values())
-    # Its own labels may be few, so those of the layers that share them count too.
-    known = known.union(*(own for own in uses.values() if _is_much_among(own, known)))
-    names = {layer.name, *(name for name, own in uses.items() if _is_much_among(own, known))}
-    return [each for each in corpus.all_layers if each.name in names]
+    others = [x for x in corpus.layers_of(layer.kind) if x.name != layer.name and x.labelled.any()]
+    groups = _groups(corpus)
+    if (own := groups.get(layer.name)) is not None:
+        names = {name for name, group in groups.items() if group.kind == own.kind}
+    else:
+        known = layer.label_counts()
+        names = {x.name for x in others if _is_like(x, layer, known, has_gaps=_has_gaps(corpus))}
+    return [each for each in corpus.all_layers if each.name in (*names, layer.name)]
 
 
 def holds_overlaps(corpus: Corpus, layer: Layer) -> bool:
@@ -62,8 +68,19 @@ def holds_overlaps(corpus: Corpus, layer: Layer) -> bool:
 
 def has_named_annotators(corpus: Corpus) -> bool:
     """Whether its file gave each annotator a layer, by their names or by gaps in their columns."""
-    has_gaps = corpus.source is not None and GAP_MARK in corpus.source.options
-    return has_gaps or any(Group.parse(x.column).annotator for x in source_layers(corpus.source))
+    return _has_gaps(corpus) or bool(_groups(corpus))
+
+
+def share_work(one: Corpus, other: Corpus) -> bool:
+    """Whether they were handed out together, or have more sentences in common than by chance."""
+    origins = [WORK_ID_AT_END.search(id_of(x)) for each in (one, other) for x in each.documents[:1]]
+    if len(origins) == 2 and origins[0] and origins[1]:
+        return origins[0][0].partition("-")[0] == origins[1][0].partition("-")[0]
+    ours, theirs = (
+        np.unique(np.add.reduceat(each.words.vocabulary.hashes[each.words.ids], each.offsets[:-1]))
+        for each in (one, other)
+    )
+    return len(np.intersect1d(ours, theirs)) > _BY_CHANCE * min(len(ours), len(theirs))
 
 
 def people_in(corpus: Corpus, layer: Layer, *, by_path: bool) -> list[Annotator]:
@@ -113,5 +130,23 @@ def _documents(corpus: Corpus) -> list[Document]:
     return [documents[place] for place in corpus.info.documents.tolist()]
 
 
-def _is_much_among(uses: dict[str, int], labels: set[str]) -> bool:
-    return 4 * sum(count for name, count in uses.items() if name in labels) >= sum(uses.values())
+def _groups(corpus: Corpus) -> dict[str, Group]:
+    """By the names of the layers that an export gave to one annotator each."""
+    columns = paired(corpus, source_layers(corpus.source))
+    groups = {name: Group.parse(column.column) for name, column in columns.items()}
+    return {name: group for name, group in groups.items() if group.annotator}
+
+
+def _has_gaps(corpus: Corpus) -> bool:
+    return corpus.source is not None and GAP_MARK in corpus.source.options
+
+
+def _is_like(other: Layer, layer: Layer, known: dict[str, int], *, has_gaps: bool) -> bool:
+    """By its labels. Where those are too few to tell, only phrases are unlike names."""
+    uses = other.label_counts()
+    if 4 * sum(count for name, count in uses.items() if name in known) >= sum(uses.values()):
+        return True
+    if layer.kind is Kind.TAGS:
+        return has_gaps and not other.labelled.all()
+    is_open = has_gaps or min(sum(each.values()) for each in (uses, known)) < _TELLING_TOKENS
+    return is_open and (not known or span_name(other.column) == span_name(layer.column))

@@ -28,12 +28,14 @@ from chunkstudio.formats.sources import GAP_MARK
 
 
 class Trouble(StrEnum):
-    ALONE = "No other file has this sentence. It is kept, with these labels."
-    RETYPED = "The id is another file's, and the text differs a little. They are taken as one."
-    HALF_LABELLED = (
-        "Another file joins this sentence to an unlabelled one. Its labels are not used."
+    ALONE = "Alone: sentences that no other file has, which are kept with their labels"
+    RETYPED = (
+        "Retyped: sentences taken as another file's of the same id, whose text differs a little"
     )
-    MOVED = "This span does not fit the merged words or sentences, and is moved to them."
+    HALF_LABELLED = (
+        "Half labelled: sentences not heard, as another file joins them to unlabelled ones"
+    )
+    MOVED = "Moved: spans that were fitted to the words and sentences of the merged text"
 
 
 class Unmatched(NamedTuple):
@@ -156,7 +158,7 @@ def _wanted_cuts(
     cuts, votes = np.unique(np.concatenate(wanted), return_counts=True)
     is_inside = edges[edges.searchsorted(cuts)] != cuts
     cuts, votes = cuts[is_inside], votes[is_inside]
-    return cuts[2 * votes > turnout[text.sentences_of(edges.searchsorted(cuts) - 1)]]
+    return np.compress(2 * votes > turnout[text.sentences_of(edges.searchsorted(cuts) - 1)], cuts)
 
 
 def _span_extents(annotator: Annotator, counted: Mask, placed: _Placed) -> tuple[Spans, Longs]:
@@ -187,8 +189,9 @@ def _projected(
     # Of two spans that share a word, the first keeps it.
     firsts[1:] = np.maximum(firsts[1:], afters[:-1])
     fits = firsts < afters
-    firsts, afters = firsts[fits].astype(np.int32), afters[fits].astype(np.int32)
-    labels = labels_from_spans(Spans(firsts, afters, spans.types.take(fits)), len(tokens))
+    firsts, afters = firsts[fits], afters[fits]
+    kept = Spans(firsts.astype(np.int32), afters.astype(np.int32), spans.types.take(fits))
+    labels = labels_from_spans(kept, len(tokens))
     is_exact = fits.copy()
     is_exact[fits] = (
         (starts[firsts] == extents[fits, 0])

@@ -1,4 +1,4 @@
-"""A corpus shared out among people, with some of it given to several so that they can be compared."""
+"""A corpus shared out among people, with some of it given to several to compare them by."""
 
 from dataclasses import replace
 
@@ -43,7 +43,7 @@ def hand_out(corpus: Corpus, people: int, overlap: float, copies: int, seed: int
 def _in_pieces(corpus: Corpus, people: int) -> Corpus:
     """The corpus with each piece of work as a document: one of its own, or else a sentence."""
     is_first = np.diff(corpus.info.documents, prepend=-2) != 0
-    are_whole = is_first.sum() >= _DOCUMENTS_EACH * people
+    are_whole = int(is_first.sum()) >= _DOCUMENTS_EACH * people
     firsts = np.flatnonzero(is_first) if are_whole else np.arange(len(corpus))
     extents = None if corpus.extents is None else corpus.extents.copy()
     edges, documents = [*corpus.offsets[firsts].tolist(), corpus.token_count], []

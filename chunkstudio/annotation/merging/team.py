@@ -100,6 +100,17 @@ class Team:
         order = order[moved[order] != ABSENT]
         return replace(self.take(order), corpus=corpus, layer=layer, sentences=moved[order])
 
+    def settled_as(self, corpus: Corpus, layer: Layer, sentences: Mask) -> "Team":
+        """These sentences of another corpus are checked here too, as its layer has them."""
+        rows, own = counterparts(corpus, self.corpus), self.merged
+        taken = np.flatnonzero(sentences & (rows != ABSENT))
+        labels = layer.column.take(corpus.tokens_of(taken)).strings()
+        column = own.column.with_strings(self.corpus.tokens_of(rows[taken]), labels)
+        statuses = own.statuses.copy()
+        statuses[rows[taken]] = Status.CHECKED
+        merged = replace(own.with_column(column), statuses=statuses)
+        return replace(self, corpus=self.corpus.with_layer(merged))
+
     def _rows_of(self, corpus: Corpus) -> Ints:
         """A sentence in which a word was retyped is known by its id and its length."""
         rows, taken = counterparts(corpus, self.corpus), np.zeros(len(self.corpus), dtype=bool)

@@ -28,11 +28,11 @@ def pair_table(agreement: TeamAgreement, label: str | None = None) -> Table:
     for at, (first, second, sentences) in enumerate(pairs):
         for name in agreement.pairs if label is None else [label]:
             scores = _scores(Measures(*(values[at] for values in agreement.pairs[name])))
-            rows.append([names[first], names[second], name or ALL_LABELS, sentences, *scores])
-    caption = "Agreement of each pair on the sentences that both labelled."
-    return Table(
-        ("First", "Second", "Label", "Sentences", *_MEASURES), rows, caption, key_columns=3
-    )
+            of_label = [name or ALL_LABELS] * (label is None)
+            rows.append([names[first], names[second], *of_label, sentences, *scores])
+    keys, about = ("First", "Second", *["Label"] * (label is None)), f" about {label}" * bool(label)
+    caption = f"Agreement of each pair{about}, on the sentences that both labelled."
+    return Table((*keys, "Sentences", *_MEASURES), rows, caption, key_columns=len(keys))
 
 
 def reliability_table(reliabilities: Sequence[Reliability]) -> Table:

@@ -4,25 +4,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
-
 from chunkstudio.annotation.checking.choosing import Reason
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.figures.description.tiers import Tier
 from chunkstudio.gui.actions import Command
-from chunkstudio.gui.annotate.context import Context
 from chunkstudio.gui.annotate.draft_editor import DraftEditor
 from chunkstudio.gui.annotate.runner import Runner
 from chunkstudio.gui.corpus.marking import Marker
-from chunkstudio.gui.sentences.view import SentenceView
-from chunkstudio.gui.widgets.controls import button, heading, label
-from chunkstudio.gui.widgets.layout import MARGIN, STRETCH, column, row
+from chunkstudio.gui.sentences.passage import Passage
 from chunkstudio.tasks.annotating.session import Session
-from chunkstudio.tasks.editing.browsing import text_around
 
-_LINES_BEFORE, _SENTENCES_AFTER = 5, 20
+_LINES_BEFORE = 5
 _WHY = {
     Reason.RANDOM: "Drawn at random, to measure the error rate",
     Reason.SUSPECT: "Its given labels look wrong",
@@ -31,36 +23,17 @@ _WHY = {
 }
 
 
-class SentencePage(QWidget):
+class SentencePage(Passage):
     def __init__(self, runner: Runner) -> None:
-        super().__init__()
+        super().__init__(runner.studio, _LINES_BEFORE)
         self._runner = runner
-        self.view = SentenceView(runner.studio)
-        self.view.shows_details = self.view.hides_headings = True
         self.editor = DraftEditor(self.view, runner)
         self.marker = Marker(self.editor)
-        self.title, self.why = heading(""), label(role="hint")
-        self.why.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom)
-        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.before, self.after = Context(is_before=True), Context(is_before=False)
-        self.before.setFixedHeight(_LINES_BEFORE * self.before.line_height + MARGIN)
         # The session and the id of the sentence on screen, and the corpus that it was drawn from.
         self._shown: tuple[Session, int | None] | None = None
         self._drawn: Corpus | None = None
-        self._buttons = [
-            button(f"{each.text} ({each.keys or 'Enter'})", each.run, tip=each.tip)
-            for each in self.commands()[:4]
-        ]
-        self._buttons[0].setProperty("role", "primary")
-        for each in self._buttons:
-            each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        top = row(self.title, self.why, margin=MARGIN, grow=self.title)
-        foot = row(*self._buttons, STRETCH, margin=MARGIN)
-        self.setLayout(
-            column(top, self.before, self.view, self.after, foot, gap=0, grow=self.after)
-        )
+        self._buttons = self.add_buttons(self.commands()[:4])
         self.view.entered.connect(partial(self._move, Session.accept))
-        runner.studio.display_changed.connect(self._fit)
 
     def commands(self) -> list[Command]:
         entries = (
@@ -94,33 +67,14 @@ class SentencePage(QWidget):
         if given.labelled[sentence]:
             as_given = corpus.with_layer(replace(given, label_set=checks.layer.label_set))
             tiers.append(Tier(as_given, "given", layer=given.name))
-        self.view.show_tiers(tiers, [sentence], keep_place=is_same)
-        self._fit()
+        self.show_sentence(tiers, sentence, keep_place=is_same)
         if not is_same:
             self.editor.set_layer(None)
             self.view.select(sentence, *session.first_doubt())
             self.view.setFocus()
-        document = corpus.document_of(sentence)
-        where = (
-            "" if document is None else f", in {'document ' * document.id.isdigit()}{document.id}"
-        )
-        self.title.setText(f"Sentence {sentence + 1:,}{where}")
         why = _WHY[session.place.reason] if given.labelled[sentence] else _why_unlabelled(session)
         self.why.setText("Checked. Enter goes on" if is_checked else why)
         self._buttons[1].setEnabled(bool(given.labelled[sentence]))
-        before, after = text_around(corpus, sentence, _LINES_BEFORE, _SENTENCES_AFTER)
-        self.before.show_sentences(before)
-        self.after.show_sentences(after)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit()
-
-    def _fit(self) -> None:
-        """The view is as tall as its sentence, so that the text after it follows on."""
-        if self.view.row_count():
-            room = max(self.height() - self.before.height(), 0) * 3 // 4
-            self.view.setMaximumHeight(height := self.view.row_height(0) + 2)
-            self.view.setMinimumHeight(min(height, room))
 
     def _move(self, move: Callable[[Session], None]) -> None:
         self.editor.is_editing = True

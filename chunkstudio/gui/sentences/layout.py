@@ -119,6 +119,10 @@ class SentenceLayout:
         columns = self.versions[0].columns
         return min(bisect_left(columns, column), len(columns) - 1)
 
+    def version_at(self, point: QPointF) -> int:
+        y = point.y() - self.line_top(self.line_at(point.y()))
+        return max(bisect_right([each.top for each in self.versions], y) - 1, 0)
+
     def row_at(self, point: QPointF) -> PlacedRow | None:
         """The first version's row of labels at the height of a point."""
         y = point.y() - self.line_top(self.line_at(point.y()))

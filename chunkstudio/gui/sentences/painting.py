@@ -44,7 +44,7 @@ class SentencePainter:
         face = self._typography.tag
         self._use(face, self._colours.muted)
         if face.width(text) > box.width():
-            text = face.metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
+            text = face.metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(box.width()))
         self._painter.drawText(
             box, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, text
         )

@@ -63,6 +63,8 @@ class SentenceView(SentenceCanvas):
         self.edges_draggable = False
         # The name of the layer on whose row of labels the mouse was last pressed, if on any.
         self.pressed_layer: str | None = None
+        # And the number of the tier there.
+        self.pressed_tier = 0
         self._pressed_at: QPointF | None = None
         self._resized: Span | None = None
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -166,6 +168,7 @@ class SentenceView(SentenceCanvas):
         self._pressed_at = event.position()
         placed = self.layout_of(row).row_at(point)
         self.pressed_layer = placed.row.layer if placed else None
+        self.pressed_tier = self.layout_of(row).version_at(point)
         span = self._span_under(row, point)
         fixed_end = self._opposite_end(row, point)
         self._resized = None if fixed_end is None else span

@@ -27,6 +27,7 @@ WORKSPACES = {
         "clipboard-check-outline", "Check a few sentences, and fix or label the rest"
     ),
     "Adapt": Entry("comment-question-outline", "Adapt a POS tagger to a new domain"),
+    "Merge": Entry("call-merge", "Compare several annotators, and make one layer of theirs"),
 }
 
 
@@ -54,7 +55,7 @@ class WorkspaceStack(QStackedWidget):
 
     def show_workspace(self, title: str) -> None:
         self.setCurrentWidget(self.workspace(title))
-        self.title = title
+        self.title = self._studio.workspace = title
         # The start page is on the way out of a project, and no place to come back to.
         if title != "Start":
             self._studio.bookmarks.workspace = title

@@ -26,6 +26,7 @@ _NEXT_STEPS = {
     "Train models": "Experiments",
     "Fix or add labels": "Annotate",
     "Adapt a tagger": "Adapt",
+    "Merge annotators": "Merge",
 }
 
 

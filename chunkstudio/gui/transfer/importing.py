@@ -21,6 +21,7 @@ from chunkstudio.gui.widgets.layout import GAP, MARGIN, STRETCH, column, holder,
 from chunkstudio.gui.wording import counted, size_of
 from chunkstudio.tasks.files import corpora
 from chunkstudio.tasks.files.import_preview import SPLIT_SENTENCES, Preview, preview_corpus
+from chunkstudio.tasks.merging.choosing import is_a_teams
 
 _PREVIEW_JOB = "import preview"
 _FORM_WIDTH = 360
@@ -134,7 +135,9 @@ class ImportDialog(TaskDialog):
 
 def _add(studio: Studio, corpus: Corpus) -> str:
     name = studio.add_corpus(corpus)
-    studio.show_workspace("Corpus")
+    # There, files are opened to be ticked.
+    if studio.workspace != "Merge":
+        studio.show_workspace("Corpus")
     studio.inform(f"Opened {name}: {_summary(corpus)}")
     return name
 
@@ -159,6 +162,10 @@ def _add_unseen(studio: Studio, path: Path, corpus: Corpus) -> None:
     elif corpora.has_long_records(corpus):
         text = f"{opened} Each record is one sentence, and many are long."
         studio.inform(text, "Cut into sentences", cut, about=name)
+    elif is_a_teams(corpus) and studio.workspace != "Merge":
+        studio.inform(
+            opened, "Merge the annotators", partial(studio.show_workspace, "Merge"), about=name
+        )
 
 
 def _summary(corpus: Corpus) -> str:
@@ -171,7 +178,7 @@ def _summary(corpus: Corpus) -> str:
     layers = f"the layer{'s' * (len(names) > 1)} {listed}"
     text = f"{size}, with {counted(len(names), 'layer') if len(names) > _NAMED_LAYERS else layers}."
     main = corpus.main_layer
-    if main and (unlabelled := int((~main.labelled).sum())):
+    if main and not is_a_teams(corpus) and (unlabelled := int((~main.labelled).sum())):
         verb = "is" if unlabelled == 1 else "are"
         text += f" {counted(unlabelled, 'sentence')} {verb} unlabelled in {main.name}."
     return text

@@ -21,6 +21,8 @@ from chunkstudio.formats.export import role_of
 from chunkstudio.formats.layer_names import USUAL_KINDS, span_name
 from chunkstudio.tasks.choosing_layers import labelled_layer
 
+_MANY_TOKENS = 10
+
 
 class Pick(NamedTuple):
     corpus: Corpus
@@ -54,6 +56,15 @@ class Choice:
             )
         is_new = holder is None and wanted.lower() not in ("", CHUNK)
         return cls(picks, wanted * is_new)
+
+    def arguments(self) -> list[str | Corpus]:
+        """Those of ``chunkstudio merge`` that make this choice."""
+        corpora = list({id(corpus): corpus for corpus, _ in self.picks}.values())
+        named = [(id(corpus), layer) for corpus, layer in self.picks]
+        for layer in ("", *(each.layer for each in self.picks[:1])):
+            if [(id(x), name) for x, name in Choice.among(corpora, layer).picks] == named:
+                return [*corpora, *["--layer", layer] * bool(layer)]
+        raise ChunkStudioError("No command ticks just these layers. Export them a file each first.")
 
     def annotators(self) -> list[Annotator]:
         layers = [corpus.layer(name) for corpus, name in self.picks]
@@ -114,8 +125,17 @@ class Choice:
         users = Counter(name for own in uses for name in own)
         for each, own in zip(annotators, uses, strict=True):
             alone = [name for name in own if users[name] == 1]
-            if len(users) > len(own) and 5 * sum(map(own.__getitem__, alone)) > sum(own.values()):
-                yield f"Only {each.name} uses {', '.join(alone[:8])}. Do others spell that otherwise?"
+            tokens = sum(map(own.__getitem__, alone))
+            if len(users) > len(own) and tokens >= max(_MANY_TOKENS, sum(own.values()) / 5):
+                yield (
+                    f"Only {each.name} uses {', '.join(alone[:8])}. If the others have other names "
+                    "for those labels, rename them first."
+                )
+
+
+def is_a_teams(corpus: Corpus) -> bool:
+    """Whether its file says that its layers are several annotators'."""
+    return len(corpus.all_layers) > 1 and has_named_annotators(corpus)
 
 
 def _layer_in(corpus: Corpus, wanted: str, holder: Layer | None, *, is_team: bool) -> Layer:

@@ -10,9 +10,11 @@ from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.files import make_folder
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import CHUNK, Kind
 from chunkstudio.formats.format import Aspect
 from chunkstudio.formats.options import WriteOptions
 from chunkstudio.formats.registry import FORMATS, format_named
+from chunkstudio.formats.writing import Output
 from chunkstudio.tasks.merging.outputs import export_every_sentence
 
 # Those in which the ids come back. CoNLL has them in comments.
@@ -60,6 +62,12 @@ class HandOut:
     def parts(self, corpus: Corpus) -> dict[str, Corpus]:
         kept = {corpus.layer(name).name for name in self.layers}
         corpus = replace(corpus, all_layers=tuple(x for x in corpus.all_layers if x.name in kept))
+        if corpus.chunks is None and (spans := corpus.layers_of(Kind.SPANS)):
+            # Other tools look for the main spans alone.
+            corpus = corpus.with_layer(replace(spans[0], alias=CHUNK))
+        held = Output(corpus, options=WriteOptions(self.file_format)).held.layers
+        if lost := [x.name for x in corpus.all_layers if x.labelled.any() and x.name not in held]:
+            raise ChunkStudioError(f"The format {self.file_format} has no room for {lost[0]}.")
         parts = hand_out(corpus, len(self.people), self.overlap / 100, self.copies, self.seed)
         if not all(map(len, parts)):
             raise ChunkStudioError(

@@ -3,30 +3,27 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby
 
 import numpy as np
 
 from chunkstudio.annotation.merging.agreement import TeamAgreement, team_agreement
-from chunkstudio.annotation.merging.gathering import Unmatched, gather
+from chunkstudio.annotation.merging.gathering import Trouble, Unmatched, gather
 from chunkstudio.annotation.merging.model import Consensus, Method, merge
 from chunkstudio.annotation.merging.reliability import Reliability, reliabilities
 from chunkstudio.annotation.merging.team import Team
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.corpus.layer import Status
 from chunkstudio.figures.tables.table import Table
 from chunkstudio.noise.pairing import ABSENT, Labelling, counterparts
-from chunkstudio.tasks.encoders import check_encoder_name
 from chunkstudio.tasks.merging.choosing import Choice
 
 MERGED = "merged"
 METHODS = {
-    Method.MODEL.value: "A model of each annotator",
-    Method.VOTE.value: "A vote on each word",
+    Method.MODEL.value: "Model each person",
+    Method.VOTE.value: "Vote on each word",
 }
-_LINES_SHOWN, _LETTERS_SHOWN = 20, 70
+_LINES_SHOWN, _LETTERS_SHOWN = 10, 70
 
 
 @dataclass(frozen=True)
@@ -42,8 +39,6 @@ class Merging:
             )
         if self.encoder and self.method == Method.VOTE:
             raise ChunkStudioError("A vote takes no encoder. Leave it out, or merge by the model.")
-        if self.encoder:
-            check_encoder_name(self.encoder)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,34 +65,40 @@ class Roster:
 
     def with_checked(self, checked: Corpus) -> "Roster":
         """The labelled sentences of this corpus are settled as it has them."""
-        team, layer = self.team, self.team.merged
-        own = Labelling.beside(layer, checked).layer
-        checked = checked.labelled(own)
-        rows = counterparts(checked, team.corpus)
-        if lacking := int((rows == ABSENT).sum()):
-            first = " ".join(checked[int(rows.argmin())].words)[:_LETTERS_SHOWN]
-            raise ChunkStudioError(
-                f"{checked.name} has sentences that no annotator has in those words ({lacking:,}). "
-                f"The first is “{first}”."
-            )
-        column = layer.column.with_strings(
-            team.corpus.tokens_of(rows), checked.column(own).strings()
+        layer = checked.layer(Labelling.beside(self.team.merged, checked).layer)
+        lacking = np.flatnonzero(
+            (counterparts(checked, self.team.corpus) == ABSENT) & layer.labelled
         )
-        statuses = layer.statuses.copy()
-        statuses[rows] = Status.CHECKED
-        corpus = team.corpus.with_layer(replace(layer.with_column(column), statuses=statuses))
-        return replace(self, team=replace(team, corpus=corpus))
+        if len(lacking):
+            first = " ".join(checked[int(lacking[0])].words)[:_LETTERS_SHOWN]
+            raise ChunkStudioError(
+                f"{checked.name} has sentences that no annotator has in those words "
+                f"({len(lacking):,}). The first is “{first}”."
+            )
+        return replace(self, team=self.team.settled_as(checked, layer, layer.labelled))
+
+    def troubles(self) -> dict[str, list[Unmatched]]:
+        """What was not matched, by what that means."""
+        alike = {x: [each for each in self.unmatched if each.trouble is x] for x in Trouble}
+        return {trouble.value: found for trouble, found in alike.items() if found}
 
     def unmatched_table(self) -> Table:
-        rows = [(x.annotator, x.sentence + 1, x.trouble.value, x.text) for x in self.unmatched]
+        rows = [
+            (
+                each.annotator,
+                each.sentence + 1,
+                each.trouble.name.lower().replace("_", " "),
+                each.text,
+            )
+            for found in reversed(self.troubles().values())
+            for each in found
+        ]
         return Table(("Annotator", "Sentence", "Trouble", "Text"), rows, key_columns=2)
 
     def notes(self) -> Iterator[str]:
         """The remarks, and what was not matched: counted, with the first few of each kind."""
         yield from self.remarks
-        ordered = sorted(self.unmatched, key=lambda each: each.trouble)
-        for trouble, alike in groupby(ordered, lambda each: each.trouble):
-            found = list(alike)
+        for trouble, found in self.troubles().items():
             yield f"{trouble} ({len(found):,})"
             for each in found[:_LINES_SHOWN]:
                 text = each.text[:_LETTERS_SHOWN] + "…" * (len(each.text) > _LETTERS_SHOWN)

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from chunkstudio.annotation.merging.annotators import share_work
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.project.project import Project
 from chunkstudio.project.provenance import layer_identity
+from chunkstudio.scoring.agreement import counterpart
 from chunkstudio.tasks.merging.choosing import Choice, Pick
 from chunkstudio.tasks.merging.merging import Merged, Merging
 
@@ -74,3 +76,21 @@ def recipe_for(project: Project, name: str) -> Recipe | None:
         if is_about and result.find(project) and not (found and found.result.corpus == corpus_id):
             found = Recipe(result, sources, Merging(stored["method"], stored["encoder"]))
     return found
+
+
+def likely_picks(project: Project, name: str, layer: str) -> list[Pick]:
+    """This layer and its likely team: the others of its corpus, or else those of the same text."""
+    corpus = project.corpora[name]
+    own = corpus.layer(layer)
+    if not own.labelled.any():
+        return []
+    picks = list(Choice.among([corpus], layer).picks)
+    if len(picks) > 1:
+        return picks
+    picks, results = [], project.records(_KIND)
+    for other in project.corpora.values():
+        theirs = own if other is corpus else counterpart(own, other)
+        is_result = str(project.id_of(other.name)) in results
+        if theirs and theirs.labelled.any() and not is_result and share_work(corpus, other):
+            picks.append(Pick(other, theirs.name))
+    return picks

@@ -18,7 +18,7 @@ from chunkstudio.project.edits import Author, Edit
 from chunkstudio.project.project import Project
 from chunkstudio.project.provenance import trace
 from chunkstudio.scoring.agreement import differing_stretches, is_same_text
-from chunkstudio.tasks.merging.choosing import Choice
+from chunkstudio.tasks.merging.choosing import Choice, Pick
 from chunkstudio.tasks.merging.merging import Merged, Merging, Roster
 from chunkstudio.tasks.merging.recipes import Recipe
 
@@ -38,8 +38,15 @@ class Findings:
     outdated: Ints
 
     @classmethod
-    def first(cls, choice: Choice, merging: Merging, progress: Progress) -> "Findings":
-        merged = Roster.of(choice, progress.part(0, 0.1)).merged(merging, progress.part(0.1, 1))
+    def first(
+        cls, choice: Choice, merging: Merging, earlier: Pick | None, progress: Progress
+    ) -> "Findings":
+        """What was settled in an `earlier` merged layer stays settled."""
+        roster = Roster.of(choice, progress.part(0, 0.1))
+        team = roster.team
+        if earlier is not None and (layer := earlier.corpus.layer(earlier.layer)).kind is team.kind:
+            team = team.settled_as(earlier.corpus, layer, layer.statuses == Status.CHECKED)
+        merged = roster.merged(merging, progress.part(0.1, 1), team)
         return cls(choice, merged, np.empty(0, dtype=np.int32)).worked_out()
 
     def worked_out(self) -> "Findings":
@@ -58,7 +65,7 @@ class Session:
         self._trail: list[int] = []
         self._skipped: set[int] = set()
         self._team: Team | None = None
-        self._known: Layer | None = findings and self.layer
+        self._known: Layer | None = None if findings is None else self.layer
         if findings is not None:
             self.go_on()
 
@@ -186,6 +193,11 @@ class Session:
     def go_to(self, sentence: int | None) -> None:
         self._trail += [] if self._sentence is None else [self._sentence]
         self._sentence = None if sentence is None else int(self.corpus.info.ids[sentence])
+
+    def return_to(self, sentence: int) -> None:
+        """After an undo or a redo there, if it is one that was shown."""
+        if sentence != self.sentence and self.corpus.info.ids[sentence] in self._trail:
+            self.go_to(sentence)
 
     def go_on(self) -> None:
         queue = self.queue()
