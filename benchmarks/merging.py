@@ -87,7 +87,7 @@ def settle(roster, crowd, gold):
     shuffled = np.random.default_rng(1).permutation(np.flatnonzero(roster.team.disputed))
 
     def merged_with(settled):
-        team = roster.team.settled_as(gold, gold.main_layer, settled)
+        team, _ = roster.team.settled_as(gold, gold.main_layer, settled)
         return roster.merged(Merging(), onto=team)
 
     settled = np.zeros(len(gold), dtype=bool)

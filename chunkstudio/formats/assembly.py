@@ -134,6 +134,8 @@ def _is_annotation(grid: Grid, column: LayerColumn, layer: Layer, earlier: _Laye
     """A column that nothing names may be filler, or say something of whole sentences."""
     if column.alias or column.evidence is not Evidence.CONTENT:
         return True
+    if column.place in grid.plan.annotators and len(grid.plan.annotators) > 2:
+        return True
     if column.kind is Kind.TAGS or not _is_blank(layer):
         changes = np.diff(layer.column.ids) != 0
         changes[grid.offsets[1:-1] - 1] = False

@@ -56,6 +56,9 @@ def test_keys_take_a_row_or_a_span_or_edit_in_place_and_undo_goes_back(user, mer
     assert all(user.studio.project.corpora[f"{x}.conll"] is originals[x] for x in TEAM)
     user.click("To Annotate")
     assert user.workspace.checked.text() == "1 of 4 checked"
+    user.go_to("Merge")
+    user.press("A")
+    assert user.studio.project.undo_text == "Settle sentence 2 as al has it"
 
 
 def test_a_double_click_takes_a_span_and_the_list_leads_to_a_sentence(user, merge):
@@ -72,7 +75,7 @@ def test_the_reports_show_and_export(user, merge, tmp_path):
     user.click_tab("Unmatched (1)")
     assert [merge.unmatched.view.text_at(0, at) for at in (0, 3)] == ["bo", "Nobody came"]
     user.click_tab("Annotators")
-    assert merge.annotators.view.text_at(2, 6).startswith("LOC as ORG")
+    assert "LOC as ORG (1)" in merge.annotators.view.text_at(2, 6)
     user.click("Export table")
     with user.choosing_file(tmp_path / "people.tex"):
         user.click("Save")
@@ -119,6 +122,16 @@ def test_reopening_carries_on_and_another_merge_keeps_what_is_settled(user, merg
         ["merged", "al [A]", "cy [D]"],
     )
     assert user.studio.current.status("ner")[2] == "checked"
+
+
+def test_a_late_annotator_joins_and_what_is_settled_stays(user, merge, tmp_path):
+    user.press("G")
+    cs.write(written("di", *TEAM["al"]), tmp_path / "di.conll")
+    user.open_file(tmp_path / "di.conll")
+    assert merge.choosing.keeps.text() == "Keep the 1 settled sentence"
+    user.click("Merge")
+    settle_down(user)
+    assert (len(titles(merge)), shown(user.studio.current)[2]) == (5, TEAM["cy"][2])
 
 
 def test_a_file_of_columns_leads_to_merge_and_its_result_exports(user, tmp_path):

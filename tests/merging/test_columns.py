@@ -92,3 +92,12 @@ def test_other_layers_beside_the_annotators_are_kept_apart(tmp_path):
     merged = cs.merge(path, "ner")
     assert merged.layers == ["pos", "phrase", "ner"]
     assert shown(merged) == ["[LOC Oslo] slept", "[PER Ann]"]
+
+
+def test_no_column_is_passed_over_in_silence(tmp_path):
+    (path := tmp_path / "team.txt").write_text("Ann B-PER O B-PER\nsang O O O\n")
+    assert cs.reliability(path).recall.tolist() == [100, 0, 100]
+    rows = "".join(f"{at},Ann,B-PER,B-PER,B-PER\n" + f"{at},sang,O,,O\n" * 3 for at in range(9))
+    (path := tmp_path / "team.csv").write_text(f"sentence,token,al,bo,cy\n{rows}")
+    with pytest.warns(UserWarning, match="no annotator is read from the column 'bo'"):
+        cs.agreement(path)

@@ -254,3 +254,51 @@ def test_the_layer_is_found_by_name_or_else_by_kind_and_slips_are_told():
         roster(both, other, layer="mood")
     with pytest.raises(cs.ChunkStudioError, match="one annotator's labels"):
         roster(both)
+
+
+def test_the_default_layer_is_one_that_all_have(tmp_path):
+    (tmp_path / "a.conll").write_text("Ann B-NP B-PER\nsang B-VP O\n")
+    (tmp_path / "b.conll").write_text("Ann B-PER\nsang O\n")
+    for paths in (sorted(tmp_path.iterdir()), sorted(tmp_path.iterdir())[::-1]):
+        assert shown(cs.merge(paths)) == ["[PER Ann] sang"]
+
+
+def test_the_first_annotators_other_layers_stay_though_the_text_grows():
+    tagged = written("tagged", "[LOC Oslo] won").with_labels("pos", [["NNP", "VBD"]])
+    text = roster(tagged, written("bare", "Oslo won", "It rained"), layer="ner").team.corpus
+    assert (text.labels("pos")[0], text.status("pos")) == (["NNP", "VBD"], ["given", "unlabelled"])
+
+
+def test_a_dispute_within_a_word_of_chinese_shows_in_any_order():
+    team = [written("one", "去了 [ORG 北京大学]"), written("other", "去了 [ORG 北京] 大学")]
+    assert roster(*team).team.disputed.all()
+    assert roster(*team[::-1]).team.disputed.all()
+
+
+def test_nested_spans_are_said_to_be_left_out(tmp_path):
+    for name, inner in (("al", [0, 3, "X"]), ("bo", [4, 8, "Y"])):
+        record = {"text": "New York won", "label": [[0, 8, "LOC"], inner]}
+        (tmp_path / f"{name}.jsonl").write_text(json.dumps(record))
+    with pytest.warns(UserWarning, match="Of bo.jsonl, these layers are not merged: ner2"):
+        assert cs.merge(sorted(tmp_path.iterdir())).layers == ["ner"]
+
+
+def test_unfinished_work_and_a_file_given_twice_are_told(tmp_path):
+    texts = [f"[LOC Oslo] won {at}" for at in range(30)]
+    stopped = written("stopped", *texts[:5], *(f"Oslo won {at}" for at in range(5, 30)))
+    assert (
+        "stopped marked nothing in their last 25"
+        in roster(written("all", *texts), stopped).remarks[0]
+    )
+    cs.write(stopped, path := tmp_path / "one.conll")
+    with pytest.warns(UserWarning, match="given twice"):
+        cs.merge([path, path])
+
+
+def test_inceptions_own_files_are_no_annotators(tmp_path):
+    (tmp_path / "news.txt").mkdir()
+    for who in ("al", "bo", "CURATION_USER"):
+        own = written(who, "[LOC Oslo] won")
+        cs.write(own, tmp_path / "news.txt" / f"{who}.tsv", file_format="webanno")
+    found = roster(cs.read(tmp_path))
+    assert (found.team.names, "CURATION_USER" in found.remarks[0]) == (["al", "bo"], True)

@@ -8,7 +8,7 @@ import chunkstudio as cs
 from chunkstudio.tasks.merging.handing_out import WORK_FORMATS, HandOut
 from tests.merging.teams import roster, shown, written
 
-pytestmark = pytest.mark.filterwarnings("ignore:(Alone|No two)")
+pytestmark = pytest.mark.filterwarnings("ignore:No two")
 
 
 @pytest.mark.parametrize(("overlap", "copies"), [(0, 2), (30, 2), (50, 3), (100, 4)])
@@ -32,7 +32,7 @@ def test_work_comes_back_whole_and_in_order_with_its_repeats(tmp_path, file_form
     paths = cs.hand_out(corpus, 3, folder, overlap=overlap, layers="ner", file_format=file_format)
     for back in (paths[::-1], [folder]):
         found = roster(*map(cs.read, back))
-        assert not found.team.disputed.any()
+        assert (found.team.disputed.any(), found.unmatched) == (False, [])
         assert shown(cs.merge(back), "chunk") == texts
         assert not any(each.id.startswith("cs") for each in found.team.corpus.documents)
 
@@ -70,7 +70,7 @@ def test_ids_outlast_labelling_a_file_of_words_here(tmp_path):
         (["al", "Al"], {}, "same name"),
         (["al", "../bo"], {}, "cannot name a file"),
         (2, {"overlap": 120}, "0 to 100"),
-        (2, {"copies": 3}, "2 to 2 people"),
+        (2, {"copies": 3}, "at least 2 of the 2"),
         (2, {"file_format": "slash"}, "no place for ids"),
         (2, {"layers": "mood"}, "no mood layer"),
         (2, {"layers": "pos", "file_format": "brat"}, "no room for pos"),
@@ -88,3 +88,9 @@ def test_work_that_is_there_is_never_replaced(tmp_path, news):
     with pytest.raises(cs.ChunkStudioError, match="there already"):
         cs.hand_out(news, ["al", "bo"], tmp_path)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["a week's work"]
+
+
+def test_a_part_that_has_not_come_back_is_missed(tmp_path, news):
+    paths = cs.hand_out(news, 3, tmp_path, layers="chunk")
+    with pytest.warns(UserWarning, match=r"At least \d+ pieces .* are in none of these"):
+        cs.merge(paths[:2], method="vote")

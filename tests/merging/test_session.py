@@ -3,14 +3,14 @@ import pytest
 import chunkstudio as cs
 from chunkstudio.base.progress import SILENT
 from chunkstudio.project.editing.layers import rename_layer
-from chunkstudio.project.editing.retyping import replace_words
+from chunkstudio.project.editing.retyping import join_sentences, replace_words, split_sentence
 from chunkstudio.project.project import Project
 from chunkstudio.tasks.annotating.session import Session as Checking
 from chunkstudio.tasks.merging.choosing import Choice, Pick
 from chunkstudio.tasks.merging.merging import Merging
 from chunkstudio.tasks.merging.recipes import LayerKey, keep_merged, likely_picks, recipe_for
 from chunkstudio.tasks.merging.session import Findings, Session
-from tests.merging.teams import noisy_team, shown, written
+from tests.merging.teams import ballots, noisy_team, shown, written
 
 
 def start(project, *names, earlier=None):
@@ -83,6 +83,23 @@ def test_a_merge_outlasts_renaming_retyping_and_reopening(project):
     catch_up(session)
     assert not len(session.queue())
     again.close()
+
+
+def test_the_annotators_rows_and_what_is_settled_follow_edits_of_words_and_breaks(project):
+    session = start(project, "al", "bo", "cy")
+
+    def edit(make, *arguments):
+        project.apply("merged", make(session.corpus, *arguments))
+        return [each["bo"] for each in ballots(session)]
+
+    assert edit(split_sentence, 7)[2:] == ["[PER Ann] met Bo", "in New [LOC York]"]
+    assert edit(replace_words, 8, 10, ["NewYork"])[3] == "in [LOC NewYork]"
+    assert edit(join_sentences, 1)[0] == "It rained [LOC Oslo] won"
+    assert sorted(session.queue().tolist()) == [0, 1, 2]
+    session.go_to(0)
+    session.take_reading(session.readings()[1])
+    again = start(project, "al", "bo", earlier=Pick(session.corpus, "ner"))
+    assert (shown(again.corpus)[1], again.corpus.status("ner")[1]) == ("[ORG Oslo] won", "checked")
 
 
 def test_a_new_merge_keeps_what_was_settled(project):

@@ -20,6 +20,8 @@ from chunkstudio.formats.sentence_facts import ANNOTATOR_NAMES, About, sentence_
 from chunkstudio.formats.sources import GAP_MARK, paired, source_layers
 from chunkstudio.formats.standoff.span_groups import overflow_base
 
+# INCEpTION exports a text as it was imported, and as it was curated, beside its annotators'.
+NO_ANNOTATORS = ("INITIAL_CAS", "CURATION_USER")
 _NO_DOCUMENT = Document("")
 # The share of their sentences, such as bylines and greetings, that any two corpora may both have.
 _BY_CHANCE = 0.04
@@ -58,7 +60,11 @@ def kindred_layers(corpus: Corpus, layer: Layer) -> list[Layer]:
     else:
         known = layer.label_counts()
         names = {x.name for x in others if _is_like(x, layer, known, has_gaps=_has_gaps(corpus))}
-    return [each for each in corpus.all_layers if each.name in (*names, layer.name)]
+    names.add(layer.name)
+    overlaps = {
+        x.name for x in others if holds_overlaps(corpus, x) and overflow_base(x.name, names)
+    }
+    return [each for each in corpus.all_layers if each.name in names | overlaps]
 
 
 def holds_overlaps(corpus: Corpus, layer: Layer) -> bool:
@@ -98,6 +104,8 @@ def people_in(corpus: Corpus, layer: Layer, *, by_path: bool) -> list[Annotator]
         sentences.setdefault(name, []).append(number)
     whole, people = replace(corpus, source=None, origins=None), []
     for name, own in sentences.items():
+        if name in NO_ANNOTATORS:
+            continue
         part = whole.select(np.array(own))
         people.append(Annotator(name, part, part.layer(layer.name), [best.ids[at] for at in own]))
     return people

@@ -24,7 +24,9 @@ class Link(NamedTuple):
 class Pool:
     """The sentences of all the corpora so far, each once. Texts are `Letters.texts`."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, are_ids_sure: bool = False) -> None:
+        # Whether sentences of one id are the same, however their texts differ.
+        self.are_ids_sure = are_ids_sure
         self.texts: list[str] = []
         # Empty for a sentence with none. Those of one document share its id.
         self.ids: list[str] = []
@@ -59,9 +61,9 @@ class _Matcher:
         self._links: list[Link] = []
         self._own_taken: set[int] = set()
         self._pooled_taken: set[int] = set()
-        self._trusts_ids = self._ids_agree()
+        self._trusts_ids = pool.are_ids_sure or self._ids_agree()
         # A file that numbers its sentences from the top says nothing by a number that differs.
-        self._parts_by_id = self._trusts_ids and not _count_up(ids)
+        self._parts_by_id = self._trusts_ids and not (pool.are_ids_sure or _count_up(ids))
 
     def links(self) -> list[Link]:
         if self._trusts_ids:
@@ -150,13 +152,14 @@ class _Matcher:
         pool, queues = self._pool, dict[str, list[int]]()
         for own in self._open():
             text, name = self._texts[own], self._ids[own]
-            if not name or len(text) > _LONGEST_COMPARED:
+            is_elsewhere = text in pool.by_text and not (self._parts_by_id or pool.are_ids_sure)
+            if not name or is_elsewhere or len(text) > _LONGEST_COMPARED:
                 continue
             if name not in queues:
                 left = (at for at in pool.by_id.get(name, ()) if at not in self._pooled_taken)
                 queues[name] = [at for at in left if pool.texts[at] not in self._uses]
             for at in queues[name][:_MOST_TRIES]:
-                if _are_alike(text, pool.texts[at]):
+                if pool.are_ids_sure or _are_alike(text, pool.texts[at]):
                     self._link(range(own, own + 1), range(at, at + 1))
                     queues[name].remove(at)
                     break

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from chunkstudio.annotation.merging.placing import Projection, projected
 from chunkstudio.base.arrays import Integers, Ints, Longs, Mask
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus, offsets_from_lengths
@@ -26,6 +27,16 @@ class Team:
     sentences: Ints
     # One ballot's after another. Spans are well-formed.
     labels: Column
+
+    @classmethod
+    def of(
+        cls, corpus: Corpus, layer: str, names: Sequence[str], ballots: Sequence[Projection]
+    ) -> "Team":
+        counts = [len(each.sentences) for each in ballots]
+        annotators = np.repeat(np.arange(len(names), dtype=np.int32), counts)
+        sentences = np.concatenate([each.sentences for each in ballots])
+        labels = Column.concatenate([each.labels for each in ballots]).compact()
+        return cls(corpus, layer, names, annotators, sentences, labels)
 
     @property
     def merged(self) -> Layer:
@@ -87,12 +98,8 @@ class Team:
             self, annotators=annotators, sentences=sentences, labels=self.labels.take(places)
         )
 
-    def moved_to(self, corpus: Corpus, layer: str, rows: Integers | None = None) -> "Team":
-        """The ballots on those of the sentences that another corpus has too.
-
-        `rows` has, for each of its sentences, the number here or ABSENT. By default words decide.
-        """
-        rows = self._rows_of(corpus) if rows is None else rows
+    def on_sentences(self, corpus: Corpus, layer: str, rows: Integers) -> "Team":
+        """The ballots on another corpus. `rows` has its sentences' numbers here, or ABSENT."""
         numbers = np.full(len(self.corpus), ABSENT, dtype=np.int32)
         numbers[rows[rows != ABSENT]] = np.flatnonzero(rows != ABSENT)
         moved = numbers[self.sentences]
@@ -100,27 +107,44 @@ class Team:
         order = order[moved[order] != ABSENT]
         return replace(self.take(order), corpus=corpus, layer=layer, sentences=moved[order])
 
-    def settled_as(self, corpus: Corpus, layer: Layer, sentences: Mask) -> "Team":
-        """These sentences of another corpus are checked here too, as its layer has them."""
-        rows, own = counterparts(corpus, self.corpus), self.merged
-        taken = np.flatnonzero(sentences & (rows != ABSENT))
-        labels = layer.column.take(corpus.tokens_of(taken)).strings()
-        column = own.column.with_strings(self.corpus.tokens_of(rows[taken]), labels)
-        statuses = own.statuses.copy()
-        statuses[rows[taken]] = Status.CHECKED
-        merged = replace(own.with_column(column), statuses=statuses)
-        return replace(self, corpus=self.corpus.with_layer(merged))
+    def on_revision(self, corpus: Corpus, layer: str) -> "Team":
+        """The ballots on a later revision of the corpus, whose words and breaks may be edited."""
+        rows = counterparts(corpus, self.corpus)
+        same, edited = self.on_sentences(corpus, layer, rows), np.flatnonzero(rows == ABSENT)
+        left = np.setdiff1d(np.arange(len(self.corpus)), rows)
+        if not (len(edited) and len(left)):
+            return same
+        old = self.on_sentences(self.corpus.select(left), self.layer, left)
+        layers = list(map(old.layer_of, range(len(self.names))))
+        found, _ = projected(old.corpus, layers, corpus.select(edited), is_revision=True)
+        new = Team.of(corpus, layer, self.names, found)
+        both = replace(
+            same,
+            annotators=np.append(same.annotators, new.annotators),
+            sentences=np.append(same.sentences, edited[new.sentences]).astype(np.int32),
+            labels=Column.concatenate([same.labels, new.labels]),
+        )
+        return both.take(np.lexsort((both.sentences, both.annotators)))
 
-    def _rows_of(self, corpus: Corpus) -> Ints:
-        """A sentence in which a word was retyped is known by its id and its length."""
-        rows, taken = counterparts(corpus, self.corpus), np.zeros(len(self.corpus), dtype=bool)
-        taken[rows[rows != ABSENT]] = True
-        for sentence in np.flatnonzero(rows == ABSENT).tolist():
-            row = self.corpus.info.number_of(corpus.info.ids[sentence])
-            if (
-                row is not None
-                and not taken[row]
-                and self.corpus.lengths[row] == corpus.lengths[sentence]
-            ):
-                rows[sentence] = row
-        return rows
+    def layer_of(self, annotator: int) -> Layer:
+        own = self.take(np.flatnonzero(self.annotators == annotator))
+        blank = Layer.unlabelled(self.layer, self.kind, self.corpus.token_count, len(self.corpus))
+        return self._labelled(blank, Projection(own.sentences, own.labels), Status.GIVEN)
+
+    def settled_as(self, corpus: Corpus, layer: Layer, sentences: Mask) -> tuple["Team", list[int]]:
+        """These sentences of another corpus are checked here too, as its layer has them.
+
+        Also gives those of them that are not here.
+        """
+        statuses = np.where(sentences, layer.statuses, np.uint8(Status.UNLABELLED))
+        (found,), lacking = projected(corpus, [replace(layer, statuses=statuses)], self.corpus)
+        merged = self._labelled(self.merged, found, Status.CHECKED)
+        return replace(self, corpus=self.corpus.with_layer(merged)), [
+            x for x in lacking if sentences[x]
+        ]
+
+    def _labelled(self, layer: Layer, found: Projection, status: Status) -> Layer:
+        tokens, statuses = self.corpus.tokens_of(found.sentences), layer.statuses.copy()
+        statuses[found.sentences] = status
+        column = layer.column.with_strings(tokens, found.labels.strings())
+        return replace(layer.with_column(column), statuses=statuses)

@@ -1,6 +1,7 @@
 """The ids that work is handed out under, which no tool's own numbers can be mistaken for."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +12,7 @@ from chunkstudio.corpus.document import NO_DOCUMENT, Document
 # In a document's metadata, for tools that replace the id itself.
 WORK_ID = "work_id"
 # In a folder, a path may stand before it.
-WORK_ID_AT_END = re.compile(r"cs[0-9a-f]{6}-(\d+)(?:-(.*))?$", re.DOTALL)
+WORK_ID_AT_END = re.compile(r"cs[0-9a-f]{6}-(\d{1,9})(?:-(.*))?$", re.DOTALL)
 
 
 def work_id(corpus: Corpus, number: int, document_id: str = "") -> str:
@@ -22,6 +23,12 @@ def work_id(corpus: Corpus, number: int, document_id: str = "") -> str:
 
 def is_work_id(text: str) -> bool:
     return WORK_ID_AT_END.match(text) is not None
+
+
+def missing_pieces(ids: Iterable[str]) -> int:
+    """How many numbers these ids skip, of those that were handed out."""
+    numbers = {int(found[1]) for found in filter(None, map(WORK_ID_AT_END.match, set(ids)))}
+    return max(numbers, default=0) - len(numbers)
 
 
 def id_of(document: Document) -> str:

@@ -14,7 +14,7 @@ from chunkstudio.gui.wording import counted
 from chunkstudio.tasks.editing.labelling import status_counts
 from chunkstudio.tasks.merging.choosing import Pick
 from chunkstudio.tasks.merging.merging import METHODS, Merging
-from chunkstudio.tasks.merging.recipes import likely_picks
+from chunkstudio.tasks.merging.recipes import likely_picks, recipe_for
 
 _ADVICE = (
     "Tick a layer for each annotator. They may be in one corpus or in several, in any order, and "
@@ -68,9 +68,7 @@ class ChoosePage(QWidget):
 
     def merge(self) -> None:
         self.refresh()
-        session = self._runner.session
-        keeps = session is not None and self.keeps.isChecked()
-        earlier = Pick(session.corpus, session.layer.name) if session and keeps else None
+        earlier = self._earlier() if self.keeps.isChecked() else None
         self._runner.merge(self.picks, self.merging, earlier)
 
     def refresh(self) -> None:
@@ -112,6 +110,13 @@ class ChoosePage(QWidget):
             picks = []
         return {(studio.project.id_of(corpus.name), layer) for corpus, layer in picks}
 
+    def _earlier(self) -> Pick | None:
+        """The merged layer on show, or else the latest of any of the ticked annotators."""
+        project, session = self._studio.project, self._runner.session
+        names = {corpus.name for corpus, _ in self.picks}
+        recipe = session.recipe if session else recipe_for(project, *names)
+        return None if recipe is None else recipe.merged(project)
+
     def _note_ticks(self) -> None:
         self._ticked = {(self._studio.project.id_of(x.name), layer) for x, layer in self.picks}
         self._describe()
@@ -120,8 +125,10 @@ class ChoosePage(QWidget):
         self._ticked = None
 
     def _describe(self) -> None:
-        session, picks = self._runner.session, self.picks
-        settled = status_counts(session.layer)[Status.CHECKED] if session else 0
+        earlier, picks = self._earlier(), self.picks
+        settled = (
+            status_counts(earlier.corpus.layer(earlier.layer))[Status.CHECKED] if earlier else 0
+        )
         self.keeps.setText(f"Keep the {counted(settled, 'settled sentence')}")
         self.keeps.setVisible(bool(settled))
         self.encoder.setEnabled(self.method.currentData() == Merging.method)

@@ -22,7 +22,7 @@ from chunkstudio.gui.theme import colours
 from chunkstudio.gui.widgets.controls import tooltip
 from chunkstudio.gui.widgets.layout import GAP, row
 
-_WIDEST_NAME, _LEAST_TEXT, _FAINTEST = 130, 6, 0.15
+_WIDEST_NAME, _WIDE_CELL, _LEAST_TEXT, _FAINTEST = 130, 80, 6, 0.15
 _Align = Qt.AlignmentFlag
 
 
@@ -102,7 +102,8 @@ class HeatMapView(QWidget):
             painter.drawText(QRectF(0, GAP + number * side, margin - 4, side), end, name)
             painter.save()
             painter.translate(margin + number * side, bottom + 4)
-            if room < side - 4:
+            if min(room, _WIDE_CELL) < side - 4:
+                name = metrics.elidedText(whole, Qt.TextElideMode.ElideMiddle, side - 4)
                 painter.drawText(QRectF(0, 0, side, margin), _Align.AlignHCenter, name)
             else:
                 painter.rotate(-90)

@@ -82,6 +82,7 @@ class AgreementPage(QWidget):
             ends = f"{heat_map.text(heat_map.worst)} to {heat_map.text(heat_map.best)}"
             self.scale.setText(f"{self._label or 'All labels'}. Faint to strong is {ends}.")
             self.pairs.show_table(pair_table(self._agreement, self._label))
+            self.pairs.view.squeeze_columns(0, 1)
 
     def _show_pair(self, *names: str) -> None:
         rows = self.pairs.table.rows if self.pairs.table else ()

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHeaderView, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import Status
@@ -99,12 +99,10 @@ class SettleTab(QWidget):
         self.queue.show_rows(
             ("No.", "Most doubtful first"), [(x + 1, words(x)) for x in self._queued]
         )
-        self.queue.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
+        self.queue.squeeze_columns(1)
         if session.sentence in self._queued:
             self.queue.mark_row(self._queued.index(session.sentence))
-        news = (
-            f"With what you have settled, {counted(outdated, 'other')} would be merged otherwise."
-        )
+        news = f"{counted(outdated, 'unsettled sentence')} would now be merged otherwise."
         self.outdated.setText(news if outdated else "Learning…" * self._runner.is_busy)
         self.update_button.setEnabled(bool(outdated))
 

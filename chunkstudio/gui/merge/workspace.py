@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from chunkstudio.corpus.corpus import Corpus
@@ -55,6 +55,7 @@ class MergeWorkspace(Workspace):
             action.setAutoRepeat(False)
         self.setLayout(column(top, self._pages, gap=0, grow=self._pages))
         self._tabs.currentChanged.connect(self._refresh)
+        self._tabs.currentChanged.connect(self._focus_sentence)
         self.runner.changed.connect(self._refresh)
         self.runner.merged.connect(self._show_merge)
         for signal in (studio.corpora_changed, studio.current_changed):
@@ -70,10 +71,7 @@ class MergeWorkspace(Workspace):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._resume()
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        if not event.spontaneous():
-            self.settling.refresh()
+        self._focus_sentence()
 
     def _commands(self) -> list[Command]:
         return [
@@ -92,6 +90,11 @@ class MergeWorkspace(Workspace):
                 icon="export",
             ),
         ]
+
+    def _focus_sentence(self) -> None:
+        """Or the first letter would go to the sidebar, which jumps by it."""
+        if (view := self.settling.page.view).isVisible():
+            view.setFocus()
 
     def _resume(self) -> None:
         if self.isVisible():

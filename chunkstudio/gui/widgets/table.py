@@ -14,7 +14,7 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QTableView
+from PySide6.QtWidgets import QHeaderView, QTableView
 
 from chunkstudio.gui.theme import colours, swatch
 from chunkstudio.gui.widgets.controls import tooltip
@@ -156,6 +156,12 @@ class DataTable(QTableView):
             self.setColumnWidth(column, min(int(widest * 1.12) + 16, _WIDEST_COLUMN))
         self.horizontalHeader().setStretchLastSection(self._last_is_prose())
         self.verticalScrollBar().setValue(position)
+
+    def squeeze_columns(self, *columns: int) -> None:
+        """They share the room that the others leave, and their text is cut short to fit."""
+        self.horizontalHeader().setStretchLastSection(False)
+        for column in columns:
+            self.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
 
     def mark_row(self, row: int) -> None:
         """Make a row current without scrolling to it or saying that it was `chosen`."""

@@ -1,7 +1,7 @@
 """From the corpora that a user names to the annotators in them, and the layer that they make."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -20,8 +20,6 @@ from chunkstudio.corpus.layer import ALIAS_KINDS, CHUNK, POS, Kind, Layer, check
 from chunkstudio.formats.export import role_of
 from chunkstudio.formats.layer_names import USUAL_KINDS, span_name
 from chunkstudio.tasks.choosing_layers import labelled_layer
-
-_MANY_TOKENS = 10
 
 
 class Pick(NamedTuple):
@@ -44,6 +42,8 @@ class Choice:
         if not corpora:
             raise ChunkStudioError("Give a corpus for each annotator, or one that has them all.")
         wanted, picks = layer.strip(), list[Pick]()
+        if wanted.lower() in ("", CHUNK) and len(corpora) > 1:
+            wanted = _common_spans(corpora) or wanted
         holder = next(
             (each.find_layer(wanted) for each in corpora if each.find_layer(wanted)), None
         )
@@ -88,9 +88,10 @@ class Choice:
             found += people or [Annotator(title, corpus, layer, ids)]
         if len(found) < 2:
             whose = f"{corpora[0].name} has one annotator's labels. " if corpora else ""
+            unread = unread_columns(corpora[0]) if corpora else ""
             raise ChunkStudioError(
                 f"{whose}Merging takes two or more: a file for each, a column for each, or an "
-                "export that names them."
+                f"export that names them. {unread}".strip()
             )
         return _named_apart(found)
 
@@ -114,32 +115,34 @@ class Choice:
         labels = first.label_set.including(name for x in layers for name in x.label_set.names)
         return replace(first, name=name, alias=alias * (name not in ALIAS_KINDS), label_set=labels)
 
-    def remarks(self, annotators: Sequence[Annotator]) -> Iterator[str]:
-        """What is left out, or looks like a slip."""
-        picked = {(id(corpus), name) for corpus, name in self.picks}
-        for corpus, name in {id(each.corpus): each for each in self.picks}.values():
-            kindred = kindred_layers(corpus, corpus.layer(name))
-            if others := [x.name for x in kindred if (id(corpus), x.name) not in picked]:
-                yield f"Of {corpus.name}, these layers are not merged: {', '.join(others)}."
-        uses = [each.layer.label_counts() for each in annotators]
-        users = Counter(name for own in uses for name in own)
-        for each, own in zip(annotators, uses, strict=True):
-            alone = [name for name in own if users[name] == 1]
-            tokens = sum(map(own.__getitem__, alone))
-            if len(users) > len(own) and tokens >= max(_MANY_TOKENS, sum(own.values()) / 5):
-                yield (
-                    f"Only {each.name} uses {', '.join(alone[:8])}. If the others have other names "
-                    "for those labels, rename them first."
-                )
-
 
 def is_a_teams(corpus: Corpus) -> bool:
     """Whether its file says that its layers are several annotators'."""
     return len(corpus.all_layers) > 1 and has_named_annotators(corpus)
 
 
+def unread_columns(corpus: Corpus) -> str:
+    """A word about the columns of its file that are no layers, and might be annotators."""
+    extras = corpus.source.extras if corpus.source else ()
+    if not (columns := [each for each in extras if each.startswith(("column", "the column"))]):
+        return ""
+    return (
+        f"Of {corpus.name}, no annotator is read from {', '.join(columns)}. An annotator's column "
+        "has a label, O included, for each word of a sentence, or else ? for each."
+    )
+
+
+def _common_spans(corpora: Sequence[Corpus]) -> str:
+    """The name of a layer that all have, since one's main spans may be another's further ones."""
+    mains = (each.main_layer for each in corpora)
+    names = (each.name for each in mains if each and each.kind is Kind.SPANS)
+    return next((name for name in names if all(name in each.layers for each in corpora)), "")
+
+
 def _layer_in(corpus: Corpus, wanted: str, holder: Layer | None, *, is_team: bool) -> Layer:
     """The layer of that name or, where no other could be meant, of that kind."""
+    if not any(each.labelled.any() for each in corpus.all_layers):
+        raise ChunkStudioError(f"{corpus.name} has no labels yet.")
     if corpus.find_layer(wanted) is None:
         main, alike = corpus.main_layer, corpus.layers_of(holder.kind) if holder else []
         if alike and len(kindred_layers(corpus, alike[0]) if is_team else alike[:1]) == len(alike):

@@ -51,7 +51,8 @@ class HandOut:
             raise ChunkStudioError(f"The overlap is from 0 to 100 percent, not {self.overlap:g}.")
         if not 2 <= self.copies <= len(self.people):
             raise ChunkStudioError(
-                f"A shared sentence goes to 2 to {len(self.people)} people, not {self.copies}."
+                f"A shared sentence goes to at least 2 of the {len(self.people)} people and at "
+                f"most to all, not to {self.copies}."
             )
         if format_named(self.file_format).name not in WORK_FORMATS:
             raise ChunkStudioError(

@@ -15,8 +15,9 @@ from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.figures.tables.table import Table
-from chunkstudio.noise.pairing import ABSENT, Labelling, counterparts
+from chunkstudio.noise.pairing import Labelling
 from chunkstudio.tasks.merging.choosing import Choice
+from chunkstudio.tasks.merging.doubts import doubts_about
 
 MERGED = "merged"
 METHODS = {
@@ -54,9 +55,7 @@ class Roster:
         progress.update(0, "Matching the sentences")
         annotators = choice.annotators()
         team, unmatched = gather(annotators, choice.merged_layer(), progress)
-        remarks = list(choice.remarks(annotators))
-        if not (team.turnout > 1).any():
-            remarks.append("No two annotators labelled the same sentence.")
+        remarks = list(doubts_about(choice, annotators, team))
         return cls(replace(team, corpus=team.corpus.renamed(MERGED)), unmatched, remarks)
 
     @cached_property
@@ -66,16 +65,14 @@ class Roster:
     def with_checked(self, checked: Corpus) -> "Roster":
         """The labelled sentences of this corpus are settled as it has them."""
         layer = checked.layer(Labelling.beside(self.team.merged, checked).layer)
-        lacking = np.flatnonzero(
-            (counterparts(checked, self.team.corpus) == ABSENT) & layer.labelled
-        )
-        if len(lacking):
-            first = " ".join(checked[int(lacking[0])].words)[:_LETTERS_SHOWN]
+        team, lacking = self.team.settled_as(checked, layer, layer.labelled)
+        if lacking:
+            first = " ".join(checked[lacking[0]].words)[:_LETTERS_SHOWN]
             raise ChunkStudioError(
-                f"{checked.name} has sentences that no annotator has in those words "
+                f"{checked.name} has sentences that no annotator has "
                 f"({len(lacking):,}). The first is “{first}”."
             )
-        return replace(self, team=self.team.settled_as(checked, layer, layer.labelled))
+        return replace(self, team=team)
 
     def troubles(self) -> dict[str, list[Unmatched]]:
         """What was not matched, by what that means."""
@@ -129,8 +126,8 @@ class Merged:
 
     @property
     def summary(self) -> str:
-        team = self.consensus.team
+        team, size = self.consensus.team, len(self.corpus)
         return (
-            f"Merged {len(team.names):,} annotators on {len(team.corpus):,} sentences. "
+            f"Merged {len(team.names):,} annotators on {size:,} sentence{'s' * (size != 1)}. "
             f"They disagree on {np.count_nonzero(team.disputed):,}."
         )

@@ -66,14 +66,14 @@ def keep_merged(
     return Recipe(result, tuple(sources), merging)
 
 
-def recipe_for(project: Project, name: str) -> Recipe | None:
-    """Of the merge that made this corpus, or else of the latest that drew on it."""
-    corpus_id, found = project.id_of(name), None
+def recipe_for(project: Project, *names: str) -> Recipe | None:
+    """Of the merge that made one of these corpora, or else of the latest that drew on one."""
+    wanted, found = set(map(project.id_of, names)), None
     for key, stored in project.records(_KIND).items():
         result = LayerKey(int(key), stored["layer"])
         sources = tuple(LayerKey(*each) for each in stored["sources"])
-        is_about = corpus_id in (each.corpus for each in (result, *sources))
-        if is_about and result.find(project) and not (found and found.result.corpus == corpus_id):
+        is_about = any(each.corpus in wanted for each in (result, *sources))
+        if is_about and result.find(project) and not (found and found.result.corpus in wanted):
             found = Recipe(result, sources, Merging(stored["method"], stored["encoder"]))
     return found
 

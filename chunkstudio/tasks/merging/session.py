@@ -45,7 +45,7 @@ class Findings:
         roster = Roster.of(choice, progress.part(0, 0.1))
         team = roster.team
         if earlier is not None and (layer := earlier.corpus.layer(earlier.layer)).kind is team.kind:
-            team = team.settled_as(earlier.corpus, layer, layer.statuses == Status.CHECKED)
+            team, _ = team.settled_as(earlier.corpus, layer, layer.statuses == Status.CHECKED)
         merged = roster.merged(merging, progress.part(0.1, 1), team)
         return cls(choice, merged, np.empty(0, dtype=np.int32)).worked_out()
 
@@ -88,7 +88,9 @@ class Session:
             or team.corpus.words is not corpus.words
             or team.corpus.offsets is not corpus.offsets
         ):
-            team = self._team = self.findings.merged.roster.team.moved_to(corpus, self.layer.name)
+            team = self._team = self.findings.merged.roster.team.on_revision(
+                corpus, self.layer.name
+            )
         return team
 
     @property
@@ -106,7 +108,7 @@ class Session:
 
         def work(progress: Progress) -> Findings:
             own = roster or Roster.of(choice, progress.part(0, 0.1))
-            merged = own.merged(merging, progress.part(0.1, 1), own.team.moved_to(corpus, layer))
+            merged = own.merged(merging, progress.part(0.1, 1), own.team.on_revision(corpus, layer))
             return Findings(choice, merged, _outdated(merged, edits)).worked_out()
 
         return work
