@@ -54,7 +54,7 @@ def annotator_columns(
     samples = {
         at: _Sample.of(cells, words)
         for at, cells in enumerate(columns)
-        if at > word and at != sentence and len(cells) == len(words)
+        if at not in (word, sentence) and len(cells) == len(words)
     }
     unseen = [at for at, each in samples.items() if each.gaps and not each.labels]
     if spans := {at: each.types for at, each in samples.items() if each.holds_spans}:

@@ -1,6 +1,7 @@
 """What a file says of each sentence beside its tokens: its id, and who labelled it."""
 
 import json
+import unicodedata
 from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
@@ -27,6 +28,11 @@ class Fact(NamedTuple):
     place: int
     about: About
     value: str
+
+
+def person_key(name: str) -> str:
+    """The same however an annotator's name is typed."""
+    return unicodedata.normalize("NFKC", name).casefold().strip(" .")
 
 
 def facts_record(facts: Iterable[Fact], offsets: Ints, places: Ints) -> dict[str, str]:

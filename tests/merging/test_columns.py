@@ -1,5 +1,7 @@
 """Files with a column for each annotator."""
 
+import warnings
+
 import pytest
 
 import chunkstudio as cs
@@ -43,6 +45,14 @@ def test_a_gap_is_an_unlabelled_sentence_however_the_file_is_saved(tmp_path, nam
     )
     assert list(map(cs.read(again).status, corpus.layers)) == STATUSES
     assert path.suffix == ".csv" or again.read_bytes() == path.read_bytes()
+
+
+def test_a_tables_columns_may_stand_in_any_order_and_ids_are_no_annotator(tmp_path):
+    (path := tmp_path / "team.csv").write_text(
+        "bo,al,token,sentence,doc_id\n,B-LOC,Oslo,1,x\n,O,won,1,x\nB-PER,B-PER,Ann,2,y\nO,O,sang,2,y\n"
+    )
+    with warnings.catch_warnings(action="error"):
+        assert cs.reliability(path).sentences.tolist() == [1, 2]
 
 
 def test_an_edit_changes_its_own_cells_alone(tmp_path):

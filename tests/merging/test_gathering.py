@@ -52,6 +52,11 @@ def test_repeats_pair_off_in_order_and_a_further_one_is_a_new_sentence():
     ]
 
 
+def test_a_part_finds_its_own_repeats_by_their_neighbours():
+    whole = written("whole", "Yes", "Yes", "Ann sang", "Yes", "Yes", "Bo left", "Yes")
+    assert roster(whole, whole[3:].renamed("part")).team.turnout.tolist() == [1, 1, 1, 2, 2, 2, 2]
+
+
 def test_ids_tell_repeats_apart_and_join_a_corrected_sentence(tmp_path):
     one = conll(
         tmp_path / "one.conll",
@@ -211,7 +216,7 @@ EXPORTS = {
         )
     ),
     "rows.csv": "sentence_id,annotator,word,label\n1,al,Oslo,B-LOC\n1,al,slept,O\n1,bo,Oslo,O\n"
-    "1,bo,slept,O\n2,bo,Ann,B-PER\n2,bo,sang,O\n1,cy,Oslo,B-LOC\n1,cy,slept,O\n",
+    "1,Bo,slept,O\n2,BO,Ann,B-PER\n2,bo,sang,O\n1,cy,Oslo,B-LOC\n1,cy,slept,O\n",
 }
 
 

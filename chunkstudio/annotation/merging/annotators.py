@@ -16,7 +16,7 @@ from chunkstudio.corpus.layer import Kind, Layer
 from chunkstudio.formats.layer_names import span_name
 from chunkstudio.formats.records.shapes import Group
 from chunkstudio.formats.roles import plain_name
-from chunkstudio.formats.sentence_facts import ANNOTATOR_NAMES, About, sentence_facts
+from chunkstudio.formats.sentence_facts import ANNOTATOR_NAMES, About, person_key, sentence_facts
 from chunkstudio.formats.sources import GAP_MARK, paired, source_layers
 from chunkstudio.formats.standoff.span_groups import overflow_base
 
@@ -101,10 +101,10 @@ def people_in(corpus: Corpus, layer: Layer, *, by_path: bool) -> list[Annotator]
     best = max(namings, key=lambda each: len(set(zip(texts, each.people, strict=True))))
     sentences: dict[str, list[int]] = {}
     for number, name in enumerate(best.people):
-        sentences.setdefault(name, []).append(number)
+        sentences.setdefault(person_key(name), []).append(number)
     whole, people = replace(corpus, source=None, origins=None), []
-    for name, own in sentences.items():
-        if name in NO_ANNOTATORS:
+    for own in sentences.values():
+        if (name := best.people[own[0]]) in NO_ANNOTATORS:
             continue
         part = whole.select(np.array(own))
         people.append(Annotator(name, part, part.layer(layer.name), [best.ids[at] for at in own]))

@@ -71,6 +71,8 @@ class _Matcher:
         self._link_runs()
         if self._trusts_ids:
             self._link_corrected()
+        self._link_equal(by_id=False, as_many=True)
+        self._link_neighbours()
         self._link_equal(by_id=False)
         return self._links
 
@@ -99,12 +101,16 @@ class _Matcher:
     def _open(self) -> Iterator[int]:
         return (own for own in range(len(self._texts)) if own not in self._own_taken)
 
-    def _link_equal(self, *, by_id: bool) -> None:
-        """Repeats pair off in order. Each list of candidates is gone through once."""
+    def _link_equal(self, *, by_id: bool, as_many: bool = False) -> None:
+        """Repeats pair off in order: all, or those of which both sides have `as_many`.
+
+        Each list of candidates is gone through once.
+        """
         pool, queues = self._pool, dict[tuple[str, str], Iterator[int]]()
         for own in self._open():
             text, name = self._texts[own], self._ids[own] * by_id
-            if by_id and not name:
+            is_uneven = self._uses[text] != len(pool.by_text.get(text, ()))
+            if (by_id and not name) or (as_many and is_uneven):
                 continue
             if (text, name) not in queues:
                 alike = min(pool.by_text.get(text, []), pool.by_id.get(name, []), key=len)
@@ -117,6 +123,18 @@ class _Matcher:
                 ):
                     self._link(range(own, own + 1), range(at, at + 1))
                     break
+
+    def _link_neighbours(self) -> None:
+        """Where one side has fewer of a repeat, the sentences around show which it has."""
+        texts, pooled = self._texts, self._pool.texts
+        for link in list(self._links):
+            for end, step in ((-1, 1), (0, -1)):
+                own, at = link.own[end] + step, link.pooled[end] + step
+                while 0 <= own < len(texts) and 0 <= at < len(pooled):
+                    if texts[own] != pooled[at] or not self._may_pair(own, at):
+                        break
+                    self._link(range(own, own + 1), range(at, at + 1))
+                    own, at = own + step, at + step
 
     def _link_runs(self) -> None:
         """Where the sentence breaks differ."""
@@ -152,7 +170,7 @@ class _Matcher:
         pool, queues = self._pool, dict[str, list[int]]()
         for own in self._open():
             text, name = self._texts[own], self._ids[own]
-            is_elsewhere = text in pool.by_text and not (self._parts_by_id or pool.are_ids_sure)
+            is_elsewhere = text in pool.by_text and not self._parts_by_id
             if not name or is_elsewhere or len(text) > _LONGEST_COMPARED:
                 continue
             if name not in queues:

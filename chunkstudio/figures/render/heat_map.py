@@ -17,7 +17,7 @@ from chunkstudio.figures.render.typeface import Typeface
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Sheet
 
-_LONGEST_NAME = 24
+_LONGEST_NAME = 18
 # In sizes of the text.
 _WIDEST_CELL, _KEY_ROOM, _LEAST_NUMBER = 4.5, 5, 0.6
 _DARK = 0.6

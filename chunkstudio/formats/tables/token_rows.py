@@ -26,7 +26,7 @@ from chunkstudio.formats.options import (
 )
 from chunkstudio.formats.roles import is_header, is_sure_label, named_roles, plain_name
 from chunkstudio.formats.sentence_breaks import Row
-from chunkstudio.formats.sentence_facts import ANNOTATOR_NAMES, About, Fact
+from chunkstudio.formats.sentence_facts import ANNOTATOR_NAMES, About, Fact, person_key
 from chunkstudio.formats.tables.delimited import FaultyRow
 from chunkstudio.formats.tables.records import (
     MISSING,
@@ -89,7 +89,7 @@ def column_sample(header: Sequence[str], cells: Sequence[Sequence[str]]) -> Colu
     )
     # Ids such as B-12 would pass for labels.
     ids = [*document_places(header), *_annotator_places(header, cells)]
-    cells = [[""] * len(each) if at in ids else each for at, each in enumerate(cells)]
+    cells = [() if at in ids else each for at, each in enumerate(cells)]
     return ColumnSample(header, cells, named_roles(header, cells), declared=list(chain(*declared)))
 
 
@@ -176,6 +176,7 @@ def _sentence_rows(
     keys = [*documents, *people, plan.roles[SENTENCE]] if SENTENCE in plan.roles else []
     current, seen, document = [""] * len(keys), set(), ""
     ids_of = itemgetter(*documents, *keys) if documents or keys else None
+    spellings: dict[str, str] = {}
     word, ids_above = plan.roles[WORD], None
     roles = {word: WORD} | {x.place: x.alias or x.name for x in plan.layers if x.is_required}
     gaps = dict.fromkeys(plan.annotators, ("",))
@@ -206,6 +207,8 @@ def _sentence_rows(
             if documents and (name := id_in(cells[documents[0]]) or document) != document:
                 marks.mark(line, document := name)
             key = [id_in(cells[at]) or above for at, above in zip(keys, current, strict=True)]
+            if people and keys:
+                key[-2] = spellings.setdefault(person_key(key[-2]), key[-2])
             if key != current:
                 yield line, ()
                 if (name := "\0".join(key)) in seen:

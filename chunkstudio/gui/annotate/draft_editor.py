@@ -25,8 +25,5 @@ class DraftEditor(Editor):
             return
         bounds = corpus.bounds(self._target().sentence)
         labels = edit.apply(corpus).layer(edit.layer).column.strings(*bounds)
-        self.is_editing = True
-        try:
+        with self.editing():
             session.check(labels, edit.description)
-        finally:
-            self.is_editing = False

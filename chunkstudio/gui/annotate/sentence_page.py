@@ -77,11 +77,8 @@ class SentencePage(Passage):
         self._buttons[1].setEnabled(bool(given.labelled[sentence]))
 
     def _move(self, move: Callable[[Session], None]) -> None:
-        self.editor.is_editing = True
-        try:
+        with self.editor.editing():
             move(self._runner.required())
-        finally:
-            self.editor.is_editing = False
         self._runner.keep_up()
 
     def _show_in_corpus(self) -> None:

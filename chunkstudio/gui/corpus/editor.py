@@ -1,5 +1,7 @@
 """Turns keys and the mouse in a sentence view into edits of the project."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 
 import numpy as np
@@ -112,12 +114,17 @@ class Editor(QObject):
         self.set_layer(layer.name)
         self.layer_chosen.emit(layer.name)
 
-    def apply(self, name: str, edit: Edit) -> None:
+    @contextmanager
+    def editing(self) -> Iterator[None]:
         self.is_editing = True
         try:
-            self.studio.project.apply(name, edit)
+            yield
         finally:
             self.is_editing = False
+
+    def apply(self, name: str, edit: Edit) -> None:
+        with self.editing():
+            self.studio.project.apply(name, edit)
 
     def apply_key(self, key: str) -> None:
         layer = self.layer

@@ -134,9 +134,6 @@ class SettlePage(Passage):
             self.view.select(sentence, found[0].start, found[0].stop)
 
     def _move(self, move: Callable[[Session], None]) -> None:
-        self.editor.is_editing = True
-        try:
+        with self.editor.editing():
             move(self._runner.required())
-        finally:
-            self.editor.is_editing = False
         self._runner.keep_up()

@@ -61,11 +61,8 @@ class SettleTab(QWidget):
         self.queue.clicked.connect(lambda index: self._go_to(self._queued[index.row()]))
 
     def update_rest(self) -> None:
-        self.page.editor.is_editing = True
-        try:
+        with self.page.editor.editing():
             changed = self._runner.required().update()
-        finally:
-            self.page.editor.is_editing = False
         done = f"Merged {counted(changed, 'sentence')} again. One undo takes it back."
         self._studio.inform(done if changed else "No other sentence would be merged otherwise.")
         self._runner.keep_up()

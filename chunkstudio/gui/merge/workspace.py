@@ -113,10 +113,17 @@ class MergeWorkspace(Workspace):
         merged = self.runner.findings.merged
         self._refresh()
         self._tabs.setCurrentIndex(_SETTLE)
-        if merged.roster.remarks:
-            self.studio.complain(" ".join(merged.roster.remarks))
+        if remarks := merged.roster.remarks:
+            text = remarks[0] + " There is more to know." * (len(remarks) > 1)
+            self.studio.inform(
+                text, "Show all", self._show_unmatched, about=self.runner.required().corpus.name
+            )
         else:
             self.studio.inform(merged.summary)
+
+    def _show_unmatched(self) -> None:
+        self.studio.show_workspace("Merge")
+        self._tabs.setCurrentIndex(_UNMATCHED)
 
     def _refresh(self) -> None:
         if not self.isVisible():

@@ -37,8 +37,9 @@ def _left_out(choice: Choice) -> Iterator[str]:
         for special in NO_ANNOTATORS:
             if any(special in document.id for document in corpus.documents):
                 yield f"The files called {special} are no annotator's, and are left out."
-    paths = Counter(corpus.source.path for corpus, _ in firsts if corpus.source)
-    yield from (f"{x} is given twice, and is heard twice." for x in paths if x and paths[x] > 1)
+    files = Counter((x.source.path, x.fingerprint) for x, _ in firsts if x.source and x.source.path)
+    twice = (path for (path, _), count in files.items() if count > 1)
+    yield from (f"{path} is given twice, and is heard twice." for path in twice)
 
 
 def _lone_labels(annotators: Sequence[Annotator]) -> Iterator[str]:
