@@ -78,6 +78,7 @@ def test_many_annotators_are_all_read_though_most_start_late(tmp_path, gap):
     assert [corpus.status(each).count("given") for each in corpus.layers] == [701, *[1] * 69]
 
 
+@pytest.mark.filterwarnings("error")
 def test_tags_may_have_gaps_too(tmp_path):
     (path := tmp_path / "tags.txt").write_text(
         "Owls NNS ? NNP\nhunt VBP ? VBP\n\nWhy ? WRB WRB\n? ? . .\n\n"
@@ -91,8 +92,9 @@ def test_a_gap_within_a_sentence_is_told_and_not_guessed_at(tmp_path):
     with pytest.raises(cs.InputError, match=r"team.txt:2: '\?' is for a sentence that was not"):
         cs.read(path)
     path.write_text(TEXT.replace("sang ? O O", "sang ? O ?"))
-    with pytest.warns(UserWarning, match="Column 4 is not read as a layer. At line 5"):
+    with pytest.warns(UserWarning, match="(?i)column 4") as told:
         cs.merge(path)
+    assert "Column 4 is not read as a layer. At line 5" in str(told[0].message)
 
 
 def test_other_layers_beside_the_annotators_are_kept_apart(tmp_path):

@@ -53,8 +53,8 @@ def test_repeats_pair_off_in_order_and_a_further_one_is_a_new_sentence():
 
 
 def test_a_part_finds_its_own_repeats_by_their_neighbours():
-    whole = written("whole", "Yes", "Yes", "Ann sang", "Yes", "Yes", "Bo left", "Yes")
-    assert roster(whole, whole[3:].renamed("part")).team.turnout.tolist() == [1, 1, 1, 2, 2, 2, 2]
+    whole = written("whole", "Yes", "Yes", "Ann sang", "Yes", "Yes", "One", "Two", "Three", "Yes")
+    assert roster(whole, whole[3:].renamed("part")).team.turnout.tolist() == [1] * 3 + [2] * 6
 
 
 def test_ids_tell_repeats_apart_and_join_a_corrected_sentence(tmp_path):
@@ -220,7 +220,7 @@ EXPORTS = {
 }
 
 
-@pytest.mark.filterwarnings("ignore:.*no other file has")
+@pytest.mark.filterwarnings("error", "ignore:Alone")
 @pytest.mark.parametrize("name", EXPORTS)
 def test_one_export_that_names_its_annotators(tmp_path, name):
     (path := tmp_path / name).write_text(EXPORTS[name])

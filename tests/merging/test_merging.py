@@ -104,6 +104,7 @@ def test_with_every_sentence_checked_the_estimates_are_the_true_scores(uneven):
     assert cs.reliability(team, checked=gold).f1.tolist() == pytest.approx(expected, abs=1e-3)
 
 
+@pytest.mark.filterwarnings("ignore:.*given twice")
 def test_checked_sentences_teach_whom_to_believe_in_the_others(entities):
     gold = entities[1]
     places = [[x.replace("ORG", "LOC") for x in each] for each in gold.labels("ner")]

@@ -154,7 +154,8 @@ def _is_like(other: Layer, layer: Layer, known: dict[str, int], *, has_gaps: boo
     uses = other.label_counts()
     if 4 * sum(count for name, count in uses.items() if name in known) >= sum(uses.values()):
         return True
+    are_few = min(sum(each.values()) for each in (uses, known)) < _TELLING_TOKENS
     if layer.kind is Kind.TAGS:
-        return has_gaps and not other.labelled.all()
-    is_open = has_gaps or min(sum(each.values()) for each in (uses, known)) < _TELLING_TOKENS
-    return is_open and (not known or span_name(other.column) == span_name(layer.column))
+        return has_gaps and (are_few or not other.labelled.all())
+    is_alike = not known or span_name(other.column) == span_name(layer.column)
+    return is_alike and (has_gaps or are_few)

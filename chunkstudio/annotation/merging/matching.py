@@ -10,6 +10,8 @@ from chunkstudio.annotation.merging.work_ids import is_work_id
 
 # Runs of sentences that are cut differently are found by their first letters.
 _KEY_LETTERS, _MOST_TRIES = 16, 8
+# So many sentences in the same order on both sides are no chance.
+_PASSAGE = 3
 # Under one id, texts that are this alike are one sentence, which somebody has corrected.
 _LEAST_LIKENESS, _LONGEST_COMPARED = 0.75, 5000
 
@@ -125,16 +127,18 @@ class _Matcher:
                     break
 
     def _link_neighbours(self) -> None:
-        """Where one side has fewer of a repeat, the sentences around show which it has."""
+        """Where one side has fewer of a repeat, a passage that both have shows which it has."""
         texts, pooled = self._texts, self._pool.texts
-        for link in list(self._links):
-            for end, step in ((-1, 1), (0, -1)):
-                own, at = link.own[end] + step, link.pooled[end] + step
-                while 0 <= own < len(texts) and 0 <= at < len(pooled):
-                    if texts[own] != pooled[at] or not self._may_pair(own, at):
-                        break
+        paired = {link.own.start: link.pooled.start for link in self._links}
+        for step in (1, -1):
+            for own in list(self._open())[::step]:
+                behind = range(step, step * (_PASSAGE + 1), step)
+                places = {paired[own - x] + x if own - x in paired else -1 for x in behind}
+                at = places.pop()
+                is_next = not places and 0 <= at < len(pooled) and texts[own] == pooled[at]
+                if is_next and self._may_pair(own, at):
                     self._link(range(own, own + 1), range(at, at + 1))
-                    own, at = own + step, at + step
+                    paired[own] = at
 
     def _link_runs(self) -> None:
         """Where the sentence breaks differ."""

@@ -22,6 +22,7 @@ class TablePage(QWidget):
         self._studio = studio
         self.table: Table | None = None
         self.view, self.caption = DataTable(title, one_row=True), hint()
+        self.view.setStyleSheet("QTableView::item { padding: 0 3px; }")
         top = row(heading(title), STRETCH, button("Export table…", self.export))
         self.setLayout(column(top, self.caption, self.view, margin=MARGIN, grow=self.view))
 

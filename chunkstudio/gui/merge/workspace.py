@@ -149,7 +149,8 @@ class MergeWorkspace(Workspace):
     def _report(self, findings: Findings) -> None:
         roster, self._reported = findings.merged.roster, findings
         self.agreement.show_agreement(roster.agreement)
-        self.annotators.show_table(reliability_table(findings.merged.reliabilities))
+        best_first = sorted(findings.merged.reliabilities, key=lambda each: -each.counts.f1)
+        self.annotators.show_table(reliability_table(best_first))
         counts = (f"{trouble} ({len(each):,})" for trouble, each in roster.troubles().items())
         caption = "\n".join([*roster.remarks, *counts]) or _ALL_MATCHED
         self.unmatched.show_table(roster.unmatched_table(), caption)

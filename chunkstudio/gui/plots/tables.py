@@ -6,24 +6,16 @@ from chunkstudio.gui.widgets.table import Cell, DataTable
 
 # As wide as a dagger, so that digits stay aligned. Qt would trim a space at the very end.
 _NO_DAGGER = "\N{EN SPACE}\N{WORD JOINER}"
-_GAP = "\N{EM SPACE}"
 
 
 def show_table(view: DataTable, table: Table, *, muted: bool = False) -> None:
     columns = range(len(table.header))
     numeric = [table.is_numeric(column) for column in columns]
     has_daggers = [any(is_lower(row[column]) for row in table.rows) for column in columns]
-    # Text that follows a number would run into it.
-    gaps = [_GAP * (at > 0 and numeric[at - 1] and not numeric[at]) for at in columns]
 
     def shown(cell: TableCell, column: int) -> Cell:
-        text = (
-            gaps[column]
-            + cell_text(cell)
-            + _NO_DAGGER * (has_daggers[column] and not is_lower(cell))
-        )
+        text = cell_text(cell) + _NO_DAGGER * (has_daggers[column] and not is_lower(cell))
         is_muted = muted or cell is None
         return Cell(text, bold=is_best(cell), muted=is_muted, numeric=numeric[column])
 
-    header = list(map(str.__add__, gaps, table.header))
-    view.show_rows(header, [list(map(shown, row, columns)) for row in table.rows])
+    view.show_rows(table.header, [list(map(shown, row, columns)) for row in table.rows])

@@ -32,7 +32,7 @@ def _left_out(choice: Choice) -> Iterator[str]:
         kindred = kindred_layers(corpus, corpus.layer(name))
         if others := [x.name for x in kindred if (id(corpus), x.name) not in picked]:
             yield f"Of {corpus.name}, these layers are not merged: {', '.join(others)}."
-        if len(firsts) == 1 and (unread := unread_columns(corpus)):
+        if len(firsts) == 1 < len(picked) and (unread := unread_columns(corpus)):
             yield unread
         for special in NO_ANNOTATORS:
             if any(special in document.id for document in corpus.documents):
