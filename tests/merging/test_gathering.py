@@ -205,7 +205,7 @@ EXPORTS = {
         )
         for who, text, spans in (
             *(("al", "Oslo slept", [OSLO]), ("bo", "Oslo slept", []), ("bo", "Ann sang", [ANN])),
-            ("cy", "Oslo slept", [OSLO]),
+            ("al2", "Oslo slept", [OSLO]),
         )
     ),
     "tokens.jsonl": "\n".join(
@@ -286,6 +286,14 @@ def test_nested_spans_are_said_to_be_left_out(tmp_path):
         (tmp_path / f"{name}.jsonl").write_text(json.dumps(record))
     with pytest.warns(UserWarning, match="Of bo.jsonl, these layers are not merged: ner2"):
         assert cs.merge(sorted(tmp_path.iterdir())).layers == ["ner"]
+
+
+def test_an_annotators_nested_spans_are_no_further_annotator(tmp_path):
+    task = label_studio_task("New York won", u1=[(0, 8, "LOC"), (4, 8, "LOC")], u2=[(0, 8, "LOC")])
+    (path := tmp_path / "export.json").write_text(json.dumps([task]))
+    found = roster(cs.read(path))
+    assert (found.team.names, found.team.corpus.layers) == (["annotator_1", "annotator_2"], ["ner"])
+    assert "not merged: annotator_1.2" in found.remarks[0]
 
 
 def test_unfinished_work_and_a_file_given_twice_are_told(tmp_path):

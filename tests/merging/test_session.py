@@ -7,9 +7,10 @@ from chunkstudio.project.editing.retyping import join_sentences, replace_words, 
 from chunkstudio.project.project import Project
 from chunkstudio.tasks.annotating.session import Session as Checking
 from chunkstudio.tasks.merging.choosing import Choice, Pick
+from chunkstudio.tasks.merging.findings import Findings
 from chunkstudio.tasks.merging.merging import Merging
 from chunkstudio.tasks.merging.recipes import LayerKey, keep_merged, likely_picks, recipe_for
-from chunkstudio.tasks.merging.session import Findings, Session
+from chunkstudio.tasks.merging.session import Session
 from tests.merging.teams import ballots, noisy_team, shown, written
 
 

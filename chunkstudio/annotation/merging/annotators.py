@@ -69,7 +69,10 @@ def kindred_layers(corpus: Corpus, layer: Layer) -> list[Layer]:
 
 def holds_overlaps(corpus: Corpus, layer: Layer) -> bool:
     """Whether the layer has just the spans of a text that overlap those of another layer."""
-    return corpus.extents is not None and overflow_base(layer.name, corpus.layers) is not None
+    base, groups = overflow_base(layer.name, corpus.layers), _groups(corpus)
+    # Two annotators may be called al and al2.
+    is_same_person = groups.get(layer.name) == groups.get(base or "")
+    return corpus.extents is not None and base is not None and is_same_person
 
 
 def has_named_annotators(corpus: Corpus) -> bool:

@@ -28,7 +28,10 @@ from chunkstudio.models.sequences import Grammar
 _ROUNDS, _STEPS, _FOLDS = 4, 3, 3
 # Annotators make the same errors, so n of them count as n / (1 + this * (n - 1)).
 _CORRELATION = 0.3
-_LEAST_SHARE, _NEVER = 0.002, 1e-12
+# Added to the shares of a model of the words, which is too sure of itself.
+_LEAST_SHARE = 0.002
+# No weight falls under this, so that a label which was given always outweighs one that was not.
+_FLOOR = 1e-6
 
 
 class Method(StrEnum):
@@ -80,30 +83,29 @@ class _Election:
     """Each token's shares of the labels, which start as its votes."""
 
     def __init__(self, team: Team) -> None:
-        self._team, corpus, own = team, team.corpus, team.merged.column
-        self._offsets = corpus.offsets
-        self._own = repaired(own, corpus.offsets) if team.kind is Kind.SPANS else own
-        is_heard = np.repeat(team.turnout > 0, corpus.lengths)
-        self._is_kept = ~is_heard | np.repeat(team.checked, corpus.lengths)
-        kept = self._own.take(self._is_kept).compact().vocabulary
-        self.grammar = Grammar.of(_ranked(team.labels, team.kind).including(kept), team.kind)
-        size = len(self.grammar.labels)
-        cells = team.tokens * size + team.labels.ids_in(self.grammar.labels)
+        corpus, own = team.corpus, team.merged.column
+        self._team, self._offsets = team, corpus.offsets
+        self._is_heard = np.repeat(team.turnout > 0, corpus.lengths)
+        self._is_kept = ~self._is_heard | np.repeat(team.checked, corpus.lengths)
+        kept = self._well_formed(own).take(self._is_kept).compact()
+        labels = _ranked(team.labels, team.kind).including(kept.vocabulary)
+        self.grammar = Grammar.of(labels, team.kind)
+        size = len(labels := self.grammar.labels)
+        cells = team.tokens * size + team.labels.ids_in(labels)
         votes = np.bincount(cells, minlength=corpus.token_count * size).reshape(-1, size)
         votes[self._is_kept] = 0
-        votes[self._is_kept, self._own.take(self._is_kept).ids_in(self.grammar.labels)] = 1
-        self._is_barred, self._voters = (
-            votes == 0,
-            votes.sum(axis=1, keepdims=True, dtype=np.float32),
-        )
+        votes[self._is_kept, kept.ids_in(labels)] = 1
+        self._is_barred = votes == 0
+        self._voters = votes.sum(axis=1, keepdims=True, dtype=np.float32)
         self._shares = votes.astype(np.float32) / self._voters
-        self._chosen = Column(votes.argmax(axis=1).astype(np.int32), self.grammar.labels)
-        self._is_heard = is_heard
+        self._chosen = Column(votes.argmax(axis=1).astype(np.int32), labels)
 
     def base_rates(self) -> Floats:
         """The weights of the labels if nothing is known of the words."""
         rates = self._shares[self._is_heard].mean(axis=0)
-        return self.grammar.weights_of(np.tile(rates, (len(self._shares), 1)), self._offsets, 1e-6)
+        return self.grammar.weights_of(
+            np.tile(rates, (len(self._shares), 1)), self._offsets, _FLOOR
+        )
 
     def opinion(self, encoder: str, progress: Progress) -> Floats:
         """What models of the other sentences, as they are now merged, make of the words."""
@@ -111,15 +113,15 @@ class _Election:
         found = opinion_of_all(corpus, self._team.layer, encoder, progress, _FOLDS)
         assert found is not None
         labels = self.grammar.labels
-        return found.over(labels.including(found.labels))[:, : len(labels)] + np.float32(_NEVER)
+        return found.over(labels.including(found.labels))[:, : len(labels)] + np.float32(_FLOOR**2)
 
     def step(self, habits: Habits, prior: Floats, correlation: float) -> None:
         weights = habits.log_evidence(self._shares)
         weights[self._is_barred] = -np.inf
         weights -= weights.max(axis=1, keepdims=True)
         weights /= 1 + correlation * (self._voters - 1)
-        np.exp(np.maximum(weights, np.log(_NEVER) / 2), out=weights)
-        weights *= np.maximum(prior, _NEVER**0.5)
+        np.exp(np.maximum(weights, np.log(_FLOOR)), out=weights)
+        weights *= np.maximum(prior, _FLOOR)
         weights[self._is_barred] = 0
         self._chosen = self.grammar.likeliest(weights, self._offsets)
         self._shares = self.grammar.normalise(weights, self._offsets)
@@ -128,8 +130,11 @@ class _Election:
         team, chosen = self._team, self._chosen
         wrong = 1 - self._shares[np.arange(len(chosen)), chosen.ids].astype(np.float64)
         doubts = np.add.reduceat(wrong * team.disputed_tokens, self._offsets[:-1])
-        labels = repaired(chosen, self._offsets) if team.kind is Kind.SPANS else chosen
-        return Consensus(team, labels.overlaid(team.merged.column, self._is_kept), doubts)
+        labels = self._well_formed(chosen).overlaid(team.merged.column, self._is_kept)
+        return Consensus(team, labels, doubts)
+
+    def _well_formed(self, labels: Column) -> Column:
+        return repaired(labels, self._offsets) if self._team.kind is Kind.SPANS else labels
 
 
 def _ranked(labels: Column, kind: Kind) -> Vocabulary:

@@ -10,9 +10,10 @@ from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.encoder_picker import may_use_encoder
 from chunkstudio.tasks.merging.choosing import Choice, Pick
+from chunkstudio.tasks.merging.findings import Findings
 from chunkstudio.tasks.merging.merging import Merging
 from chunkstudio.tasks.merging.recipes import LayerKey, keep_merged, recipe_for
-from chunkstudio.tasks.merging.session import Findings, Session
+from chunkstudio.tasks.merging.session import Session
 
 _FIRST, _AGAIN = "merging", "merging again"
 

@@ -34,7 +34,6 @@ class SettleTab(QWidget):
         self.settled, self.left, self.problem = heading(""), hint(), Remark("error")
         self.queue = DataTable("The most doubtful sentences", one_row=True)
         self.queue.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.queue.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._queued: list[int] = []
         self.outdated = hint()
         # It keeps its room, so that the list above it stays under the pointer.
@@ -42,7 +41,10 @@ class SettleTab(QWidget):
         tip = "Give the unsettled sentences the labels that they would now be merged to."
         self.update_button = button("Update", self.update_rest, tip=tip)
         tip = "Carry on from the settled sentences, and find errors that everybody made."
-        buttons = row(self.update_button, button("To Annotate", self.annotate, tip=tip))
+        onwards = button("To Annotate", self.annotate, tip=tip)
+        for each in (self.queue, self.update_button, onwards):
+            each.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # The keys stay with the sentence.
+        buttons = row(self.update_button, onwards)
         facts = (
             self.settled,
             self.left,

@@ -21,7 +21,8 @@ from chunkstudio.gui.widgets.controls import action_button
 from chunkstudio.gui.widgets.layout import GAP, STRETCH, column, row
 from chunkstudio.gui.workspace import Workspace
 from chunkstudio.tasks.merging.choosing import Choice
-from chunkstudio.tasks.merging.session import Findings, Session
+from chunkstudio.tasks.merging.findings import Findings
+from chunkstudio.tasks.merging.session import Session
 
 _TITLES = ("Choose", "Settle", "Agreement", "Annotators", "Unmatched")
 _CHOOSE, _SETTLE, *_, _UNMATCHED = range(len(_TITLES))

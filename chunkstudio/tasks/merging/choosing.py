@@ -44,9 +44,7 @@ class Choice:
         wanted, picks = layer.strip(), list[Pick]()
         if wanted.lower() in ("", CHUNK) and len(corpora) > 1:
             wanted = _common_spans(corpora) or wanted
-        holder = next(
-            (each.find_layer(wanted) for each in corpora if each.find_layer(wanted)), None
-        )
+        holder = next(filter(None, (each.find_layer(wanted) for each in corpora)), None)
         for corpus in corpora:
             is_team = len(corpora) == 1 or has_named_annotators(corpus)
             own = _layer_in(corpus, wanted, holder, is_team=is_team)
@@ -57,63 +55,59 @@ class Choice:
         is_new = holder is None and wanted.lower() not in ("", CHUNK)
         return cls(picks, wanted * is_new)
 
+    @property
+    def by_corpus(self) -> list[tuple[Corpus, list[Layer]]]:
+        """Equal corpora may be two annotators', so they go by identity."""
+        found: dict[int, tuple[Corpus, list[Layer]]] = {}
+        for corpus, name in self.picks:
+            found.setdefault(id(corpus), (corpus, []))[1].append(corpus.layer(name))
+        return list(found.values())
+
+    def is_same(self, other: "Choice") -> bool:
+        ours, theirs = ([(id(x), name) for x, name in each.picks] for each in (self, other))
+        return ours == theirs
+
     def arguments(self) -> list[str | Corpus]:
         """Those of ``chunkstudio merge`` that make this choice."""
-        corpora = list({id(corpus): corpus for corpus, _ in self.picks}.values())
-        named = [(id(corpus), layer) for corpus, layer in self.picks]
+        corpora = [corpus for corpus, _ in self.by_corpus]
         for layer in ("", *(each.layer for each in self.picks[:1])):
-            if [(id(x), name) for x, name in Choice.among(corpora, layer).picks] == named:
+            if self.is_same(Choice.among(corpora, layer)):
                 return [*corpora, *["--layer", layer] * bool(layer)]
         raise ChunkStudioError("No command ticks just these layers. Export them a file each first.")
 
     def annotators(self) -> list[Annotator]:
-        layers = [corpus.layer(name) for corpus, name in self.picks]
-        if len({layer.kind for layer in layers}) > 1:
+        if len({corpus.layer(name).kind for corpus, name in self.picks}) > 1:
             raise ChunkStudioError(
                 "Some of these layers hold spans and others tags. Choose one kind."
             )
-        corpora = list({id(corpus): corpus for corpus, _ in self.picks}.values())
-        own = {
-            id(x): (title, sentence_ids(x))
-            for x, title in zip(corpora, _titles(corpora), strict=True)
-        }
-        uses, found = Counter(id(corpus) for corpus, _ in self.picks), list[Annotator]()
-        for (corpus, _), layer in zip(self.picks, layers, strict=True):
-            title, ids = own[id(corpus)]
-            if uses[id(corpus)] > 1:
-                title = layer.name if len(corpora) == 1 else f"{title} {layer.name}"
-            people = (
-                people_in(corpus, layer, by_path=len(layers) == 1) if uses[id(corpus)] == 1 else []
-            )
-            found += people or [Annotator(title, corpus, layer, ids)]
+        corpora, found = [corpus for corpus, _ in self.by_corpus], list[Annotator]()
+        for title, (corpus, layers) in zip(_titles(corpora), self.by_corpus, strict=True):
+            ids, is_alone = sentence_ids(corpus), len(corpora) == 1
+            if len(layers) == 1:
+                people = people_in(corpus, layers[0], by_path=is_alone)
+                found += people or [Annotator(title, corpus, layers[0], ids)]
+            else:
+                prefix = "" if is_alone else f"{title} "
+                found += (Annotator(prefix + each.name, corpus, each, ids) for each in layers)
         if len(found) < 2:
-            whose = f"{corpora[0].name} has one annotator's labels. " if corpora else ""
-            unread = unread_columns(corpora[0]) if corpora else ""
+            whose = "".join(f"{each.name} has one annotator's labels. " for each in corpora)
             raise ChunkStudioError(
                 f"{whose}Merging takes two or more: a file for each, a column for each, or an "
-                f"export that names them. {unread}".strip()
+                f"export that names them. {''.join(map(unread_columns, corpora))}".strip()
             )
         return _named_apart(found)
 
     def merged_layer(self) -> Layer:
         """What it is called and which labels it offers. Its content is that of the first pick."""
-        corpus, layers = self.picks[0].corpus, [corpus.layer(name) for corpus, name in self.picks]
-        first, kind = layers[0], layers[0].kind
-        is_shared = sum(each.corpus is corpus for each in self.picks) > 1
-        if name := self.name:
-            check_layer_name(name, kind)
-        elif not is_shared or USUAL_KINDS.get(first.name) is kind:
-            name = first.name
-        else:
-            name = (
-                span_name(max(layers, key=lambda x: len(x.label_set)).column)
-                if kind is Kind.SPANS
-                else POS
-            )
-        roles = (role_of(corpus, x) for x in kindred_layers(corpus, first))
-        alias = next(filter(None, roles), "")
-        labels = first.label_set.including(name for x in layers for name in x.label_set.names)
-        return replace(first, name=name, alias=alias * (name not in ALIAS_KINDS), label_set=labels)
+        corpus, layers = self.by_corpus[0]
+        first, name = layers[0], self.name or _name_for(layers)
+        check_layer_name(name, first.kind)
+        alias = next(filter(None, (role_of(corpus, x) for x in kindred_layers(corpus, first))), "")
+        labels = (x for each, own in self.picks for x in each.layer(own).label_set.names)
+        label_set = first.label_set.including(labels)
+        return replace(
+            first, name=name, alias=alias * (name not in ALIAS_KINDS), label_set=label_set
+        )
 
 
 def is_a_teams(corpus: Corpus) -> bool:
@@ -153,12 +147,21 @@ def _layer_in(corpus: Corpus, wanted: str, holder: Layer | None, *, is_team: boo
     return corpus.layer(corpus.layer(labelled_layer(corpus, wanted or CHUNK)).name)
 
 
+def _name_for(layers: Sequence[Layer]) -> str:
+    """Several layers of one corpus may be named after their annotators, and then labels decide."""
+    first = layers[0]
+    if len(layers) == 1 or USUAL_KINDS.get(first.name) is first.kind:
+        return first.name
+    fullest = max(layers, key=lambda each: len(each.label_set))
+    return span_name(fullest.column) if first.kind is Kind.SPANS else POS
+
+
 def _titles(corpora: Sequence[Corpus]) -> list[str]:
     """Their files' names or, where those are the same, their folders'."""
     paths = [Path(each.source.path if each.source else "") for each in corpora]
     names = [each.name for each in corpora]
     stems = [
-        path.name.removesuffix(".gz").rpartition(".")[0] or name if path.name == name else name
+        Path(name.removesuffix(".gz")).stem if name == path.name else name
         for path, name in zip(paths, names, strict=True)
     ]
     ways = stems, [path.parent.name for path in paths] * (len({x.name for x in paths}) == 1), names

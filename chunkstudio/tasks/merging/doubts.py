@@ -26,18 +26,16 @@ def doubts_about(choice: Choice, annotators: Sequence[Annotator], team: Team) ->
 
 
 def _left_out(choice: Choice) -> Iterator[str]:
-    picked = {(id(corpus), name) for corpus, name in choice.picks}
-    firsts = {id(each.corpus): each for each in choice.picks}.values()
-    for corpus, name in firsts:
-        kindred = kindred_layers(corpus, corpus.layer(name))
-        if others := [x.name for x in kindred if (id(corpus), x.name) not in picked]:
+    for corpus, layers in (chosen := choice.by_corpus):
+        picked = {each.name for each in layers}
+        if others := [x.name for x in kindred_layers(corpus, layers[0]) if x.name not in picked]:
             yield f"Of {corpus.name}, these layers are not merged: {', '.join(others)}."
-        if len(firsts) == 1 < len(picked) and (unread := unread_columns(corpus)):
+        if len(chosen) == 1 < len(layers) and (unread := unread_columns(corpus)):
             yield unread
         for special in NO_ANNOTATORS:
             if any(special in document.id for document in corpus.documents):
                 yield f"The files called {special} are no annotator's, and are left out."
-    files = Counter((x.source.path, x.fingerprint) for x, _ in firsts if x.source and x.source.path)
+    files = Counter((x.source.path, x.fingerprint) for x, _ in chosen if x.source and x.source.path)
     twice = (path for (path, _), count in files.items() if count > 1)
     yield from (f"{path} is given twice, and is heard twice." for path in twice)
 

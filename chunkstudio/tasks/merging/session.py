@@ -1,7 +1,7 @@
 """Settling a merged corpus of a project. Nothing here waits for merging."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,12 +14,11 @@ from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import Layer, Status
 from chunkstudio.project.editing.checking import apply_fixes, check_sentence
-from chunkstudio.project.edits import Author, Edit
+from chunkstudio.project.edits import Author
 from chunkstudio.project.project import Project
-from chunkstudio.project.provenance import trace
 from chunkstudio.scoring.agreement import differing_stretches, is_same_text
-from chunkstudio.tasks.merging.choosing import Choice, Pick
-from chunkstudio.tasks.merging.merging import Merged, Merging, Roster
+from chunkstudio.tasks.merging.findings import Findings
+from chunkstudio.tasks.merging.merging import Roster
 from chunkstudio.tasks.merging.recipes import Recipe
 
 
@@ -28,31 +27,6 @@ class Reading(NamedTuple):
 
     labels: list[str]
     annotators: list[str]
-
-
-@dataclass(frozen=True, eq=False)
-class Findings:
-    choice: Choice
-    merged: Merged
-    # The sentences that would now be merged otherwise, and that nobody has touched.
-    outdated: Ints
-
-    @classmethod
-    def first(
-        cls, choice: Choice, merging: Merging, earlier: Pick | None, progress: Progress
-    ) -> "Findings":
-        """What was settled in an `earlier` merged layer stays settled."""
-        roster = Roster.of(choice, progress.part(0, 0.1))
-        team = roster.team
-        if earlier is not None and (layer := earlier.corpus.layer(earlier.layer)).kind is team.kind:
-            team, _ = team.settled_as(earlier.corpus, layer, layer.statuses == Status.CHECKED)
-        merged = roster.merged(merging, progress.part(0.1, 1), team)
-        return cls(choice, merged, np.empty(0, dtype=np.int32)).worked_out()
-
-    def worked_out(self) -> "Findings":
-        """So that the project's thread finds it all done."""
-        _ = self.merged.corpus, self.merged.reliabilities, self.merged.roster.agreement
-        return self
 
 
 class Session:
@@ -109,7 +83,7 @@ class Session:
         def work(progress: Progress) -> Findings:
             own = roster or Roster.of(choice, progress.part(0, 0.1))
             merged = own.merged(merging, progress.part(0.1, 1), own.team.on_revision(corpus, layer))
-            return Findings(choice, merged, _outdated(merged, edits)).worked_out()
+            return Findings.later(choice, merged, edits)
 
         return work
 
@@ -231,14 +205,8 @@ class Session:
         return count
 
     def _has_same_sources(self) -> bool:
-        now, before = (
-            self.recipe.choice(self._project).picks,
-            self.findings.choice.picks if self.findings else (),
-        )
-        return len(now) == len(before) and all(
-            one.corpus is other.corpus and one.layer == other.layer
-            for one, other in zip(now, before, strict=True)
-        )
+        now = self.recipe.choice(self._project)
+        return self.findings is not None and self.findings.choice.is_same(now)
 
     def _required(self) -> int:
         if (sentence := self.sentence) is None:
@@ -256,12 +224,3 @@ class Session:
         description = f"Settle sentence {sentence + 1:,}{how}"
         edit = check_sentence(corpus, self.layer.name, sentence, labels, description)
         self._project.apply(corpus.name, edit)
-
-
-def _outdated(merged: Merged, edits: Sequence[Edit]) -> Ints:
-    """What the user or Annotate has changed stays as they left it."""
-    team = merged.consensus.team
-    authors = trace(team.corpus, team.layer, edits).authors
-    touched = team.corpus.sentences_with(np.isin(authors, (Author.USER, Author.LOOP)))
-    changed = team.corpus.sentences_with(~merged.consensus.labels.matches(team.merged.column))
-    return np.setdiff1d(changed, touched)
