@@ -1,4 +1,4 @@
-"""Names for the array types that pass between modules, and sparse counts."""
+"""Names for the array types that pass between modules, and two ways to build them."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +16,12 @@ Halves = NDArray[np.float16]
 Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
 Mask = NDArray[np.bool_]
+
+
+def run_members(starts: Integers, lengths: Integers) -> Longs:
+    """The numbers in runs of these starts and lengths, one run after another."""
+    shifts = starts - (np.cumsum(lengths) - lengths)
+    return np.arange(int(lengths.sum())) + np.repeat(shifts.astype(np.int64), lengths)
 
 
 def incidence(

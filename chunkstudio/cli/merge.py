@@ -28,7 +28,9 @@ def merge(
     out: Annotated[Path, Option(metavar="FILE", help="The merged corpus, or - to print it.")],
     reading: Reading,
     writing: Writing,
-    method: Annotated[str, Option(metavar="NAME", help=" or ".join(METHODS) + ".")] = "model",
+    method: Annotated[
+        str, Option(metavar="NAME", help=" or ".join(METHODS) + ".")
+    ] = Merging.method,
     layer: Annotated[
         str, Option(metavar="NAME", help="The layer to merge. Default: spans, if there are any.")
     ] = "",
@@ -57,8 +59,10 @@ def merge(
     ] = None,
     measure: Annotated[
         str, Option(metavar="NAME", help=f"Of the heat map: {', '.join(MEASURES)}.")
-    ] = "f1",
-    style: Annotated[str, Option(metavar="NAME", help=f"Its size: {', '.join(STYLES)}.")] = "acl",
+    ] = outputs.HeatMapLook.measure,
+    style: Annotated[
+        str, Option(metavar="NAME", help=f"Its size: {', '.join(STYLES)}.")
+    ] = outputs.HeatMapLook.style,
     unmatched: Annotated[
         Path | None, Option(metavar="F.csv", help="All that could not be matched exactly.")
     ] = None,

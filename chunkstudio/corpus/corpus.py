@@ -9,7 +9,7 @@ from typing import NamedTuple, SupportsIndex, overload
 
 import numpy as np
 
-from chunkstudio.base.arrays import Integers, Ints, Longs, Mask
+from chunkstudio.base.arrays import Integers, Ints, Longs, Mask, run_members
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus import fallback_tags, notebook
 from chunkstudio.corpus.column import Column
@@ -323,9 +323,7 @@ class Corpus:
 
     def tokens_of(self, sentences: Integers) -> Longs:
         """The numbers of these sentences' tokens, one sentence after another."""
-        lengths = self.lengths[sentences]
-        shifts = self.offsets[:-1][sentences] - (np.cumsum(lengths) - lengths)
-        return np.arange(int(lengths.sum())) + np.repeat(shifts.astype(np.int64), lengths)
+        return run_members(self.offsets[:-1][sentences], self.lengths[sentences])
 
     def batches(self, sentences: Integers, tokens: int) -> list[Integers]:
         """The sentences in runs of about so many tokens. There is one run even if it is empty."""

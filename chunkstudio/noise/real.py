@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from chunkstudio.base.arrays import Doubles, Integers, Ints, Mask
+from chunkstudio.base.arrays import Doubles, Integers, Ints, Mask, run_members
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.column import Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
@@ -52,11 +52,8 @@ def confusion(noisy: Noisy, chance: float, random: Generator, _: NoiseSettings) 
     canvas = _Canvas(noisy.labels.ids_in(vocabulary).copy(), ours.free, noisy.corpus)
     source = _Canvas(actual.ids_in(vocabulary), theirs.free & actual.where(OUTSIDE.__ne__), pair)
     lengths = (ours.spans.stops - ours.spans.starts)[takers]
-    within = np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
     starts, their_starts = ours.spans.starts[takers], theirs.spans.starts[donors]
-    canvas.ids[np.repeat(starts, lengths) + within] = source.ids[
-        np.repeat(their_starts, lengths) + within
-    ]
+    canvas.ids[run_members(starts, lengths)] = source.ids[run_members(their_starts, lengths)]
     labels = Column(canvas.ids, vocabulary)
     if noisy.kind is Kind.SPANS and chance:
         # Which tokens carry on the span before them. One more, for the end of the corpus.

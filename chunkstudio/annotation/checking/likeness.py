@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from chunkstudio.base.arrays import Ints
+from chunkstudio.base.arrays import Ints, incidence
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.models.features import first_occurrences, joined_hashes, word_shape
 from chunkstudio.models.sentences import shifted_ids
@@ -53,13 +53,9 @@ def elsewhere(
 
     A label numbered `label_count` is none.
     """
-    from scipy import sparse
-
-    ones, numbers = np.ones(len(groups), dtype=np.float32), _groups(groups, sentences)
+    numbers = _groups(groups, sentences)
     shape = (int(max(groups.max(), numbers.max())) + 1, label_count + 1)
-    everywhere, here = (
-        sparse.csr_array((ones, (each, label_ids)), shape=shape)[each] for each in (groups, numbers)
-    )
+    everywhere, here = (incidence(each, label_ids, shape)[each] for each in (groups, numbers))
     counts = (everywhere - here)[:, :label_count].toarray()
     return as_shares(counts).astype(precision, copy=False)
 

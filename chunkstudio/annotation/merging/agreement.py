@@ -52,7 +52,6 @@ def team_agreement(team: Team) -> TeamAgreement:
     pairs, labels = _Pairs(team), team.labels.compact()
     names = labels.map(team.kind.label_name)
     spans = _spans(team, names)
-    tokens = pairs.sums(np.arange(len(labels)))[0]
     overall = pairs.of_tokens(
         [np.flatnonzero(labels.ids == x) for x in range(len(labels.vocabulary))]
     )
@@ -74,7 +73,7 @@ def team_agreement(team: Team) -> TeamAgreement:
         same = pairs.shared(starts, np.unique(keys, axis=0, return_inverse=True)[1].ravel())
         given = sum(pairs.sums(starts))
         each[name] = Measures(_ratio(200 * same, given), kappa, alpha)
-        weights = tokens * ~np.isnan(kappa)
+        weights = pairs.tokens * ~np.isnan(kappa)
         whole[name] = Measures(
             float(_ratio(200 * same.sum(), np.sum(given))),
             float(_ratio(np.nan_to_num(kappa) @ weights, weights.sum())),
@@ -96,7 +95,7 @@ class _Pairs:
         common = np.triu((self._labelled @ self._labelled.T).toarray(), 1)
         self.firsts, self.seconds = np.nonzero(common)
         self.sentences = common[self.firsts, self.seconds]
-        self._tokens = self.sums(np.arange(len(team.labels)))[0]
+        self.tokens = self.sums(np.arange(len(team.labels)))[0]
 
     def sums(self, places: Integers) -> tuple[Doubles, Doubles]:
         """How many of them the first has in the pair's sentences, and how many the second."""
@@ -114,7 +113,7 @@ class _Pairs:
         self, values: Sequence[Integers], *, and_the_rest: bool = False
     ) -> tuple[Doubles, Doubles]:
         """Cohen's kappa and Krippendorff's alpha, from the places that have each value."""
-        total = self._tokens
+        total = self.tokens
         counts = [(self.shared(x, self._team.tokens[x]), *self.sums(x)) for x in values]
         if and_the_rest:
             ((both, one, other),) = counts

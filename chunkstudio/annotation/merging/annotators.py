@@ -69,10 +69,11 @@ def kindred_layers(corpus: Corpus, layer: Layer) -> list[Layer]:
 
 def holds_overlaps(corpus: Corpus, layer: Layer) -> bool:
     """Whether the layer has just the spans of a text that overlap those of another layer."""
-    base, groups = overflow_base(layer.name, corpus.layers), _groups(corpus)
+    if corpus.extents is None or (base := overflow_base(layer.name, corpus.layers)) is None:
+        return False
     # Two annotators may be called al and al2.
-    is_same_person = groups.get(layer.name) == groups.get(base or "")
-    return corpus.extents is not None and base is not None and is_same_person
+    groups = _groups(corpus)
+    return groups.get(layer.name) == groups.get(base)
 
 
 def has_named_annotators(corpus: Corpus) -> bool:

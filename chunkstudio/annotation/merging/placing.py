@@ -9,7 +9,7 @@ import numpy as np
 
 from chunkstudio.annotation.merging.letters import Letters
 from chunkstudio.annotation.merging.matching import Link, Pool
-from chunkstudio.base.arrays import Ints, Longs, Mask
+from chunkstudio.base.arrays import Ints, Longs, Mask, run_members
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus, offsets_from_lengths
 from chunkstudio.corpus.layer import Kind, Layer
@@ -57,10 +57,7 @@ class Placing:
     def covered(self, layer: Layer | None = None) -> Longs:
         """The pool's sentences that the corpus has, or that are wholly labelled in a layer."""
         ranges = self.pooled if layer is None else self.pooled[self._whole_links(layer)]
-        lengths = ranges[:, 1] - ranges[:, 0]
-        return np.sort(
-            np.arange(lengths.sum()) + np.repeat(ranges[:, 1] - lengths.cumsum(), lengths)
-        )
+        return np.sort(run_members(ranges[:, 0], ranges[:, 1] - ranges[:, 0]))
 
     def heard(self, layer: Layer) -> Mask:
         """The corpus's sentences that make those."""

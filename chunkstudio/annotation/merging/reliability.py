@@ -1,6 +1,7 @@
 """How well each annotator labels, judged against the merged layer."""
 
 from collections import Counter
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -34,15 +35,12 @@ def reliabilities(team: Team, truth: Column) -> list[Reliability]:
     """A sentence that one person labelled alone is merged as they have it, and so says nothing."""
     totals = np.bincount(team.annotators, minlength=len(team.names)).tolist()
     team = team.take(np.flatnonzero(((team.turnout > 1) | team.checked)[team.sentences]))
-    firsts, found = team.annotators.searchsorted(np.arange(len(team.names) + 1)).tolist(), []
-    for name, total, first, stop in zip(team.names, totals, firsts, firsts[1:], strict=False):
+    found = []
+    for name, total, (first, stop) in zip(team.names, totals, pairwise(team.firsts), strict=True):
         offsets = team.offsets[first : stop + 1]
         places = slice(offsets[0], offsets[-1])
-        right, given, offsets = (
-            truth.take(team.tokens[places]),
-            team.labels.take(places),
-            offsets - offsets[0],
-        )
+        right, given = truth.take(team.tokens[places]), team.labels.take(places)
+        offsets = offsets - offsets[0]
         if team.kind is Kind.SPANS:
             counts: Counts = score_labels(right, given, offsets)
             confusions = Counter(map(_confusion, find_errors(right, given, offsets)))
@@ -62,11 +60,8 @@ def _confusion(error: SpanError) -> str:
 
 
 def _of_tags(right: Column, given: Column) -> tuple[Counts, Counter[str]]:
-    is_wanted, is_given, same = (
-        right.where(NO_TAG.__ne__),
-        given.where(NO_TAG.__ne__),
-        right.matches(given),
-    )
+    is_wanted, is_given = right.where(NO_TAG.__ne__), given.where(NO_TAG.__ne__)
+    same = right.matches(given)
     pairs = zip(right.take(~same).strings(), given.take(~same).strings(), strict=True)
     confusions = Counter(
         f"misses {one}" if other == NO_TAG else f"{one} as {other}" for one, other in pairs

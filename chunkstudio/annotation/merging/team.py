@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from chunkstudio.annotation.merging.placing import Projection, projected
-from chunkstudio.base.arrays import Integers, Ints, Longs, Mask
+from chunkstudio.base.arrays import Integers, Ints, Longs, Mask, run_members
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus, offsets_from_lengths
 from chunkstudio.corpus.layer import Kind, Layer, Status
@@ -56,6 +56,11 @@ class Team:
         return offsets_from_lengths(self.corpus.lengths[self.sentences])
 
     @cached_property
+    def firsts(self) -> list[int]:
+        """Where each annotator's ballots start, and the last one's stop."""
+        return list(map(int, self.annotators.searchsorted(np.arange(len(self.names) + 1))))
+
+    @cached_property
     def tokens(self) -> Longs:
         """For each of `labels`, its token of the corpus."""
         return self.corpus.tokens_of(self.sentences)
@@ -92,7 +97,7 @@ class Team:
         }
 
     def take(self, ballots: Integers) -> "Team":
-        places = Corpus.of(self.labels, self.offsets).tokens_of(ballots)
+        places = run_members(self.offsets[:-1][ballots], np.diff(self.offsets)[ballots])
         annotators, sentences = self.annotators[ballots], self.sentences[ballots]
         return replace(
             self, annotators=annotators, sentences=sentences, labels=self.labels.take(places)
@@ -139,9 +144,8 @@ class Team:
         statuses = np.where(sentences, layer.statuses, np.uint8(Status.UNLABELLED))
         (found,), lacking = projected(corpus, [replace(layer, statuses=statuses)], self.corpus)
         merged = self._labelled(self.merged, found, Status.CHECKED)
-        return replace(self, corpus=self.corpus.with_layer(merged)), [
-            x for x in lacking if sentences[x]
-        ]
+        lacking = [each for each in lacking if sentences[each]]
+        return replace(self, corpus=self.corpus.with_layer(merged)), lacking
 
     def _labelled(self, layer: Layer, found: Projection, status: Status) -> Layer:
         tokens, statuses = self.corpus.tokens_of(found.sentences), layer.statuses.copy()

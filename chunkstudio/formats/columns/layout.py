@@ -219,8 +219,10 @@ def _sample_lines(head: Sequence[str]) -> list[tuple[int, str]]:
 def _starts_with_header(rows: Sequence[Sequence[str]]) -> bool:
     """Annotators' names are known by standing over columns of spans."""
     first = rows[0]
-    if is_header(first) or not names_words(first[:1]) or any(map(_is_label_or_gap, first)):
-        return is_header(first)
+    if is_header(first):
+        return True
+    if not names_words(first[:1]) or any(map(_is_label_or_gap, first)):
+        return False
     below = list(zip(*rows[1:], strict=True))
     team = annotator_columns(below, 0)
     is_named = [first[at] not in below[at] and not is_typed(first[at]) for at in team.places]

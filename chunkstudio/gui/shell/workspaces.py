@@ -39,7 +39,11 @@ class WorkspaceStack(QStackedWidget):
         self.setObjectName(STACK_NAME)
         self._studio = studio
         self._built: dict[str, Workspace] = {}
-        self.title = next(iter(WORKSPACES))
+        studio.workspace = next(iter(WORKSPACES))
+
+    @property
+    def title(self) -> str:
+        return self._studio.workspace
 
     def workspace(self, title: str) -> Workspace:
         if title not in self._built:
@@ -55,7 +59,7 @@ class WorkspaceStack(QStackedWidget):
 
     def show_workspace(self, title: str) -> None:
         self.setCurrentWidget(self.workspace(title))
-        self.title = self._studio.workspace = title
+        self._studio.workspace = title
         # The start page is on the way out of a project, and no place to come back to.
         if title != "Start":
             self._studio.bookmarks.workspace = title

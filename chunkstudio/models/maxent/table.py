@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from chunkstudio.base.arrays import Doubles, Floats, Integers, Ints, Longs, Mask
+from chunkstudio.base.arrays import Doubles, Floats, Integers, Ints, Longs, Mask, run_members
 from chunkstudio.base.jit import kernel
 from chunkstudio.models.maxent.features import Features
 from chunkstudio.models.maxent.predicates import NO_PREDICATE, Contexts
@@ -126,7 +126,7 @@ def _compounds(
 def _features_of(predicates: Integers, features: Features) -> tuple[Longs, Longs, Ints]:
     """The predicates' features: their numbers, their predicates' places, and their labels."""
     starts, sizes = features.starts[predicates], np.diff(features.starts)[predicates]
-    numbers = np.arange(sizes.sum()) + np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
+    numbers = run_members(starts, sizes)
     return numbers, np.repeat(np.arange(len(predicates)), sizes), features.labels[numbers]
 
 

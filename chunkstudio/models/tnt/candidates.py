@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chunkstudio.base.arrays import Doubles, Integers, Ints, Longs
+from chunkstudio.base.arrays import Doubles, Integers, Ints, Longs, run_members
 from chunkstudio.models.checks import require_shape, require_starts
 from chunkstudio.models.encoding import stored
 
@@ -69,9 +69,8 @@ class Candidates:
 
     def take(self, rows: Integers) -> "Candidates":
         sizes = self.sizes[rows]
-        starts = _starts(sizes)
-        entries = np.arange(starts[-1]) + np.repeat(self.starts[rows] - starts[:-1], sizes)
-        return Candidates(starts, self.labels[entries], self.weights[entries])
+        entries = run_members(self.starts[rows], sizes)
+        return Candidates(_starts(sizes), self.labels[entries], self.weights[entries])
 
     def replacing(self, rows: Integers, others: "Candidates") -> "Candidates":
         """This table with the rows of `others` in place of `rows`."""

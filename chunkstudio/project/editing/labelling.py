@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from chunkstudio.base.arrays import Integers, Longs, Mask
+from chunkstudio.base.arrays import Integers, Longs, Mask, run_members
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.column import Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
@@ -69,12 +69,12 @@ def retype_spans(
     touched_before = np.append(0, np.cumsum(touched))
     chosen = touched_before[spans.stops] > touched_before[spans.starts]
     starts, lengths = spans.starts[chosen], (spans.stops - spans.starts)[chosen]
-    positions = np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+    tokens = run_members(starts, lengths)
+    positions = tokens - np.repeat(starts, lengths)
     name = "" if label is None else typed_label(label, Kind.SPANS)
     what = f"{len(starts):,} {'span' if len(starts) == 1 else 'spans'} of {what}"
     description = f"Label {what} as {name}" if name else f"Clear {what}"
     labels = _span_labels(name, np.minimum(positions + 1, 2) * bool(name))
-    tokens = np.repeat(starts, lengths) + positions
     return _respan(corpus, layer, tokens, labels, description, Effect.KEEPS)
 
 

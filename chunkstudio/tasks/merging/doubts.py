@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -58,8 +59,7 @@ def _unfinished(team: Team) -> Iterator[str]:
     is_marked = team.labels.where(team.kind.blank.__ne__)
     has_labels = np.logical_or.reduceat(is_marked, team.offsets[:-1])
     finders = np.bincount(team.sentences, has_labels, len(team.corpus))
-    firsts = team.annotators.searchsorted(np.arange(len(team.names) + 1))
-    for name, first, stop in zip(team.names, firsts, firsts[1:], strict=False):
+    for name, (first, stop) in zip(team.names, pairwise(team.firsts), strict=True):
         last = np.flatnonzero(has_labels[first:stop]).max(initial=-1)
         blank = team.sentences[first + last + 1 : stop]
         if np.count_nonzero(2 * finders[blank] >= team.turnout[blank]) >= 2 * _TELLING:

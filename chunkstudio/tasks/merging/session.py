@@ -73,10 +73,8 @@ class Session:
 
     def merging(self) -> Callable[[Progress], Findings]:
         """Work for any thread, whose result goes to `take`."""
-        (corpus, layer), choice = (
-            self.recipe.merged(self._project),
-            self.recipe.choice(self._project),
-        )
+        corpus, layer = self.recipe.merged(self._project)
+        choice = self.recipe.choice(self._project)
         roster = self.findings.merged.roster if self.findings and self._has_same_sources() else None
         edits, merging = self._project.edits(corpus.name), self.recipe.merging
 
@@ -88,11 +86,8 @@ class Session:
         return work
 
     def take(self, findings: Findings) -> None:
-        self.findings, self._team, self._known = (
-            findings,
-            None,
-            findings.merged.consensus.team.merged,
-        )
+        self.findings, self._team = findings, None
+        self._known = findings.merged.consensus.team.merged
         if self.sentence is None:
             self.go_on()
 
