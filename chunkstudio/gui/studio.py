@@ -1,6 +1,6 @@
 """What every workspace shares: the open project, the jobs, and a way to tell the user."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -66,6 +66,8 @@ class Studio(QObject):
     # The user has gone on to something that is no edit, such as another question.
     moved_on = Signal()
     workspace_requested = Signal(str)
+    # For the workspace on screen: the names of some corpora, and whether to begin on them.
+    work_requested = Signal(list, bool)
     sentence_requested = Signal(int)
 
     def __init__(self, window: QWidget, project: Project) -> None:
@@ -161,6 +163,11 @@ class Studio(QObject):
 
     def show_workspace(self, title: str) -> None:
         self.workspace_requested.emit(title)
+
+    def work_on(self, title: str, names: Sequence[str], *, begin: bool = False) -> None:
+        """Show a workspace, set up for corpora that the user has brought for it."""
+        self.show_workspace(title)
+        self.work_requested.emit(list(names), begin)
 
     def show_sentence(self, name: str, sentence: int = 0) -> None:
         """Go to a sentence in the Corpus workspace."""

@@ -37,6 +37,12 @@ class Workspace(QWidget):
         submenu.addActions([make_action(command, self) for command in commands])
         return submenu
 
+    def set_up_for(self, names: Sequence[str]) -> None:
+        """Choose these corpora. A screen that follows the current corpus has nothing to do."""
+
+    def begin(self) -> None:
+        """Do what the screen's main button does."""
+
     def command_line(self) -> Sequence[str | Corpus]:
         """The arguments of ``chunkstudio`` that repeat what is on screen.
 

@@ -30,7 +30,7 @@ def answer(user, gold, count):
 
 @pytest.fixture
 def started(user):
-    user.click("Try Annotate on a sample")
+    user.click("Clean up labels: sample")
     user.wait()
     return user.workspace
 

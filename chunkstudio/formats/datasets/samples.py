@@ -25,6 +25,11 @@ def entity_sample() -> Corpus:
     return _sample("entities.conll").renamed("Sample entities")
 
 
+def right_entities() -> Corpus:
+    """`entity_sample` without its errors."""
+    return _sample("entities.gold.conll")
+
+
 @cache
 def _sample(name: str) -> Corpus:
     return read_corpus(resource_path("samples", name), ReadOptions("conll"))

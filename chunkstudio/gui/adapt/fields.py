@@ -1,5 +1,7 @@
 """The choice of corpora and mappings, and the inputs that it amounts to."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QObject, Signal
 
 from chunkstudio.gui.studio import Studio
@@ -9,6 +11,7 @@ from chunkstudio.gui.widgets.encoder_picker import EncoderPicker
 from chunkstudio.project.adaptation import AdaptationStore
 from chunkstudio.tasks.adapting.inputs import Inputs
 from chunkstudio.tasks.adapting.questions import STRATEGY_SUMMARIES
+from chunkstudio.tasks.corpus_roles import source_target_and_test
 
 
 class AdaptFields(QObject):
@@ -45,6 +48,13 @@ class AdaptFields(QObject):
             return None
         hold_out, mappings = self.hold_out.isChecked(), self._store.mappings
         return Inputs(source, target, self.test.corpus, hold_out, mappings, self.encoder.name)
+
+    def choose_among(self, names: Sequence[str]) -> None:
+        corpora = self._studio.project.corpora
+        source, target, test = source_target_and_test([corpora[name] for name in names])
+        self.source.pick(source or self.source.name)
+        self.target.pick(target)
+        self.test.pick(test)
 
     def remember(self) -> None:
         self._store.set_choices(

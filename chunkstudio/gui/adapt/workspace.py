@@ -63,7 +63,7 @@ class AdaptWorkspace(Workspace):
         self.tabs.addTab(self.simulation, "Simulated user")
         self.tabs.addTab(self.agreement, "Agreement")
         self.warning = Remark("warning")
-        self._start = button("Start", self._begin, role="primary", icon="play")
+        self._start = button("Start", self.begin, role="primary", icon="play")
         self._export = QPushButton("Export")
         self._export.setMenu(self._build_menus())
         self._tag_map = button("", self._edit_tags, tip=_TAGS_HELP)
@@ -92,6 +92,13 @@ class AdaptWorkspace(Workspace):
         fields.changed.connect(self._show_state)
         runner.follow_fields()
         self._show_state()
+
+    def set_up_for(self, names: Sequence[str]) -> None:
+        self.fields.choose_among(names)
+        self.tabs.setCurrentWidget(self.questions)
+
+    def begin(self) -> None:
+        self.runner.when_ready(lambda _: self.questions.picker.setFocus())
 
     def command_line(self) -> Sequence[str | Corpus]:
         inputs, page = self.runner.adaptation.required_inputs(), self.tabs.currentWidget()
@@ -135,7 +142,7 @@ class AdaptWorkspace(Workspace):
         runner, page = self.runner, self.questions
         self.add_commands(
             [
-                Command("Start", self._begin, "Ctrl+R", "play"),
+                Command("Start", self.begin, "Ctrl+R", "play"),
                 Command("Ask about a word or pattern", self.answers.search.setFocus, "Ctrl+F"),
                 Command("Withdraw all answers", self.answers.withdraw_all),
                 Command("Import answers…", self._import_lexicon),
@@ -171,9 +178,6 @@ class AdaptWorkspace(Workspace):
             menu.addActions(self.add_commands(group))
         return menu
 
-    def _begin(self) -> None:
-        self.runner.when_ready(lambda _: self.questions.picker.setFocus())
-
     def _show_state(self) -> None:
         adaptation = self.runner.adaptation
         inputs, loop, mappings = adaptation.inputs, adaptation.loop, adaptation.store.mappings
@@ -202,7 +206,7 @@ class AdaptWorkspace(Workspace):
         self.runner.follow_fields()
         self._show_state()
         if started:
-            self._begin()
+            self.begin()
 
     def _import_lexicon(self) -> None:
         if path := ask_open_path(self, "Import answers", TABLE_FILES):

@@ -58,7 +58,7 @@ class AnnotateWorkspace(Workspace):
             self._pages.addWidget(tab)
             self._menus.append(self._tab_menu(title, tab))
         self.add_commands(
-            [Command("Start", self._start), Command("Find errors", self._find_errors, "Ctrl+R")]
+            [Command("Start", self.begin), Command("Find errors", self._find_errors, "Ctrl+R")]
         )
         actions = self.add_commands(tools.commands(self.runner))
         buttons = (
@@ -81,6 +81,13 @@ class AnnotateWorkspace(Workspace):
         self.setLayout(column(top, halves, *strips, gap=0, grow=halves))
         self._connect()
         self._show_tab(0)
+
+    def set_up_for(self, names: Sequence[str]) -> None:
+        self._tabs.setCurrentIndex(0)
+
+    def begin(self) -> None:
+        self._tabs.setCurrentIndex(0)
+        self.sentences.start()
 
     def command_line(self) -> Sequence[str | Corpus]:
         if self._pages.currentWidget() is self.sentences:
@@ -125,10 +132,6 @@ class AnnotateWorkspace(Workspace):
             for action in (self._menus[number].menuAction(), *self._menus[number].actions()):
                 action.setEnabled(number == shown)
         self._resume()
-
-    def _start(self) -> None:
-        self._tabs.setCurrentIndex(0)
-        self.sentences.start()
 
     def _find_errors(self) -> None:
         self._tabs.setCurrentIndex(1)

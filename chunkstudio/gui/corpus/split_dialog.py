@@ -1,5 +1,7 @@
 """Splitting a corpus in two, or drawing a sample from it."""
 
+from collections.abc import Callable
+
 from PySide6.QtWidgets import QRadioButton
 
 from chunkstudio.base.errors import ChunkStudioError
@@ -13,9 +15,11 @@ from chunkstudio.gui.wording import size_of
 
 
 class SplitDialog(TaskDialog):
-    def __init__(self, studio: Studio, corpus: Corpus) -> None:
+    def __init__(
+        self, studio: Studio, corpus: Corpus, then: Callable[[list[str]], object] = lambda _: None
+    ) -> None:
         super().__init__(studio, f"Split or sample {corpus.name}", "Add to project", self._finish)
-        self._corpus = corpus
+        self._corpus, self._then = corpus, then
         self._split = QRadioButton("Split, keeping for training")
         self._split.setChecked(True)
         self._sample = QRadioButton("Sample")
@@ -65,3 +69,4 @@ class SplitDialog(TaskDialog):
         self.accept()
         names = [self.studio.project.add_corpus(part) for part in parts]
         self.studio.inform(f"Added {' and '.join(names)}.")
+        self._then(names)

@@ -1,12 +1,15 @@
 """Set up a study, run it, and export what it found."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from PySide6.QtGui import QShowEvent
 
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import CHUNK
 from chunkstudio.gui.actions import Command
+from chunkstudio.gui.corpus.split_dialog import SplitDialog
 from chunkstudio.gui.experiments.results_view import ResultsView
 from chunkstudio.gui.experiments.runner import StudyRunner
 from chunkstudio.gui.experiments.study_form import StudyForm
@@ -20,6 +23,8 @@ from chunkstudio.gui.widgets.file_dialogs import TABLE_FILES, ask_save_path
 from chunkstudio.gui.widgets.layout import PANEL_WIDTH, column, side_panel, split
 from chunkstudio.gui.wording import counted
 from chunkstudio.gui.workspace import Workspace
+from chunkstudio.tasks.corpus_roles import training_and_test
+from chunkstudio.tasks.experiments.project_studies import TESTS_ON_TRAINING
 
 
 class ExperimentsWorkspace(Workspace):
@@ -31,16 +36,29 @@ class ExperimentsWorkspace(Workspace):
         self.outlook = Remark("hint")
         self.warning = Remark("warning")
         self.problem = Remark("error")
-        self.run_button = button("Run", self._run, role="primary", icon="play")
+        self.run_button = button("Run", self.begin, role="primary", icon="play")
         self.stop_button = button("Stop", self.runner.stop, icon="stop")
+        self._split = button("Split it into training and test…", self._split_corpus)
         self._add_actions()
-        footer = column(self.warning, self.outlook, self.problem, self.run_button, self.stop_button)
+        remarks = self.warning, self._split, self.outlook, self.problem
+        footer = column(*remarks, self.run_button, self.stop_button)
         panel = side_panel(self.form, footer=footer)
         self.setLayout(column(split("panel", panel, self.results, sizes=[PANEL_WIDTH, 1])))
         self.runner.recalled.connect(self.form.set_choices)
         self.runner.changed.connect(self._show_outlook)
         self.form.changed.connect(self._show_outlook)
         self.runner.recall(self.runner.experiments.current)
+
+    def set_up_for(self, names: Sequence[str]) -> None:
+        corpora = self.studio.project.corpora
+        train, test = training_and_test([corpora[name] for name in names])
+        layer = self.studio.layer_of(train) or CHUNK
+        self.form.set_choices(replace(self.form.choices(), train=train, test=test, layer=layer))
+
+    def begin(self) -> None:
+        choices = self.form.choices()
+        if all(may_use_encoder(self, name) for name in self.runner.experiments.encoders(choices)):
+            self.runner.start(choices, self._scheduler)
 
     def command_line(self) -> Sequence[str | Corpus]:
         return self.runner.experiments.command(self.form.choices(), self._scheduler)
@@ -54,7 +72,7 @@ class ExperimentsWorkspace(Workspace):
 
     def _add_actions(self) -> None:
         details = self.results.details
-        self.add_commands([Command("Run", self._run, "Ctrl+R"), Command("Stop", self.runner.stop)])
+        self.add_commands([Command("Run", self.begin, "Ctrl+R"), Command("Stop", self.runner.stop)])
         figure, table, *_ = self.add_commands(
             [
                 Command("Export figure…", self._export_figure, "Ctrl+E"),
@@ -83,11 +101,6 @@ class ExperimentsWorkspace(Workspace):
         details.corner.addWidget(action_button(enlarge))
         details.corner.addWidget(button(table.text(), table.trigger, icon="table"))
 
-    def _run(self) -> None:
-        choices = self.form.choices()
-        if all(may_use_encoder(self, name) for name in self.runner.experiments.encoders(choices)):
-            self.runner.start(choices, self._scheduler)
-
     def _show_outlook(self) -> None:
         """Say what Run would do, or why it cannot."""
         if not self.isVisible():
@@ -96,7 +109,7 @@ class ExperimentsWorkspace(Workspace):
         text, problem, warning, resumes = "", "", "", False
         try:
             experiments, choices = self.runner.experiments, self.form.choices()
-            warning = experiments.label_warning(choices)
+            warning = experiments.warning(choices)
             if not running:  # Counting thousands of runs at each redraw would stall the window.
                 runs, done, resumes = experiments.outlook(choices)
                 text = counted(runs, "run") + (f", {done:,} already done" if done else "")
@@ -105,6 +118,7 @@ class ExperimentsWorkspace(Workspace):
         if running:
             text, problem = "Each run is stored as it ends.", ""
         self.warning.say(warning)
+        self._split.setVisible(warning == TESTS_ON_TRAINING)
         self.outlook.say(text)
         self.problem.say(problem)
         self.run_button.setText("Resume" if resumes else "Run")
@@ -113,6 +127,9 @@ class ExperimentsWorkspace(Workspace):
         if other.hasFocus():
             offered.setFocus()
         other.hide()
+
+    def _split_corpus(self) -> None:
+        SplitDialog(self.studio, self.form.test.required(), self.set_up_for).open()
 
     def _export_figure(self) -> None:
         export_figure_dialog(self.studio, self.results.plot.figure)

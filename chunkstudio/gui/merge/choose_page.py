@@ -1,5 +1,7 @@
 """The Choose tab: whose layers to merge, and how."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
@@ -12,7 +14,7 @@ from chunkstudio.gui.widgets.encoder_picker import EncoderPicker
 from chunkstudio.gui.widgets.layout import PANEL_WIDTH, column, form, row, side_panel, split
 from chunkstudio.gui.wording import counted
 from chunkstudio.tasks.editing.labelling import status_counts
-from chunkstudio.tasks.merging.choosing import Pick
+from chunkstudio.tasks.merging.choosing import Pick, picks_among
 from chunkstudio.tasks.merging.merging import METHODS, Merging
 from chunkstudio.tasks.merging.recipes import likely_picks, recipe_for
 
@@ -70,6 +72,12 @@ class ChoosePage(QWidget):
         self.refresh()
         earlier = self._earlier() if self.keeps.isChecked() else None
         self._runner.merge(self.picks, self.merging, earlier)
+
+    def tick_corpora(self, names: Sequence[str]) -> None:
+        project = self._studio.project
+        picks = picks_among([project.corpora[name] for name in names])
+        self._ticked = {(project.id_of(corpus.name), layer) for corpus, layer in picks}
+        self.refresh()
 
     def refresh(self) -> None:
         project, corpora = self._studio.project, list(self._studio.project.corpora.values())

@@ -63,6 +63,16 @@ class MergeWorkspace(Workspace):
             signal.connect(self._resume)
         studio.corpus_edited.connect(self._follow_edit)
 
+    def set_up_for(self, names: Sequence[str]) -> None:
+        self.choosing.tick_corpora(names)
+        self._tabs.setCurrentIndex(_CHOOSE)
+
+    def begin(self) -> None:
+        if self.runner.session is None:
+            self.choosing.merge()
+        else:
+            self._tabs.setCurrentIndex(_SETTLE)
+
     def command_line(self) -> Sequence[str | Corpus]:
         self.choosing.refresh()
         merging = self.choosing.merging

@@ -7,7 +7,7 @@ from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.gui.project_files import open_project
 from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.transfer.exporting import export_corpus
-from chunkstudio.gui.transfer.importing import import_corpus, open_corpus
+from chunkstudio.gui.transfer.importing import Arrival, import_corpus, open_corpus
 from chunkstudio.gui.widgets.file_dialogs import ask_folder, ask_open_path, ask_open_paths
 from chunkstudio.project.project import PROJECT_SUFFIX
 
@@ -16,11 +16,14 @@ class FileCommands:
     def __init__(self, studio: Studio) -> None:
         self._studio = studio
 
-    def open_paths(self, paths: Sequence[Path]) -> None:
+    def open_paths(self, paths: Sequence[Path], then: Arrival | None = None) -> None:
         """Open any project first, so that the corpora are added to it."""
         for path in sorted(paths, key=lambda path: not _is_project(path)):
             with self._studio.reporting():
-                (open_project if _is_project(path) else open_corpus)(self._studio, path)
+                if _is_project(path):
+                    open_project(self._studio, path)
+                else:
+                    open_corpus(self._studio, path, then)
 
     def open_files(self) -> None:
         self.open_paths(ask_open_paths(self._studio.window, "Open corpora or a project"))

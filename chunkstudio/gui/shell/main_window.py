@@ -47,6 +47,7 @@ class MainWindow(QMainWindow):
 
         studio.jobs.failed.connect(partial(report_error, studio, from_job=True))
         studio.workspace_requested.connect(self.stack.show_workspace)
+        studio.work_requested.connect(self.stack.work_on)
         studio.file_changed.connect(self._show_title)
         self.stack.shown.connect(self.sidebar.mark_workspace)
         self.stack.shown.connect(self.banner.move_on)

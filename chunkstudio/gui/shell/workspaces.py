@@ -19,7 +19,7 @@ class Entry:
 
 # "Noise" is the class NoiseWorkspace in gui/noise/workspace.py. Importing all would slow start-up.
 WORKSPACES = {
-    "Start": Entry("home-outline", "Open a file, a project or a public corpus"),
+    "Start": Entry("home-outline", "Choose what to do, or open a file or a project"),
     "Corpus": Entry("text-box-edit-outline", "Browse, search and edit"),
     "Noise": Entry("waveform", "See what noise does to a corpus"),
     "Experiments": Entry("chart-line", "Train models and plot F-score against noise"),
@@ -64,6 +64,12 @@ class WorkspaceStack(QStackedWidget):
         if title != "Start":
             self._studio.bookmarks.workspace = title
         self.shown.emit(title)
+
+    def work_on(self, names: list[str], begin: bool) -> None:
+        workspace = self.workspace(self.title)
+        workspace.set_up_for(names)
+        if begin:
+            workspace.begin()
 
     def remember_layout(self) -> None:
         stored = preferences()

@@ -1,33 +1,24 @@
-"""The start page: three ways to get data, above the current corpus."""
+"""The start page: five kinds of work and three ways to get data, above the current corpus."""
 
 from functools import partial
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QLayout
 
 from chunkstudio.formats.datasets.public import DATASETS
-from chunkstudio.formats.datasets.samples import entity_sample
 from chunkstudio.gui.project_files import open_project, recent_projects
 from chunkstudio.gui.sentences.view import SentenceView
 from chunkstudio.gui.shell.files import FileCommands
+from chunkstudio.gui.start.days import DAYS, day_card
 from chunkstudio.gui.start.unsaved import UnsavedList
 from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.transfer.downloads import get_dataset
 from chunkstudio.gui.widgets.controls import button, heading, hint, label
-from chunkstudio.gui.widgets.layout import MARGIN, STRETCH, Item, column, holder, row
+from chunkstudio.gui.widgets.layout import MARGIN, STRETCH, Item, column, holder, row, scrolling
 from chunkstudio.gui.wording import counted
 from chunkstudio.gui.workspace import Workspace
-from chunkstudio.tasks.annotating.session import Session
 
 _RECENT_SHOWN = 4
-_NEXT_STEPS = {
-    "Edit labels": "Corpus",
-    "Add noise": "Noise",
-    "Train models": "Experiments",
-    "Fix or add labels": "Annotate",
-    "Adapt a tagger": "Adapt",
-    "Merge annotators": "Merge",
-}
 
 
 class StartWorkspace(Workspace):
@@ -37,31 +28,16 @@ class StartWorkspace(Workspace):
         self.unsaved = UnsavedList(studio)
         self._caption = heading("")
         self._recent = column(gap=0)
-        steps = (
-            button(text, partial(studio.show_workspace, title), role="link")
-            for text, title in _NEXT_STEPS.items()
-        )
-        cards = row(self._own_data(), self._public_data(), self._projects(), gap=MARGIN)
-        for card in range(cards.count()):
-            cards.setStretch(card, 1)
+        days = _alike(*(day_card(studio, day) for day in DAYS))
+        cards = _alike(self._own_data(), self._public_data(), self._projects())
         preview = holder(column(self.view, margin=4), "card")
-        title = column(
-            label("ChunkStudio", "title"), label("See, fix and doubt labelled text.", "hint"), gap=0
+        title = row(
+            label("ChunkStudio", "title"),
+            STRETCH,
+            label("See, fix and doubt labelled text.", "hint"),
         )
-        tip = "Names in invented news, model-labelled, with errors put in."
-        trial = button("Try Annotate on a sample", self._try_annotate, icon="play-outline", tip=tip)
-        self.setLayout(
-            column(
-                row(title, STRETCH, trial),
-                cards,
-                self.unsaved,
-                row(self._caption, STRETCH, *steps, gap=18),
-                preview,
-                margin=20,
-                gap=MARGIN,
-                grow=preview,
-            )
-        )
+        parts = title, days, cards, self.unsaved, self._caption, preview
+        self.setLayout(column(scrolling(holder(column(*parts, margin=16, grow=preview)))))
         self.view.double_clicked.connect(self._edit_sentence)
         for signal in (studio.current_changed, studio.corpora_changed, studio.corpus_edited):
             signal.connect(self._show_corpus)
@@ -75,8 +51,8 @@ class StartWorkspace(Workspace):
     def _own_data(self) -> QFrame:
         files = FileCommands(self.studio)
         return _card(
-            "Your corpus",
-            hint("CoNLL, CoNLL-U, trees, tables, JSON Lines or plain text. Or drop it here."),
+            "Browse and edit",
+            hint("CoNLL, tables, JSON Lines, brat, spaCy, plain text and more. Or drop it here."),
             STRETCH,
             row(
                 button(
@@ -127,11 +103,6 @@ class StartWorkspace(Workspace):
             )
             self.view.show_corpus(corpus, layer=self.studio.layer_of(self.studio.current_name))
 
-    def _try_annotate(self) -> None:
-        name = self.studio.add_corpus(entity_sample())
-        Session(self.studio.project, name, self.studio.required_layer().name).start()
-        self.studio.show_workspace("Annotate")
-
     def _edit_sentence(self) -> None:
         if self.studio.current_name is not None and self.view.selection is not None:
             self.studio.show_sentence(self.studio.current_name, self.view.selection.sentence)
@@ -139,3 +110,11 @@ class StartWorkspace(Workspace):
 
 def _card(title: str, *items: Item) -> QFrame:
     return holder(column(heading(title), *items, margin=MARGIN, gap=6), "card")
+
+
+def _alike(*cards: QFrame) -> QLayout:
+    """Side by side, and equally wide."""
+    layout = row(*cards)
+    for place in range(len(cards)):
+        layout.setStretch(place, 1)
+    return layout

@@ -1,5 +1,6 @@
 """Opening a corpus: at once, or through a dialog that previews the reading."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -27,8 +28,11 @@ _PREVIEW_JOB = "import preview"
 _FORM_WIDTH = 360
 _NAMED_LAYERS = 8
 
+# Given the name of a corpus that has joined the project, it shows the screen to go on in.
+Arrival = Callable[[str], object]
 
-def open_corpus(studio: Studio, path: Path) -> None:
+
+def open_corpus(studio: Studio, path: Path, then: Arrival | None = None) -> None:
     """Read a file or folder in the background, and add it to the project."""
 
     def explain(error: Exception) -> None:
@@ -40,23 +44,28 @@ def open_corpus(studio: Studio, path: Path) -> None:
             title, options = "Cut into sentences…", ReadOptions(split_sentences=True)
         elif isinstance(error, BadRecordsError):
             title, options = "Skip bad records…", ReadOptions(skip_bad=True)
-        studio.complain(error.plain_message, title, partial(import_corpus, studio, path, options))
+        again = partial(import_corpus, studio, path, options, then)
+        studio.complain(error.plain_message, title, again)
 
     read = partial(corpora.open_corpus, path, DEFAULT_OPTIONS)
-    add = partial(_add_unseen, studio, path)
+    add = partial(_add_unseen, studio, path, then)
     studio.jobs.start(f"open {path}", f"Opening {path.name}", read, add, on_failed=explain)
 
 
-def import_corpus(studio: Studio, path: Path, options: ReadOptions = DEFAULT_OPTIONS) -> None:
-    ImportDialog(studio, path, options).open()
+def import_corpus(
+    studio: Studio, path: Path, options: ReadOptions = DEFAULT_OPTIONS, then: Arrival | None = None
+) -> None:
+    ImportDialog(studio, path, options, then).open()
 
 
 class ImportDialog(TaskDialog):
     """Reads the whole file after each change, so that what it shows is what is imported."""
 
-    def __init__(self, studio: Studio, path: Path, options: ReadOptions) -> None:
+    def __init__(
+        self, studio: Studio, path: Path, options: ReadOptions, then: Arrival | None
+    ) -> None:
         super().__init__(studio, f"Import {path.name}", "Import", self._import)
-        self._path = path
+        self._path, self._then = path, then
         self.preview = Preview()
         self.form = ReadForm(options)
         self.lines = file_view("The file's lines")
@@ -130,26 +139,27 @@ class ImportDialog(TaskDialog):
     def _import(self) -> None:
         if self.preview.corpus is not None:
             self.accept()
-            _add(self.studio, self.preview.corpus)
+            _add(self.studio, self.preview.corpus, self._then)
 
 
-def _add(studio: Studio, corpus: Corpus) -> str:
+def _add(studio: Studio, corpus: Corpus, then: Arrival | None) -> str:
     name = studio.add_corpus(corpus)
-    # There, files are opened to be ticked.
-    if studio.workspace != "Merge":
+    if then is not None:
+        then(name)
+    elif studio.workspace != "Merge":  # There, files are opened to be ticked.
         studio.show_workspace("Corpus")
     studio.inform(f"Opened {name}: {_summary(corpus)}")
     return name
 
 
-def _add_unseen(studio: Studio, path: Path, corpus: Corpus) -> None:
+def _add_unseen(studio: Studio, path: Path, then: Arrival | None, corpus: Corpus) -> None:
     """The user has seen no preview, so they are offered what it would have let them choose."""
-    name = _add(studio, corpus)
+    name = _add(studio, corpus, then)
 
     def replace_with(split: Corpus) -> None:
         if studio.project.corpora.get(name) is added:
             studio.project.remove_corpus(name)
-        _add(studio, split)
+        _add(studio, split, then)
 
     def cut() -> None:
         read = partial(corpora.open_corpus, path, ReadOptions(split_sentences=True))
@@ -157,7 +167,7 @@ def _add_unseen(studio: Studio, path: Path, corpus: Corpus) -> None:
 
     added, opened = studio.project.corpora[name], f"Opened {name}: {_summary(corpus)}"
     if notice := reading_notice(corpus):
-        again = partial(import_corpus, studio, path)
+        again = partial(import_corpus, studio, path, DEFAULT_OPTIONS, then)
         studio.complain(f"{opened} {notice}", "Import with options…", again)
     elif corpora.has_long_records(corpus):
         text = f"{opened} Each record is one sentence, and many are long."

@@ -31,6 +31,7 @@ from chunkstudio.tasks.plugins import absent_plugins, edited_plugins
 Finished = tuple[Result, bytes]
 Work = Callable[[Progress, Callable[[Finished], None]], list[Failure]]
 
+TESTS_ON_TRAINING = "The models would be tested on what they train on."
 _DROPPED = {"keep": (False,), "remove": (True,), "compare": (False, True)}
 _STALE = (
     "These results are stale: a corpus was edited or removed since. Run again, or undo the change."
@@ -65,7 +66,10 @@ class Experiments:
         resumes = is_current and done < len(keys)
         return Outlook(len(keys), done, resumes)
 
-    def label_warning(self, choices: StudyChoices) -> str:
+    def warning(self, choices: StudyChoices) -> str:
+        """What speaks against running the choices, if anything."""
+        if choices.trained_on == choices.test:
+            return TESTS_ON_TRAINING
         return label_warning(chosen_study(choices, self.project.corpora).corpora)
 
     def encoders(self, choices: StudyChoices) -> list[str]:

@@ -110,6 +110,14 @@ class Choice:
         )
 
 
+def picks_among(corpora: Sequence[Corpus]) -> Sequence[Pick]:
+    """Those that `Choice.among` would make, or none where the user must say which."""
+    try:
+        return Choice.among(corpora).picks
+    except ChunkStudioError:
+        return ()
+
+
 def is_a_teams(corpus: Corpus) -> bool:
     """Whether its file says that its layers are several annotators'."""
     return len(corpus.all_layers) > 1 and has_named_annotators(corpus)
