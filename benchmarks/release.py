@@ -9,7 +9,7 @@ import zipfile
 from collections import defaultdict
 from pathlib import Path
 
-from benchmarks.harness import report
+from benchmarks.harness import data_path, report
 
 RELEASE = "cf33129"
 ROOT = Path(__file__).parent.parent
@@ -18,6 +18,19 @@ WORKLOADS = ("reading", "editing", "preview", "sweep", "commands")
 ROUNDS = defaultdict(lambda: 5, osborne=2)
 # The most that today's figure may be, as a share of the release's, by how its name begins.
 GOALS = {"Sweep 84": 0.6, "Start of": 0.5, "": 1.1}
+OLD_PROJECT = """
+import sys
+import chunkstudio as cs
+from chunkstudio.project.project import Project
+from chunkstudio.project.retyping import replace_words
+
+copies, project = int(sys.argv[2]), Project.create()
+name = project.add_corpus(cs.Corpus.concatenate([cs.read(sys.argv[1])] * copies))
+for token in range(0, 20_000 * copies, 1000):
+    project.apply(name, replace_words(project.corpora[name], token, token + 1, ["two", "words"]))
+project.save_as(sys.argv[3])
+project.close()
+"""
 
 
 def unpack_release(folder):
@@ -26,6 +39,14 @@ def unpack_release(folder):
     with zipfile.ZipFile(archive) as files:
         files.extractall(folder / "release")
     return folder / "release"
+
+
+def old_project(folder, copies):
+    """A project in format 1, with so many copies of CoNLL-2000 and 20 edits for each."""
+    path, train = folder / "old.chunkstudio", data_path("corpora/conll2000/train.txt")
+    command = [sys.executable, "-c", OLD_PROJECT, train, str(copies), path]
+    subprocess.run(command, cwd=unpack_release(folder), check=True)
+    return path
 
 
 def measure(tree, workload, folder):

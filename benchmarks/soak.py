@@ -35,12 +35,12 @@ from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.folders import HOME_VARIABLE, cache_folder
 from chunkstudio.base.resources import resource_path
 from chunkstudio.formats.datasets.archives import MIRROR_VARIABLE
-from chunkstudio.gui.project_files import starting_project
 from chunkstudio.gui.sentences.view import SentenceView
 from chunkstudio.gui.shell.errors import ErrorDialog
 from chunkstudio.gui.shell.main_window import MainWindow
 from chunkstudio.gui.shell.workspaces import WORKSPACES
 from chunkstudio.gui.theme import apply_theme
+from chunkstudio.tasks.projects import starting_project
 from tests.gui.driver import LEFT, User, type_path
 
 KEYS = [
@@ -70,7 +70,7 @@ class Monkey:
             self.errors.append("".join(traceback.format_exception(error)))
 
     def open_window(self):
-        window = MainWindow(starting_project())
+        window = MainWindow(starting_project().project)
         window.show()
         return window
 

@@ -10,6 +10,7 @@ from chunkstudio.api.arguments import (
     Seeds,
     listed,
     name_of,
+    opened,
     reals,
     seeds_of,
     whole,
@@ -17,7 +18,7 @@ from chunkstudio.api.arguments import (
 )
 from chunkstudio.tasks.adapting.inputs import Inputs
 from chunkstudio.tasks.adapting.studies import AgreementStudy, QuestionStudy
-from chunkstudio.tasks.files.corpora import CorpusOrPath, open_corpus
+from chunkstudio.tasks.files.corpora import CorpusOrPath
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -69,4 +70,4 @@ def adapt_ask(
 
 
 def _inputs(source: CorpusOrPath, pool: CorpusOrPath, test: CorpusOrPath) -> Inputs:
-    return Inputs(open_corpus(source), open_corpus(pool), open_corpus(test))
+    return Inputs(opened(source), opened(pool), opened(test))

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 from chunkstudio.annotation.checking.choosing import DEFAULT_STRATEGY
 from chunkstudio.annotation.checking.loop import Loop
 from chunkstudio.annotation.checking.results import Simulated
-from chunkstudio.api.arguments import Names, Numbers, Seeds, listed, seeds_of, whole, wholes
+from chunkstudio.api.arguments import Names, Numbers, Seeds, listed, opened, seeds_of, whole, wholes
 from chunkstudio.tasks.annotating.programs import (
     DEFAULT_BUDGETS,
     Helps,
     simulate_checking,
     start_loop,
 )
-from chunkstudio.tasks.files.corpora import CorpusOrPath, open_corpus
+from chunkstudio.tasks.files.corpora import CorpusOrPath
 from chunkstudio.tasks.files.predictions import OtherModel
 from chunkstudio.tasks.training import DEFAULT_LAYER, DEFAULT_SEED
 
@@ -38,7 +38,7 @@ def annotate(
     `predictions` are another model's, and `words` are word lists for a first labelling.
     """
     helps = _helps(encoder, predictions, words)
-    return start_loop(open_corpus(corpus), layer, helps, whole(seed, "The seed"))
+    return start_loop(opened(corpus), layer, helps, whole(seed, "The seed"))
 
 
 def annotate_simulate(
@@ -61,8 +61,8 @@ def annotate_simulate(
         _helps(encoder, predictions, words),
     )
     rows = simulate_checking(
-        open_corpus(corpus),
-        open_corpus(gold),
+        opened(corpus),
+        opened(gold),
         layer,
         helps,
         budgets,

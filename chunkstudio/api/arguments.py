@@ -1,18 +1,29 @@
 """Arguments that may be given in more than one way."""
 
 import operator
+import warnings
 from collections.abc import Iterable, Mapping
 from numbers import Real
+from os import PathLike
 from typing import Any
 
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.settings import Value, settings_text
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.tasks.files.corpora import CorpusOrPath, open_corpus, reading_remarks
 
 Names = str | Iterable[str] | None
 Numbers = float | Iterable[float] | str
 Seeds = int | Iterable[int]
 SettingValues = str | Mapping[str, Value] | None
+
+
+def opened(given: CorpusOrPath) -> Corpus:
+    """A file gives the warnings that `read` would."""
+    corpus = open_corpus(given)
+    if isinstance(given, PathLike | str) and (remarks := reading_remarks(corpus, given)):
+        warnings.warn("\n".join(remarks), stacklevel=3)
+    return corpus
 
 
 def listed(names: Names) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from chunkstudio.api.arguments import SettingValues, name_of, real, settings_of, whole
+from chunkstudio.api.arguments import SettingValues, name_of, opened, real, settings_of, whole
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import CHUNK
 from chunkstudio.formats.options import ReadOptions, WriteOptions
@@ -74,7 +74,7 @@ def write(
     """
     names = [layers] if isinstance(layers, str) else layers
     options = WriteOptions(file_format, scheme, layers=names, layer=layer, for_excel=excel)
-    return export_corpus(open_corpus(corpus), path, options).losses
+    return export_corpus(opened(corpus), path, options).losses
 
 
 def dataset(name: str) -> list[Corpus]:
@@ -100,13 +100,13 @@ def add_noise(
     `labels` is another labelling of the text, for the noises ``real`` and ``confusion``.
     """
     noise = Corruption.typed(
-        open_corpus(corpus),
+        opened(corpus),
         name_of(model),
         real(rate, "The rate"),
         whole(seed, "The seed"),
         settings_of(settings),
         layer,
-        None if labels is None else open_corpus(labels),
+        None if labels is None else opened(labels),
     )
     return noise.apply().corpus
 
@@ -116,7 +116,7 @@ def to_frame(corpus: CorpusOrPath) -> "DataFrame":
 
     Further layers follow under their names. An unlabelled sentence has missing values.
     """
-    return corpus_frame(open_corpus(corpus))
+    return corpus_frame(opened(corpus))
 
 
 def from_frame(frame: "DataFrame", *, name: str = "corpus") -> Corpus:

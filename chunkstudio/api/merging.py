@@ -2,17 +2,15 @@
 
 import warnings
 from collections.abc import Iterable, Mapping
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from chunkstudio.api.arguments import Names, listed, name_of, real, whole
-from chunkstudio.api.corpora import read
+from chunkstudio.api.arguments import Names, listed, name_of, opened, real, whole
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import CHUNK
 from chunkstudio.figures.tables.merging import pair_table, reliability_table, team_table
 from chunkstudio.figures.tables.table import Table
-from chunkstudio.tasks.files.corpora import CorpusOrPath, open_corpus
+from chunkstudio.tasks.files.corpora import CorpusOrPath
 from chunkstudio.tasks.merging.choosing import Choice
 from chunkstudio.tasks.merging.handing_out import HandOut, people_named
 from chunkstudio.tasks.merging.merging import Merging, Roster
@@ -90,26 +88,21 @@ def hand_out(
     )
     numbers = real(overlap, "overlap"), whole(copies, "copies")
     plan = HandOut(names, *numbers, listed(layers), file_format, whole(seed, "seed"))
-    return list(plan.write(open_corpus(corpus), Path(folder)))
+    return list(plan.write(opened(corpus), Path(folder)))
 
 
 def _roster(given: Corpora, layer: str, checked: CorpusOrPath | None = None) -> Roster:
     if isinstance(given, Mapping):
-        corpora = [_opened(each).renamed(str(name)) for name, each in given.items()]
+        corpora = [opened(each).renamed(str(name)) for name, each in given.items()]
     elif isinstance(given, Corpus | str) or not isinstance(given, Iterable):
-        corpora = [_opened(given)]
+        corpora = [opened(given)]
     else:
         # The same corpus may stand for two annotators.
-        corpora = [(corpus := _opened(each)).renamed(corpus.name) for each in given]
+        corpora = [(corpus := opened(each)).renamed(corpus.name) for each in given]
     roster = Roster.of(Choice.among(corpora, name_of(layer)))
     if notes := "\n".join(roster.notes()):
         warnings.warn(notes, stacklevel=3)
-    return roster if checked is None else roster.with_checked(_opened(checked))
-
-
-def _opened(given: CorpusOrPath) -> Corpus:
-    """A column that is not read may be an annotator, so a file's warnings are passed on."""
-    return read(given) if isinstance(given, PathLike | str) else open_corpus(given)
+    return roster if checked is None else roster.with_checked(opened(checked))
 
 
 def _frame(table: Table) -> "DataFrame":

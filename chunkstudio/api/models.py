@@ -4,7 +4,7 @@ import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from chunkstudio.api.arguments import name_of, whole
+from chunkstudio.api.arguments import name_of, opened, whole
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.corpus import Corpus, Sentence
 from chunkstudio.corpus.label_lists import LabelLists
@@ -13,7 +13,7 @@ from chunkstudio.models.storage import load_model
 from chunkstudio.models.trained import TrainedModel
 from chunkstudio.scoring.spans import Scores
 from chunkstudio.tasks.choosing_layers import labelled_layer
-from chunkstudio.tasks.files.corpora import CorpusOrPath, open_corpus
+from chunkstudio.tasks.files.corpora import CorpusOrPath
 from chunkstudio.tasks.files.predictions import OtherModel
 from chunkstudio.tasks.predicting import Predictor
 from chunkstudio.tasks.reviewing import find_errors
@@ -34,7 +34,7 @@ def train(
 ) -> TrainedModel:
     """Train a model, named as on the command line: ``crf`` or ``mbl:k=5``."""
     spec, seed = ModelSpec.parse(name_of(model)), whole(seed, "The seed")
-    return train_on_layer(open_corpus(corpus), spec, layer, ignore_pos=ignore_pos, seed=seed)
+    return train_on_layer(opened(corpus), spec, layer, ignore_pos=ignore_pos, seed=seed)
 
 
 def predict(
@@ -52,7 +52,7 @@ def predict(
     predictor = Predictor(_trained(model), None if tagger is None else _trained(tagger))
     if encoder:
         predictor = predictor.with_encoder_from(str(encoder))
-    return predictor.label(open_corpus(corpus))
+    return predictor.label(opened(corpus))
 
 
 def score(
@@ -69,10 +69,10 @@ def score(
     Tags have only an accuracy. If `strict`, a span counts only if its labels are well-formed in
     the `scheme` of the files, which by default is that of the gold labels.
     """
-    gold = open_corpus(gold)
+    gold = opened(gold)
     if isinstance(predicted, list | tuple) and not any(isinstance(x, Sentence) for x in predicted):
         predicted = gold.with_labels(labelled_layer(gold, layer), predicted)
-    predicted = open_corpus(predicted)  # type: ignore[arg-type]
+    predicted = opened(predicted)  # type: ignore[arg-type]
     scores = score_layer(gold, predicted, layer, strict=strict, scheme=scheme)
     if warning := gaps_warning(gold, predicted, layer):
         warnings.warn(warning, stacklevel=2)
@@ -91,7 +91,7 @@ def find_label_errors(
     from pandas import DataFrame
 
     other = None if predictions is None else OtherModel(predictions)
-    found = find_errors(open_corpus(corpus), layer, encoder=str(encoder or ""), predictions=other)
+    found = find_errors(opened(corpus), layer, encoder=str(encoder or ""), predictions=other)
     return DataFrame(list(found.rows(every_token)), columns=list(found.COLUMNS))
 
 

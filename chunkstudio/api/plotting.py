@@ -75,7 +75,7 @@ def plot(
         label=label,
         digits=whole(digits, "digits"),
     )
-    measuring = Measuring(measure, spread, correction, real(alpha, "alpha"))
+    measuring = Measuring(measure, spread.lower(), correction.lower(), real(alpha, "alpha"))
     with _as_file(results) as file:
         rendered = plot_results(file, path, edits, measuring, published=published)
     if rendered is not None and rendered.warning:
@@ -93,7 +93,7 @@ def significance(
     """The rows of ``chunkstudio analyse significance``: every pair of models at every point."""
     from pandas import DataFrame
 
-    measuring = Measuring(measure, correction=correction, alpha=real(alpha, "alpha"))
+    measuring = Measuring(measure, correction=correction.lower(), alpha=real(alpha, "alpha"))
     with _as_file(results) as file:
         return DataFrame(paired_tests(file, measuring), columns=list(TEST_COLUMNS))
 

@@ -11,6 +11,7 @@ from chunkstudio.api.arguments import (
     Seeds,
     SettingValues,
     listed,
+    opened,
     real,
     reals,
     seeds_of,
@@ -24,7 +25,7 @@ from chunkstudio.experiments.study import Study
 from chunkstudio.reproduction.materials import default_data_folder
 from chunkstudio.tasks.experiments import reproducing
 from chunkstudio.tasks.experiments.sweeping import SEEDS, STEPS, plan_study, run_study
-from chunkstudio.tasks.files.corpora import CorpusOrPath, open_corpus
+from chunkstudio.tasks.files.corpora import CorpusOrPath
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -49,8 +50,8 @@ def sweep(
 ) -> "DataFrame":
     """The rows of ``chunkstudio sweep``. A run that fails gives a warning and no row."""
     study = plan_study(
-        open_corpus(train),
-        open_corpus(test),
+        opened(train),
+        opened(test),
         listed(parsers),
         layer=layer,
         noises=listed(noises),
@@ -59,7 +60,7 @@ def sweep(
         variations=listed(vary),
         held_out=real(held_out, "held_out"),
         noise_settings=settings_of(noise_settings),
-        noise_labels=None if noise_labels is None else open_corpus(noise_labels),
+        noise_labels=None if noise_labels is None else opened(noise_labels),
         seeds=seeds_of(seeds),
     )
     return _run(study, jobs, scheduler)
@@ -86,10 +87,10 @@ def mix(
 ) -> "DataFrame":
     """The rows of ``chunkstudio mix``. With no base, they are a learning curve."""
     study = plan_study(
-        None if base is None else open_corpus(base),
-        open_corpus(test),
+        None if base is None else opened(base),
+        opened(test),
         listed(parsers),
-        add=open_corpus(add),
+        add=opened(add),
         steps=whole(steps, "steps"),
         layer=layer,
         noises=listed(noises),
@@ -98,7 +99,7 @@ def mix(
         variations=listed(vary),
         held_out=real(held_out, "held_out"),
         noise_settings=settings_of(noise_settings),
-        noise_labels=None if noise_labels is None else open_corpus(noise_labels),
+        noise_labels=None if noise_labels is None else opened(noise_labels),
         seeds=seeds_of(seeds),
     )
     return _run(study, jobs, scheduler)

@@ -49,7 +49,7 @@ def write_files(files: Mapping[Path, bytes]) -> None:
         )
     # The siblings go first, so that a folder that was made is empty when it is removed.
     with ExitStack() as new_folders, ExitStack() as siblings, ExitStack() as moves:
-        staged, replaced = {}, []
+        staged = {}
         for path, content in files.items():
             with _naming_failure(path):
                 _make_folder(path.parent, new_folders)
@@ -60,17 +60,15 @@ def write_files(files: Mapping[Path, bytes]) -> None:
                 target = Path(os.path.realpath(path))
                 if target.exists():
                     _make_heir(sibling, target)
-                    old = target.replace(sibling.with_name(f"{sibling.name}.old"))
-                    replaced.append(old)
+                    # A copy, so that a kill finds the file in its place at every moment.
+                    old = siblings.enter_context(_sibling(path))
+                    shutil.copy2(target, old)
                     moves.callback(_undo, old.replace, target)
                 else:
                     moves.callback(_undo, target.unlink)
                 sibling.replace(target)
         moves.pop_all()
         new_folders.pop_all()
-    for old in replaced:
-        with suppress(OSError):
-            old.unlink()
 
 
 def make_folder(folder: Path) -> None:

@@ -10,6 +10,7 @@ from chunkstudio.cli.terminal import progress_bar, remark
 from chunkstudio.figures.description.heat_map import MEASURES
 from chunkstudio.figures.render.styles import STYLES
 from chunkstudio.figures.tables.merging import reliability_table, team_table
+from chunkstudio.tasks.files.corpora import export_every_sentence
 from chunkstudio.tasks.merging import outputs
 from chunkstudio.tasks.merging.choosing import Choice
 from chunkstudio.tasks.merging.merging import METHODS, Merging, Roster
@@ -78,7 +79,7 @@ def merge(
         if checked is not None:
             roster = roster.with_checked(reading.read(checked))
         merged = roster.merged(merging, progress.part(0.1, 1))
-    exported = outputs.export_every_sentence(merged.corpus, out, writing.options)
+    exported = export_every_sentence(merged.corpus, out, writing.options)
     for line in (*roster.notes(), *exported.remarks, merged.summary):
         remark(line)
     tell_losses(exported.file_format, exported.losses)

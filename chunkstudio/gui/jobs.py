@@ -81,13 +81,16 @@ class Jobs(QObject):
         work: Callable[[Progress], Result],
         on_done: Callable[[Result], object] | None = None,
         *,
-        on_failed: Callable[[Exception], object] | None = None,
+        on_refused: Callable[[ChunkStudioError], object] | None = None,
         on_ended: Callable[[], object] | None = None,
         visible: bool = True,
         exports: bool = False,
     ) -> None:
-        """Run `work`. `on_ended` comes first, whether it was done, failed or was cancelled."""
-        self._launch(Job(key, title, visible, on_ended, exports), work, on_done, on_failed)
+        """Run `work`. `on_ended` comes first, whether it was done, failed or was cancelled.
+
+        An error that the user can put right goes to `on_refused`, and any other to `failed`.
+        """
+        self._launch(Job(key, title, visible, on_ended, exports), work, on_done, on_refused)
 
     def stream(
         self,
@@ -127,7 +130,7 @@ class Jobs(QObject):
         job: Job,
         work: Callable[[Progress], Result],
         on_done: Callable[[Result], object] | None,
-        on_failed: Callable[[Exception], object] | None,
+        on_refused: Callable[[ChunkStudioError], object] | None,
     ) -> None:
         def run() -> None:
             if job.visible:
@@ -136,8 +139,10 @@ class Jobs(QObject):
                 outcome = partial(self._end, job, on_done, work(job.progress))
             except Cancelled:
                 outcome = partial(self._end, job)
+            except ChunkStudioError as error:
+                outcome = partial(self._end, job, on_refused or self.failed.emit, error)
             except Exception as error:
-                outcome = partial(self._end, job, on_failed or self.failed.emit, error)
+                outcome = partial(self._end, job, self.failed.emit, error)
             self._posted.emit(job, outcome)
             if job.visible:
                 return_freed_memory()

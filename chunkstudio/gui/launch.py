@@ -13,12 +13,12 @@ from PySide6.QtWidgets import QApplication
 from chunkstudio.base.resources import resource_path
 from chunkstudio.base.version import VERSION
 from chunkstudio.gui.platform import explaining_abort
-from chunkstudio.gui.project_files import starting_project
 from chunkstudio.gui.shell.errors import report_error
 from chunkstudio.gui.shell.first_run import compile_kernels_once
 from chunkstudio.gui.shell.main_window import MainWindow
 from chunkstudio.gui.studio import Notice
 from chunkstudio.gui.theme import apply_theme
+from chunkstudio.tasks.projects import starting_project
 
 _COMPILE_DELAY_MS = 1000
 
@@ -40,11 +40,12 @@ def start_window(paths: Sequence[Path] = ()) -> MainWindow:
     application.setWindowIcon(QIcon(str(resource_path("icons", "chunkstudio.png"))))
     apply_theme()
     application.styleHints().colorSchemeChanged.connect(apply_theme)
-    notices: list[Notice] = []
-    window = MainWindow(starting_project(notices.append))
-    for notice in notices:
-        if notice.is_error or window.banner.notice is None:
-            window.banner.show_notice(notice)
+    project, news, warnings = starting_project()
+    window = MainWindow(project)
+    if warnings:
+        window.studio.complain("\n".join(warnings))
+    elif news and window.banner.notice is None:
+        window.studio.noticed.emit(Notice(news))
     sys.excepthook = lambda _, error, __: report_error(window.studio, error)
     window.show()
     QTimer.singleShot(0, window, partial(window.files.open_paths, paths))

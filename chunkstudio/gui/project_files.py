@@ -1,6 +1,5 @@
 """Starting, opening and saving projects, and asking before unsaved work is left behind."""
 
-import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -8,50 +7,20 @@ from pathlib import Path
 from PySide6.QtWidgets import QMessageBox
 
 from chunkstudio.base.errors import ChunkStudioError
-from chunkstudio.formats.datasets.samples import sample_corpora
 from chunkstudio.gui.shell.workspaces import WORKSPACES
 from chunkstudio.gui.studio import Notice, Studio
 from chunkstudio.gui.widgets.dialog import question_box
 from chunkstudio.gui.widgets.file_dialogs import ask_open_path, ask_save_path
 from chunkstudio.project.project import PROJECT_SUFFIX, Project
-from chunkstudio.project.recovery import recent_projects, recover_unsaved, remember_project
-
-__all__ = [
-    "last_workspace",
-    "may_leave",
-    "new_project",
-    "open_project",
-    "open_unsaved",
-    "recent_projects",
-    "save_project",
-    "save_project_as",
-    "starting_project",
-    "tell_of_kept_copy",
-]
+from chunkstudio.project.recent import remember_project
+from chunkstudio.tasks import projects
 
 _FILTERS = f"ChunkStudio projects (*{PROJECT_SUFFIX})"
 _Button = QMessageBox.StandardButton
 
 
-def starting_project(tell: Callable[[Notice], object] = lambda _: None) -> Project:
-    """Unsaved work from an earlier run, or else the samples. `tell` gets any news of that."""
-    project, failures = recover_unsaved()
-    if project is not None:
-        last = f" The last edit was: {project.undo_text}." if project.undo_text else ""
-        tell(Notice(f"Your unsaved project is as you left it.{last}"))
-    for failure in failures:
-        tell(Notice(f"Some unsaved work could not be recovered. {failure}", is_error=True))
-    try:
-        return project or Project.create(sample_corpora())
-    except ChunkStudioError as error:
-        # The window must open all the same, if only to work on a project on another disk.
-        advice = "This project is in a temporary folder: choose Save project as to keep it."
-        tell(Notice(f"{error} {advice}", is_error=True))
-        return Project.create(sample_corpora(), Path(tempfile.gettempdir()))
-
-
 def new_project(studio: Studio) -> None:
-    _switch(studio, Project.create(sample_corpora()))
+    _switch(studio, projects.new_project())
 
 
 def open_project(studio: Studio, path: Path | None = None) -> None:
@@ -131,16 +100,9 @@ def save_project_as(studio: Studio) -> bool:
 
 def may_leave(studio: Studio, *, keeping_unsaved: bool) -> bool:
     """Ask first, if closing the project would lose work."""
-    project = studio.project
-    is_unsaved, trouble = project.path is None, project.file_trouble()
-    if is_unsaved and not project.has_work:
+    if not (risk := projects.risk_of_closing(studio.project, keeping_unsaved=keeping_unsaved)):
         return True
-    if trouble:
-        question = f"{trouble}, so your work is in this window alone. Save it first?"
-    elif is_unsaved and not keeping_unsaved:
-        question = "The open project has work in it and no file of its own. Save it first?"
-    else:
-        return True
+    question = f"{risk} Save it first?"
     buttons = _Button.Save | _Button.Discard | _Button.Cancel
     answer = question_box(studio.window, "Unsaved work", question, buttons, _Button.Save).exec()
     if answer == _Button.Save:

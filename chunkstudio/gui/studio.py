@@ -206,11 +206,13 @@ class Studio(QObject):
         path: Path,
         write: Callable[[Progress], Result],
         on_done: Callable[[Result], object],
-        on_failed: Callable[[Exception], object] | None = None,
+        on_refused: Callable[[ChunkStudioError], object] | None = None,
     ) -> None:
         """Write a file in the background. It outlasts the project, and quitting waits for it."""
         title = f"Writing {path.name}"
-        self.jobs.start(f"export {path}", title, write, on_done, on_failed=on_failed, exports=True)
+        self.jobs.start(
+            f"export {path}", title, write, on_done, on_refused=on_refused, exports=True
+        )
 
     @contextmanager
     def reporting(self) -> Iterator[None]:

@@ -1,12 +1,9 @@
 """Counts as the window words them."""
 
+from chunkstudio.base.plurals import counted
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import Kind, Layer, Status, span_noun
 from chunkstudio.tasks.editing.labelling import status_counts
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def size_of(corpus: Corpus) -> str:

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.base.files import make_folder
 from chunkstudio.base.folders import data_folder
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.corpus import Corpus
@@ -33,7 +34,7 @@ def _file_of(corpus: Corpus, progress: Progress) -> str:
     stem = re.sub(r"\W+", "-", corpus.name).strip("-")[:60]
     snapshot = data_folder() / "snapshots" / f"{stem}-{content[:8]}.jsonl"
     if not snapshot.exists():
-        snapshot.parent.mkdir(parents=True, exist_ok=True)
+        make_folder(snapshot.parent)
         write_corpus(corpus, snapshot)
     return str(snapshot)
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.base.files import make_folder
 from chunkstudio.base.folders import data_folder
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.project.edits import Edit
@@ -79,6 +80,8 @@ class Project:
         self._edits: dict[int, list[Edit]] = {}
         # The file as an earlier release left it, if opening it has just changed its format.
         self.kept_copy: Path | None = None
+        # It was never saved, and is not where the next start would look for it.
+        self.is_temporary = False
 
     @classmethod
     def create(cls, starters: Iterable[Corpus] = (), folder: Path | None = None) -> Self:
@@ -87,14 +90,11 @@ class Project:
         Until they are changed, its `starters` do not count as work.
         """
         folder = folder or unsaved_folder()
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise ChunkStudioError(f"Cannot write {folder}: {error.strerror}.") from error
+        make_folder(folder)
         project = cls(Database.create(folder / f"{uuid.uuid4().hex}{PROJECT_SUFFIX}"))
         try:
             for corpus in starters:
-                project._add(corpus, starter=True)
+                project._add(corpus, {}, starter=True)
         except ChunkStudioError:
             project.discard()
             raise
@@ -117,7 +117,8 @@ class Project:
     def path(self) -> Path | None:
         """The user's file, or None if the project was never saved."""
         path = self._database.path
-        return None if path.parent.resolve() == unsaved_folder().resolve() else path
+        is_unsaved = self.is_temporary or path.parent.resolve() == unsaved_folder().resolve()
+        return None if is_unsaved else path
 
     @property
     def has_work(self) -> bool:
@@ -153,6 +154,7 @@ class Project:
         target, was_unsaved = Path(path).absolute(), self.path is None
         if self.file_trouble() or not self.is_in(target):
             _close(self._file.move_to(target), delete=was_unsaved)
+            self.is_temporary = False
             self._edits.clear()
             self._tell(Change("file", str(target)))
 
@@ -173,9 +175,12 @@ class Project:
         """The current revision of each corpus, by name, in the order they were added."""
         return {corpus.name: corpus for _, corpus in sorted(self._contents.corpora.items())}
 
-    def add_corpus(self, corpus: Corpus) -> str:
-        """Add the corpus and return its name, which is numbered if it was taken."""
-        return self._add(corpus, starter=False)
+    def add_corpus(self, corpus: Corpus, records: Mapping[str, Any] | None = None) -> str:
+        """Add the corpus and return its name, which is numbered if it was taken.
+
+        Any `records`, by kind, are stored with it or not at all. Their key is its `id_of`.
+        """
+        return self._add(corpus, records or {}, starter=False)
 
     def remove_corpus(self, name: str) -> None:
         """Remove the corpus, as a step that can be undone."""
@@ -267,14 +272,19 @@ class Project:
     def _database(self) -> Database:
         return self._file.database
 
-    def _add(self, corpus: Corpus, *, starter: bool) -> str:
+    def _add(self, corpus: Corpus, records: Mapping[str, Any], *, starter: bool) -> str:
         if not len(corpus):
             raise ChunkStudioError(f"{corpus.name} has no sentences.")
         name = self._free_name(corpus.name.strip() or "corpus")
         corpus = corpus if name == corpus.name else corpus.renamed(name)
+        contents = self._contents
+        corpus_id, key = contents.next_id, str(contents.next_id)
         with self._file.transaction() as connection:
-            corpus_id = insert_corpus(connection, corpus, starter=starter)
-        self._contents.corpora[corpus_id] = corpus
+            insert_corpus(connection, corpus_id, corpus, starter=starter)
+            stored = {x: write_record(connection, x, key, records[x], None) for x in records}
+        contents.corpora[corpus_id], contents.next_id = corpus, corpus_id + 1
+        for kind, value in stored.items():
+            contents.records.setdefault(kind, {})[key] = value
         self._tell(Change("corpora", name))
         return name
 

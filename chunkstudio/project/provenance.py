@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chunkstudio.annotation.checking.checks import as_given
-from chunkstudio.base.arrays import Codes, Integers, Ints, Longs, Mask
+from chunkstudio.base.arrays import Codes, Integers, Ints, Longs, Mask, run_members
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus, offsets_from_lengths
 from chunkstudio.corpus.layer import Layer, Status
@@ -43,10 +43,10 @@ class Provenance:
 
 def trace(corpus: Corpus, layer: str, edits: Sequence[Edit]) -> Provenance:
     """`edits` are all that made the corpus, oldest first."""
-    walk = _Walk(corpus, corpus.layer(layer))
+    tracer = _Tracer(corpus, corpus.layer(layer))
     for edit in reversed(edits):
-        walk.take_back(edit)
-    return walk.provenance()
+        tracer.take_back(edit)
+    return tracer.provenance()
 
 
 def settled_tokens(corpus: Corpus, layer: str, edits: Sequence[Edit]) -> Mask | None:
@@ -116,12 +116,12 @@ class _Version:
         return replace(self._layer, column=Column(self._ids, self._vocabulary), statuses=statuses)
 
 
-class _Walk:
+class _Tracer:
     """Goes back through the edits, and keeps track of where each token of the past is today."""
 
     def __init__(self, corpus: Corpus, layer: Layer) -> None:
         self._corpus = corpus
-        # None once the walk is past the layer's addition.
+        # None once it is past the layer's addition.
         self._name: str | None = layer.name
         self._offsets, self._places = corpus.offsets, np.arange(corpus.token_count, dtype=np.int32)
         self._original, self._given = _Version(corpus, layer), _Version(corpus, layer)
@@ -204,6 +204,5 @@ class _Walk:
         starts = self._offsets[sentences]
         lengths = self._offsets[sentences + 1] - starts
         owners = np.repeat(np.arange(len(sentences)), lengths)
-        shifts = starts - (np.cumsum(lengths) - lengths)
-        tokens = self._places[np.arange(len(owners)) + shifts[owners]]
+        tokens = self._places[run_members(starts, lengths)]
         return tokens[tokens != _GONE], owners[tokens != _GONE]

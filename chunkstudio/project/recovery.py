@@ -1,22 +1,17 @@
-"""Finding work again: projects that were never saved, and the files that were opened lately."""
+"""Finding the projects that were never saved."""
 
-import json
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from chunkstudio.base.errors import ChunkStudioError, InputError
-from chunkstudio.base.files import write_bytes
-from chunkstudio.base.folders import data_folder
+from chunkstudio.base.errors import InputError
 from chunkstudio.project.project import PROJECT_SUFFIX, Project, close_unsaved, unsaved_folder
 from chunkstudio.project.store import history
 from chunkstudio.project.store.contents import corpus_names, holds_work
 from chunkstudio.project.store.database import Database
 from chunkstudio.project.store.lock import InUseError
 from chunkstudio.project.store.migrations.upgrading import is_kept_copy
-
-MAX_RECENT = 10
 
 
 @dataclass(frozen=True)
@@ -64,19 +59,6 @@ def discard_unsaved(path: Path) -> None:
             path.unlink()
 
 
-def recent_projects() -> list[Path]:
-    """The project files that still exist, latest first."""
-    return [path for path in _remembered() if _modified(path)]
-
-
-def remember_project(path: Path) -> None:
-    paths = list(dict.fromkeys([path.resolve(), *_remembered()]))[:MAX_RECENT]
-    # The list is a convenience, whose failure must not stop a project from opening.
-    with suppress(ChunkStudioError, OSError):
-        data_folder().mkdir(parents=True, exist_ok=True)
-        write_bytes(_recent_list(), json.dumps([str(each) for each in paths]).encode())
-
-
 def _unsaved_paths() -> list[Path]:
     paths = unsaved_folder().glob(f"[!.]*{PROJECT_SUFFIX}")
     return sorted((path for path in paths if not is_kept_copy(path)), key=_modified, reverse=True)
@@ -96,17 +78,6 @@ def _summary(path: Path) -> Unsaved | None:
         return None
     except InputError as error:
         return Unsaved(path, modified, fault=error.cause)
-
-
-def _remembered() -> list[Path]:
-    try:
-        return [Path(each) for each in json.loads(_recent_list().read_bytes())]
-    except (OSError, ValueError, TypeError):
-        return []
-
-
-def _recent_list() -> Path:
-    return data_folder() / "recent.json"
 
 
 def _modified(path: Path) -> float:

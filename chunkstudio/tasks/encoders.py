@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.base.plurals import counted
 from chunkstudio.models.encoder.files import named_folder, require_libraries
 from chunkstudio.models.encoder.source import OFFERS, needs_download
 
@@ -17,7 +18,7 @@ class CacheUse(NamedTuple):
     limit_gigabytes: float
 
     def __str__(self) -> str:
-        sentences = f"{self.sentences:,} sentence{'s' * (self.sentences != 1)}"
+        sentences = counted(self.sentences, "sentence")
         return (
             f"The vectors of {sentences} take {self.gigabytes:.2f} of {self.limit_gigabytes:g} GB."
         )

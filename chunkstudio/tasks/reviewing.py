@@ -1,6 +1,7 @@
 """Finding the likely errors in a layer, and deciding them one by one."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -56,6 +57,8 @@ class OpenReview:
         self.place = 0
         # The place of a suggestion that the last change opened again, as an undo does.
         self.reopened: int | None = None
+        # The user goes through these groups in turn, or with None through the queue.
+        self.grouping: Grouping | None = None
         self._decisions = Decisions(project, queue)
 
     @property
@@ -107,11 +110,20 @@ class OpenReview:
         if not (places := self.group(grouping)):
             raise ChunkStudioError("No suggestion of this group is open.")
         self._decisions.decide_all(places, accept=accept)
-        self.skip()
+        self.skip(whole_group=True)
         return len(places)
 
-    def skip(self) -> None:
-        if (place := self.queue.next_open(self.place)) is not None:
+    def skip(self, *, whole_group: bool = False) -> None:
+        queue = self.queue
+        if self.grouping is None:
+            place = queue.next_open(self.place)
+        else:
+            own = queue.groups(self.grouping)[self.grouping.key(self.suggestion)]
+            order = np.concatenate(queue.ranked_groups(self.grouping))
+            last = np.flatnonzero(order == (own[-1] if whole_group else self.place))[0]
+            order = np.roll(order, -1 - last)
+            place = next(iter(order[queue.decisions[order] == Decision.OPEN].tolist()), None)
+        if place is not None:
             self.go_to(place)
 
     def back(self) -> None:
@@ -204,3 +216,13 @@ class Reviews:
             if each.words is old.words and each.all_layers is old.all_layers
         )
         return corpora.get(old.name, next(renamed, None))
+
+
+def review_command(session: Session, encoder: str) -> list[str | Corpus]:
+    """The arguments of ``chunkstudio review``, which hears no checks and knows no rejections."""
+    corpus, other = session.corpus, session.place.other_layer
+    options: list[str | Corpus] = ["--layer", session.checks.given.name]
+    options += ["--encoder", encoder] if encoder else []
+    if other in session.learner.other_layers():
+        options += ["--predictions", replace(corpus, all_layers=(corpus.layer(other),))]
+    return ["review", corpus, *options, "--out", "review.csv"]

@@ -3,10 +3,9 @@
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import CHUNK, POS, Kind, layer_title
-from chunkstudio.formats.datasets.samples import sample_corpora
 from chunkstudio.models.crf.robust import Robust
 from chunkstudio.models.parts import parts_of
-from chunkstudio.models.registry import MODEL_NAMES, ModelSpec
+from chunkstudio.models.registry import ModelSpec
 from chunkstudio.models.trained import TrainedModel, train_model
 from chunkstudio.tasks.choosing_layers import labelled_layer
 
@@ -41,11 +40,3 @@ def training_report(trained: TrainedModel, corpus: Corpus) -> list[str]:
         lines.append(f"Unlabelled sentences left out: {left_out:,} of {len(corpus):,}.")
     lines.extend(robust.findings() for robust in parts_of(trained.model, Robust))
     return lines
-
-
-def compile_models(progress: Progress = SILENT) -> None:
-    """Run every model on a few sentences, so that its kernels are ready when they are needed."""
-    corpus = sample_corpora()[0].select(range(20))
-    for name in progress.each(MODEL_NAMES):
-        quiet = progress.quiet()
-        train_model(ModelSpec(name), corpus, progress=quiet).label(corpus, quiet)

@@ -7,10 +7,10 @@ from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtWidgets import QApplication
 
 from chunkstudio.base.errors import ChunkStudioError
-from chunkstudio.gui.project_files import starting_project
 from chunkstudio.gui.shell.errors import ErrorDialog
 from chunkstudio.gui.shell.main_window import MainWindow
 from chunkstudio.gui.theme import apply_theme
+from chunkstudio.tasks.projects import starting_project
 from tests.gui.driver import User
 
 
@@ -30,7 +30,7 @@ def launch(qtbot):
 
     def open_window():
         apply_theme()
-        window = MainWindow(starting_project())
+        window = MainWindow(starting_project().project)
         windows.append(window)
         window.resize(1280, 720)
         window.show()

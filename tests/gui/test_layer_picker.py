@@ -1,7 +1,6 @@
 import pytest
 
 from chunkstudio.base.errors import ChunkStudioError
-from chunkstudio.corpus.layer import Kind
 from chunkstudio.gui.widgets.corpus_picker import CorpusPicker
 from chunkstudio.gui.widgets.layer_picker import LayerPicker
 from chunkstudio.project.editing.layers import remove_layer
@@ -15,20 +14,20 @@ def offered(picker):
     return [picker.itemText(index) for index in range(picker.count())]
 
 
-def test_a_layer_picker_offers_what_its_corpora_share_and_keeps_its_choice(user):
+def test_a_layer_picker_follows_its_corpus_and_keeps_its_choice(user):
     studio = user.studio
-    for corpus in (PLAIN, NAMED, PLAIN.without_layer("chunk").renamed("tagged")):
+    for corpus in (PLAIN, NAMED, PLAIN.without_layer("chunk").without_layer("pos").renamed("raw")):
         studio.add_corpus(corpus)
     first, second = CorpusPicker(studio, ["named"]), CorpusPicker(studio, ["named"])
-    picker = LayerPicker(studio, first, second, kind=Kind.SPANS)
+    picker = LayerPicker(studio, second)
     in_hand = LayerPicker(studio, first, in_hand=True)
-    assert (offered(picker), picker.name) == (["chunk", "ner"], "chunk")
+    assert (offered(picker), picker.name) == (["pos", "chunk", "ner"], "chunk")
     user.choose(picker, "ner")
     assert studio.layer_of("named") == "chunk"
     second.pick("plain")
-    assert offered(picker) == [picker.name] == ["chunk"]
-    second.pick("tagged")
-    with pytest.raises(ChunkStudioError, match="no layer of spans in common"):
+    assert (offered(picker), picker.name) == (["pos", "chunk"], "chunk")
+    second.pick("raw")
+    with pytest.raises(ChunkStudioError, match="raw has no layer"):
         picker.required()
     second.pick("named")
     assert picker.name == "ner"

@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.folders import HOME_VARIABLE
-from chunkstudio.gui.project_files import recent_projects, starting_project
 from chunkstudio.gui.widgets.file_dialogs import ask_save_path
 from chunkstudio.project.editing.relabelling import relabel
 from chunkstudio.project.project import Project, unsaved_folder
+from chunkstudio.project.recent import recent_projects
+from chunkstudio.tasks.projects import risk_of_closing, starting_project
 from tests.project.processes import OPEN, other_process, posix_only
 from tests.support import bracketed
 
@@ -111,9 +112,13 @@ def test_the_window_starts_where_the_data_folder_cannot_be_made(tmp_path, monkey
     (tmp_path / "file").touch()
     monkeypatch.setenv(HOME_VARIABLE, str(tmp_path / "file"))
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-    notices = []
-    assert starting_project(notices.append).path.parent == tmp_path
-    assert "temporary folder" in notices[0].text
+    project, _, (warning,) = starting_project()
+    assert "temporary folder" in warning
+    project.rename_corpus("Sample train", "mine")
+    assert "no file of its own" in risk_of_closing(project, keeping_unsaved=True)
+    project.save_as(tmp_path / "kept.chunkstudio")
+    assert not risk_of_closing(project, keeping_unsaved=False)
+    assert list(tmp_path.glob("*.chunkstudio")) == [project.path]
 
 
 def test_looking_into_the_projects_folder_keeps_a_second_window_out(user, saved):

@@ -95,7 +95,8 @@ def test_undo_takes_back_a_rejection_and_not_the_edit_before_it(user, page):
 
 def test_forgotten_rejections_open_at_once(user, page):
     user.press("R")
-    user.menu("Annotate", "Suspects", "Forget all rejections")
+    with user.pressing("Yes"):
+        user.menu("Annotate", "Suspects", "Forget all rejections")
     assert "0 rejected" in user.workspace.suspects.tally.text()
 
 
@@ -148,7 +149,8 @@ def test_a_rejected_suggestion_stays_away_after_edits_and_a_restart(user, page, 
     again = offered(find_errors(user))
     assert first not in again
     assert second in again
-    user.menu("Annotate", "Suspects", "Forget all rejections")
+    with user.pressing("Yes"):
+        user.menu("Annotate", "Suspects", "Forget all rejections")
     assert first in offered(find_errors(user))
 
 

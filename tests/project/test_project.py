@@ -12,7 +12,8 @@ from chunkstudio.corpus.source import Source
 from chunkstudio.project.editing.relabelling import relabel
 from chunkstudio.project.editing.retyping import replace_words
 from chunkstudio.project.project import Change, Project, unsaved_folder
-from chunkstudio.project.recovery import recent_projects, recover_unsaved, remember_project
+from chunkstudio.project.recent import recent_projects, remember_project
+from chunkstudio.project.recovery import recover_unsaved
 from chunkstudio.project.store import pages
 from tests.project.random_edits import any_edit
 from tests.support import bracketed, everything, reopened, rich_corpora

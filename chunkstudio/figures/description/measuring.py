@@ -10,9 +10,9 @@ from chunkstudio.experiments.comparisons import Evidence, Sample, difference, me
 from chunkstudio.experiments.results import Result
 from chunkstudio.figures.description.arrangement import Arrangement, Place, measured
 from chunkstudio.figures.description.figure import Point
-from chunkstudio.scoring.significance import CONFIDENCE, adjusted
+from chunkstudio.scoring.significance import adjusted
 
-SPREADS = {"sd": "Standard deviation", "ci": f"{CONFIDENCE}% interval"}
+SPREADS = ("sd", "ci")
 CORRECTIONS = {
     "holm": "Holm",
     "row": "Holm, in each row",

@@ -5,12 +5,12 @@ from pathlib import Path
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QWidget
 
 from chunkstudio.adaptation.answers import Subject, Use, Uses, described, tag_name
+from chunkstudio.base.plurals import counted
 from chunkstudio.gui.adapt.questions import QuestionsPage
 from chunkstudio.gui.adapt.runner import Runner
 from chunkstudio.gui.widgets.controls import heading, tooltip
 from chunkstudio.gui.widgets.layout import column
 from chunkstudio.gui.widgets.table import Cell, DataTable
-from chunkstudio.gui.wording import counted
 
 _SEARCH_TIP = (
     "Any word of the target, or a pattern (Ctrl+F). In a pattern, * is any letters, ? is one, and "

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from chunkstudio.adaptation.answers import Pattern, Subject, Uses, heading, tag_name
 from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.base.plurals import counted
 from chunkstudio.corpus.column import UNKNOWN
 from chunkstudio.gui.adapt.concordance import Concordance
 from chunkstudio.gui.adapt.context_dialog import ContextDialog
@@ -15,7 +16,6 @@ from chunkstudio.gui.adapt.runner import Runner
 from chunkstudio.gui.adapt.tag_picker import TagPicker
 from chunkstudio.gui.widgets.controls import Remark, button, empty_screen, hint, label, tooltip
 from chunkstudio.gui.widgets.layout import GAP, MARGIN, STRETCH, column, holder, row, split
-from chunkstudio.gui.wording import counted
 from chunkstudio.tasks.adapting.questions import Prompt, QuestionLoop
 
 _INVITATION = (

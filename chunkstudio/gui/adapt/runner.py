@@ -16,6 +16,8 @@ from chunkstudio.tasks.adapting.updating import Update
 _TRAINING = "adapt: train"
 _UPDATING = "adapt: retag"
 _MEASURING = "adapt: measure"
+SIMULATING = "adapt: simulate"
+AGREEING = "adapt: agree"
 
 
 class Runner(QObject):
@@ -52,7 +54,7 @@ class Runner(QObject):
         self.adaptation.choose(self._fields.inputs())
         if self.adaptation.stamp != self._stamp:
             self._stamp = self.adaptation.stamp
-            for job in (_TRAINING, _UPDATING, _MEASURING):
+            for job in (_TRAINING, _UPDATING, _MEASURING, SIMULATING, AGREEING):
                 self.studio.jobs.cancel(job)
             self.changed.emit()
 

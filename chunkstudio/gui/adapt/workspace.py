@@ -6,22 +6,21 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QTabWidget
 
-from chunkstudio.adaptation.lists import write_lexicon, write_mapping
 from chunkstudio.adaptation.rows import write_rows
 from chunkstudio.base.errors import ChunkStudioError
-from chunkstudio.base.folders import data_folder
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.figures.description.adaptation import agreement_table, answers_table, own_table
 from chunkstudio.figures.tables.export import export_table
 from chunkstudio.figures.tables.table import Table
 from chunkstudio.gui.actions import Command
 from chunkstudio.gui.adapt import exports
+from chunkstudio.gui.adapt.agreement_page import AgreementPage
 from chunkstudio.gui.adapt.answer_list import AnswerList
 from chunkstudio.gui.adapt.fields import AdaptFields
 from chunkstudio.gui.adapt.mapping_dialog import MappingDialog
 from chunkstudio.gui.adapt.questions import QuestionsPage
 from chunkstudio.gui.adapt.runner import Runner
-from chunkstudio.gui.adapt.studies import AgreementPage, SimulationPage
+from chunkstudio.gui.adapt.simulation_page import SimulationPage
 from chunkstudio.gui.plots.export import export_figure_dialog
 from chunkstudio.gui.plots.table_export import export_table_dialog
 from chunkstudio.gui.studio import Studio
@@ -29,7 +28,7 @@ from chunkstudio.gui.widgets.controls import Remark, button
 from chunkstudio.gui.widgets.file_dialogs import TABLE_FILES, ask_open_path, ask_save_path
 from chunkstudio.gui.widgets.layout import MARGIN, PANEL_WIDTH, column, form, holder, row, split
 from chunkstudio.gui.workspace import Workspace
-from chunkstudio.project.adaptation import stamp
+from chunkstudio.tasks.adapting.command import agree_command, ask_command, tag_command
 
 _TAGS_HELP = "Each tag on the left is read as the one on the right, in every corpus: VBI as VB."
 _SPELLINGS_HELP = (
@@ -101,37 +100,13 @@ class AdaptWorkspace(Workspace):
         self.runner.when_ready(lambda _: self.questions.picker.setFocus())
 
     def command_line(self) -> Sequence[str | Corpus]:
-        inputs, page = self.runner.adaptation.required_inputs(), self.tabs.currentWidget()
-        pool, test = inputs.pool_and_test
-        lists = {"--tag-map": inputs.mappings.tags, "--spellings": inputs.mappings.spellings}
-        options: list[str | Corpus] = ["--source", inputs.source]
-        for option, mapping in lists.items():
-            if mapping:
-                write_mapping(mapping, path := _list_file(mapping))
-                options += [option, path]
-        if inputs.encoder and page is not self.agreement:
-            options += ["--encoder", inputs.encoder]
-        if page is self.questions:
-            if answers := self.runner.adaptation.store.answers:
-                write_lexicon(answers, path := _list_file(repr(answers)))
-                options += ["--lexicon", path]
-            return ["adapt", "tag", *options, "--pool", inputs.target, "--out", "tagged.conll"]
-        if test is None:
-            raise ChunkStudioError("The command needs a test set with gold POS tags.")
-        options += ["--pool", pool, "--test", test]
+        adaptation, page = self.runner.adaptation, self.tabs.currentWidget()
+        inputs = adaptation.required_inputs()
+        if page is self.simulation:
+            return ask_command(inputs, self.simulation.study)
         if page is self.agreement:
-            taggers = self.agreement.study.taggers
-            options += [part for name in taggers for part in ("--tagger", name)]
-            return ["adapt", "agree", *options, "--out", "agreement.csv"]
-        study = self.simulation.study
-        options += [part for name in study.strategies for part in ("--strategy", name)]
-        options += ["--ask-on-test"] * study.ask_on_test
-        options += ["--seeds", str(len(study.seeds))] * (len(study.seeds) > 1)
-        rates = ",".join(f"{rate:g}" for rate in study.error_rates)
-        options += ["--error-rates", rates] * any(study.error_rates)
-        options += ["--against", study.against] * (study.against != study.strategies[0])
-        counts = ",".join(map(str, study.counts))
-        return ["adapt", "ask", *options, "--simulate", "--answers", counts, "--out", "answers.csv"]
+            return agree_command(inputs, self.agreement.study)
+        return tag_command(inputs, adaptation.store.answers)
 
     def showEvent(self, event: QShowEvent) -> None:
         if self.questions.word is not None:
@@ -249,10 +224,3 @@ class AdaptWorkspace(Workspace):
 
 def _with_count(title: str, count: int) -> str:
     return f"{title} ({count:,})…" if count else f"{title}…"
-
-
-def _list_file(content: object) -> str:
-    """Where a copied command finds a list that lives in the project."""
-    folder = data_folder() / "commands"
-    folder.mkdir(parents=True, exist_ok=True)
-    return str(folder / f"{stamp(content)}.tsv")

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from chunkstudio.annotation.checking.plan import FILLING, GroupName, Plan, share_right
 from chunkstudio.annotation.suspects.suggestions import Suggestion
+from chunkstudio.base.plurals import counted
 from chunkstudio.corpus.layer import Status
 from chunkstudio.figures.description.tiers import Tier, marked
 from chunkstudio.gui.sentences.view import SentenceView
@@ -15,7 +16,6 @@ from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import hint, label
 from chunkstudio.gui.widgets.dialog import TaskDialog
 from chunkstudio.gui.widgets.layout import MARGIN, column, row, split
-from chunkstudio.gui.wording import counted
 from chunkstudio.tasks.annotating.session import Session
 
 _TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
@@ -117,9 +117,8 @@ class LookDialog(TaskDialog):
         self.view.show_tiers(tiers, plan.sentences_of(fixes) if fixes else plan.filled)
 
     def _apply(self) -> None:
-        unticked = self._unticked()
+        apply_plan(self.studio, self._session, self._plan, self._unticked())
         self.accept()
-        apply_plan(self.studio, self._session, self._plan, unticked)
 
 
 def _item(

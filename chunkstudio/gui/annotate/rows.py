@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from itertools import chain
 from typing import overload
 
 import numpy as np
@@ -70,13 +69,6 @@ class GroupRows(_LazyRows):
         """The group's first open suggestion, or else its first."""
         places = self._groups[row]
         return places[int(np.argmax(self._queue.decisions[places] == Decision.OPEN))]
-
-    def open_after(self, place: int, *, in_its_group: bool) -> int:
-        """The next open suggestion in the order of the groups, or this one if there is none."""
-        row = self.row_of(place)
-        own = self._groups[row][self._groups[row].index(place) + 1 :] * in_its_group
-        order = chain(own, *self._groups[row + 1 :], *self._groups[: row + 1])
-        return next((each for each in order if self._queue.decision(each) == Decision.OPEN), place)
 
     def _cells(self, row: int) -> Sequence[Cell]:
         places, found = self._groups[row], self._queue.as_found.suggestions

@@ -22,7 +22,7 @@ class Runner(QObject):
         # The one that is picked, which a session takes over when it starts.
         self.encoder = ""
         self._project, self._sessions = studio.project, Sessions(studio.project)
-        self._learner: Session | None = None
+        self._learning_in: Session | None = None
         # The session and encoder last tried. If that failed or was cancelled, it stays so.
         self._tried: tuple[Session, str] | None = None
         self._encoding_due = QTimer(self, singleShot=True, interval=0)
@@ -61,7 +61,7 @@ class Runner(QObject):
         jobs, session = self.studio.jobs, self.session
         if session is not None and session.place.is_started:
             if session.learner.needs_learning and not (
-                jobs.is_running(_LEARNING) and self._learner is session
+                jobs.is_running(_LEARNING) and self._learning_in is session
             ):
                 self._learn(session)
             if self._tried != (session, session.place.encoder):
@@ -83,7 +83,7 @@ class Runner(QObject):
                 then(session, lesson)
             self.keep_up()
 
-        self._learner, title = session, "Learning from the checks"
+        self._learning_in, title = session, "Learning from the checks"
         # A round that nobody waits for is short, and comes too often for the status bar.
         visible = then is not None or session.learner.lesson is None
         self.studio.jobs.start(

@@ -8,8 +8,8 @@ from chunkstudio.annotation.checking.choosing import Reason
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.figures.description.tiers import Tier
 from chunkstudio.gui.actions import Command
-from chunkstudio.gui.annotate.draft_editor import DraftEditor
 from chunkstudio.gui.annotate.runner import Runner
+from chunkstudio.gui.annotate.suggestion_editor import SuggestionEditor
 from chunkstudio.gui.corpus.marking import Marker
 from chunkstudio.gui.sentences.passage import Passage
 from chunkstudio.tasks.annotating.session import Session
@@ -27,7 +27,7 @@ class SentencePage(Passage):
     def __init__(self, runner: Runner) -> None:
         super().__init__(runner.studio, _LINES_BEFORE)
         self._runner = runner
-        self.editor = DraftEditor(self.view, runner)
+        self.editor = SuggestionEditor(self.view, runner)
         self.marker = Marker(self.editor)
         # The session and the id of the sentence on screen, and the corpus that it was drawn from.
         self._shown: tuple[Session, int | None] | None = None
@@ -60,10 +60,10 @@ class SentencePage(Passage):
         if is_same and self._drawn is session.corpus:
             return
         self._shown, self._drawn = (session, session.place.sentence), session.corpus
-        corpus, checks, draft = session.corpus, session.checks, session.draft()
+        corpus, checks, suggested = session.corpus, session.checks, session.as_suggested()
         given, is_checked = checks.given, bool(checks.checked[sentence])
         title = "checked" if is_checked else "suggested" if session.has_suggestion else "now"
-        tiers = [Tier(draft, title, layer=given.name)]
+        tiers = [Tier(suggested, title, layer=given.name)]
         if given.labelled[sentence]:
             as_given = corpus.with_layer(replace(given, label_set=checks.layer.label_set))
             tiers.append(Tier(as_given, "given", layer=given.name))

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QStackedWidget
 
+from chunkstudio.base.plurals import counted
 from chunkstudio.gui.actions import Command
 from chunkstudio.gui.annotate.curve import Curve
 from chunkstudio.gui.annotate.look_dialog import LookDialog, apply_plan
@@ -11,7 +12,6 @@ from chunkstudio.gui.corpus.key_strip import KeyStrip
 from chunkstudio.gui.corpus.new_layer_dialog import NewLayerDialog
 from chunkstudio.gui.widgets.controls import Remark, button, empty_screen, heading, hint, label
 from chunkstudio.gui.widgets.layout import column, holder, row
-from chunkstudio.gui.wording import counted
 from chunkstudio.tasks.annotating.lessons import Lesson
 from chunkstudio.tasks.annotating.session import Session
 

@@ -64,7 +64,7 @@ class SimulationDialog(TaskDialog):
         self.go_ahead.setEnabled(False)
         ended = partial(self.go_ahead.setEnabled, True)
         self.studio.jobs.start(
-            _JOB, "Simulating", work, self._show, on_failed=self._refuse, on_ended=ended
+            _JOB, "Simulating", work, self._show, on_refused=self._refuse, on_ended=ended
         )
 
     def _show(self, rows: list[Simulated]) -> None:
@@ -73,9 +73,7 @@ class SimulationDialog(TaskDialog):
         for each in self._exports:
             each.setEnabled(bool(rows))
 
-    def _refuse(self, error: Exception) -> None:
-        if not isinstance(error, ChunkStudioError):
-            raise error
+    def _refuse(self, error: ChunkStudioError) -> None:
         self.fault.say(error.plain_message)
 
     def _export_table(self) -> None:

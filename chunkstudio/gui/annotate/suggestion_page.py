@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QSizePolicy, QWidget
 
 from chunkstudio.annotation.suspects.queue import Decision, Grouping
 from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.base.plurals import counted
 from chunkstudio.figures.description.tiers import Tier
 from chunkstudio.gui.actions import Command
 from chunkstudio.gui.annotate.rows import GroupRows, QueueRows
@@ -17,7 +18,6 @@ from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import button, choice, heading, label
 from chunkstudio.gui.widgets.layout import MARGIN, STRETCH, column, holder, row, split
 from chunkstudio.gui.widgets.table import DataTable
-from chunkstudio.gui.wording import counted
 from chunkstudio.tasks.reviewing import OpenReview
 
 _STRETCHED = QHeaderView.ResizeMode.Stretch
@@ -113,6 +113,7 @@ class SuggestionPage(QWidget):
         self._rows = None
         if self.review is not None:
             queue, grouping = self.review.queue, _GROUPINGS[self.grouping.currentText()]
+            self.review.grouping = grouping
             self._rows = QueueRows(queue) if grouping is None else GroupRows(queue, grouping)
         self.table.show_rows(self._rows.HEADER if self._rows else (), self._rows or ())
         for words in (0, 1) if self._rows else ():
@@ -126,10 +127,7 @@ class SuggestionPage(QWidget):
 
     def _decide_group(self, *, accept: bool) -> None:
         review = self._required()
-        before = review.place
         decided = counted(review.decide_group(self._grouping, accept=accept), "suggestion")
-        if isinstance(self._rows, GroupRows):
-            review.go_to(self._rows.open_after(before, in_its_group=False))
         self._show_place(review)
         verb = "Accepted" if accept else "Rejected"
         self._studio.inform(f"{verb} {decided}. One undo takes it all back.")
@@ -141,10 +139,7 @@ class SuggestionPage(QWidget):
 
     def _decide(self, decide: Callable[[OpenReview], None]) -> None:
         review = self._required()
-        before = review.place
         decide(review)
-        if isinstance(self._rows, GroupRows):
-            review.go_to(self._rows.open_after(before, in_its_group=True))
         self._show_place(review)
         if review.is_finished:
             self._studio.inform("Every suggestion is decided. Find errors again for a new queue.")

@@ -6,15 +6,16 @@ from PySide6.QtWidgets import QStackedWidget
 
 from chunkstudio.annotation.suspects.queue import Decision
 from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.base.plurals import counted
 from chunkstudio.gui.actions import Command
 from chunkstudio.gui.annotate.runner import Runner
 from chunkstudio.gui.annotate.suggestion_page import SuggestionPage
 from chunkstudio.gui.corpus.key_strip import KeyStrip
 from chunkstudio.gui.widgets.controls import button, empty_screen, heading, label
+from chunkstudio.gui.widgets.dialog import confirm
 from chunkstudio.gui.widgets.encoder_picker import may_use_encoder
 from chunkstudio.gui.widgets.file_dialogs import TABLE_FILES, ask_save_path
 from chunkstudio.gui.widgets.layout import column, holder
-from chunkstudio.gui.wording import counted
 from chunkstudio.tasks.reviewing import OpenReview, Reviews
 
 _JOB = "review"
@@ -56,7 +57,7 @@ class SuspectsTab(QStackedWidget):
             *self.page.commands(),
             Command("Show in the Corpus workspace", self.page.show_in_corpus, "G"),
             Command("Export the list…", self._export),
-            Command("Forget all rejections", self._forget_rejections),
+            Command("Forget all rejections…", self._forget_rejections),
         ]
 
     def find_errors(self) -> None:
@@ -106,8 +107,9 @@ class SuspectsTab(QStackedWidget):
             self._studio.write_file(path, partial(review.queue.as_found.write, path))
 
     def _forget_rejections(self) -> None:
-        forgotten = counted(self.reviews.forget_rejections(), "rejection")
-        self._studio.inform(f"Forgot {forgotten}. Find errors again to see them.")
+        if confirm(self, "Forget rejections", "Forget the rejections of every corpus and layer?"):
+            forgotten = counted(self.reviews.forget_rejections(), "rejection")
+            self._studio.inform(f"Forgot {forgotten}. Find errors again to see them.")
 
     def _advice(self, review: OpenReview | None) -> str:
         if self._studio.current_layer is None:

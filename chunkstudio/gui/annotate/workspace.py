@@ -32,6 +32,7 @@ from chunkstudio.gui.widgets.layout import (
 from chunkstudio.gui.wording import checked_of
 from chunkstudio.gui.workspace import Workspace
 from chunkstudio.tasks.annotating.lessons import Lesson
+from chunkstudio.tasks.reviewing import review_command
 
 _NO_OTHER = "No other model"
 _OTHER_TIP = "A layer with another model's labels, which the tool then hears too."
@@ -92,9 +93,7 @@ class AnnotateWorkspace(Workspace):
     def command_line(self) -> Sequence[str | Corpus]:
         if self._pages.currentWidget() is self.sentences:
             return super().command_line()
-        corpus = self.corpus.required()
-        encoder = ["--encoder", self.encoder.name] if self.encoder.name else []
-        return ["review", corpus, "--layer", self.layer.required(), *encoder, "--out", "review.csv"]
+        return review_command(self.runner.required(), self.encoder.name)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._resume()

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from chunkstudio.base.arrays import Integers
 from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.base.plurals import counted
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.figures.description.tiers import Tier
 from chunkstudio.gui.corpus.editor import Editor
@@ -22,16 +23,11 @@ from chunkstudio.gui.widgets.controls import check_box, label
 from chunkstudio.gui.widgets.corpus_picker import CorpusPicker
 from chunkstudio.gui.widgets.layer_picker import LayerPicker
 from chunkstudio.gui.widgets.layout import GAP, STRETCH, column, row
-from chunkstudio.gui.wording import counted
-from chunkstudio.project.editing.labelling import copy_labels
 from chunkstudio.scoring.agreement import (
     Agreement,
     Differences,
-    counterpart,
-    find_differences,
-    is_same_text,
-    measure_agreement,
 )
+from chunkstudio.tasks.editing.settling import Versions, layer_to_compare, newest_version
 
 _JOB = "agreement"
 _ADVICE = (
@@ -49,7 +45,7 @@ class CompareBar(QWidget):
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor, self._view, self._studio = editor, editor.view, editor.studio
-        self.differences: Differences | None = None
+        self._versions: Versions | None = None
         self._first = CorpusPicker(self._studio)
         self.other = CorpusPicker(self._studio, hints=(), nothing="Choose a corpus")
         self._layer = LayerPicker(self._studio, self.other)
@@ -79,9 +75,13 @@ class CompareBar(QWidget):
         self._only_differing.toggled.connect(self._start_over)
         self._view.selection_changed.connect(self._show_place)
 
+    @property
+    def differences(self) -> Differences | None:
+        return None if self._versions is None else self._versions.differences
+
     def refresh(self, *, keep_place: bool) -> None:
         first, second = self._studio.current, self._second
-        self.differences, self._view.placeholder = None, _ADVICE
+        self._versions, self._view.placeholder = None, _ADVICE
         self._studio.jobs.cancel(_JOB)
         if first is not None and second is not None:
             try:
@@ -100,20 +100,16 @@ class CompareBar(QWidget):
     def suggest(self) -> None:
         """If no B is chosen, take the newest other version of the text, if there is one."""
         first = self._studio.current
-        if first is not None and self.other.name is None:
-            corpora = reversed(list(self._studio.project.corpora.values()))
-            versions = (x for x in corpora if x is not first and is_same_text(first, x))
-            if (other := next(versions, None)) is not None:
-                self.compare_with(other.name)
+        if first is None or self.other.name is not None:
+            return
+        if (other := newest_version(first, self._studio.project.corpora.values())) is not None:
+            self.compare_with(other.name)
 
     def choose_layer(self) -> None:
         """Give B the layer that answers to A's, and start from the first difference."""
         first, layer, second = self._studio.current, self._studio.current_layer, self.other.corpus
         if first is not None and layer is not None and second is not None:
-            twin = counterpart(
-                layer, second.without_layer(layer.name) if second is first else second
-            )
-            self._layer.pick(None if twin is None else twin.name)
+            self._layer.pick(layer_to_compare(first, layer, second))
         self._start_over()
 
     def step(self, direction: int) -> None:
@@ -132,14 +128,9 @@ class CompareBar(QWidget):
 
     def take(self, *, first: bool) -> None:
         """Give the other version this side's labels for the selected difference, and move on."""
-        place, versions = self._place(), (self._studio.current, self._second)
-        source, target = versions if first else versions[::-1]
-        if self.differences is None or place is None or source is None or target is None:
+        if self._versions is None or (place := self._place()) is None:
             raise ChunkStudioError("Select a difference in the Compare tab. N goes to the next.")
-        layers = self._studio.required_layer().name, self._layer.required()
-        source_layer, layer = layers if first else layers[::-1]
-        edit = copy_labels(target, source, layer, self.differences[place], source_layer)
-        self._editor.apply(target.name, edit)
+        self._editor.apply(*self._versions.taking(place, first=first))
         self._view.setFocus()
         self.step(1)
 
@@ -151,10 +142,10 @@ class CompareBar(QWidget):
 
     def _show(self, first: Corpus, second: Corpus, keep_place: bool) -> None:
         layer, other = self._studio.required_layer().name, self._layer.required()
-        self.differences = find_differences(first, second, layer, other)
+        versions = self._versions = Versions.of(first, second, layer, other)
         sentences: Integers | None = None
         if self._only_differing.isChecked():
-            sentences = first.sentences_with(~first.column(layer).matches(second.column(other)))
+            sentences = versions.differing_sentences()
             sentences = keeping_selected(self._view, first, sentences) if keep_place else sentences
         self._view.placeholder = "The two versions agree throughout."
         tiers = [Tier(first, "A", layer=layer), Tier(second, "B", layer=other)]
@@ -162,9 +153,9 @@ class CompareBar(QWidget):
         self._studio.jobs.start(
             _JOB,
             "Comparing",
-            lambda _: measure_agreement(first, second, layer, other),
+            lambda _: versions.agreement(),
             self._show_scores,
-            on_failed=lambda error: self.scores.setText(str(error)),
+            on_refused=lambda error: self.scores.setText(str(error)),
             visible=False,
         )
 

@@ -44,9 +44,7 @@ class Finder:
             if then is not None and not problem:
                 then()
 
-        def fail(error: Exception) -> None:
-            if not isinstance(error, ChunkStudioError):
-                raise error
+        def fail(error: ChunkStudioError) -> None:
             end(NO_MATCHES, error.plain_message)
 
         self.clear()
@@ -55,7 +53,7 @@ class Finder:
         except TooSlowError:
             self.problem = "Searching…"
             work, done = partial(search, corpus, query), partial(end, problem="")
-            self._jobs.start(_JOB, "Searching", work, done, on_failed=fail, visible=False)
+            self._jobs.start(_JOB, "Searching", work, done, on_refused=fail, visible=False)
         except ChunkStudioError as error:
             self.problem = error.plain_message
 

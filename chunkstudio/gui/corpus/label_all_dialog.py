@@ -6,6 +6,7 @@ from PySide6.QtCore import QSignalBlocker, QStringListModel, Qt
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.base.plurals import counted
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import Kind, Layer
 from chunkstudio.corpus.search import Matches, Query
@@ -16,7 +17,7 @@ from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import check_box, choice, hint, label
 from chunkstudio.gui.widgets.dialog import TaskDialog
 from chunkstudio.gui.widgets.layout import MARGIN, STRETCH, column, row
-from chunkstudio.gui.wording import counted, noun_of
+from chunkstudio.gui.wording import noun_of
 from chunkstudio.project.edits import Edit
 from chunkstudio.tasks.editing.labelling_all import (
     LabelAll,
@@ -180,6 +181,6 @@ class LabelAllDialog(TaskDialog):
 
     def _finish(self) -> None:
         if self._preview is not None and (edit := self._preview.edit) and self.isVisible():
-            self.accept()
             self._apply(edit)
+            self.accept()
             self.studio.inform(f"Done: {edit.description}. One undo takes it all back.")

@@ -6,22 +6,16 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
-from chunkstudio.base.errors import ChunkStudioError
-from chunkstudio.corpus.layer import POS, Kind
+from chunkstudio.corpus.layer import POS
 from chunkstudio.gui.actions import Command
 from chunkstudio.gui.corpus.editor import Editor
-from chunkstudio.gui.studio import Studio
-from chunkstudio.gui.widgets.controls import label, menu_button, menu_item, titled_choice
+from chunkstudio.gui.corpus.new_layer_dialog import NewLayerDialog
+from chunkstudio.gui.widgets.controls import label, menu_button, menu_item
 from chunkstudio.gui.widgets.dialog import TaskDialog
 from chunkstudio.gui.widgets.layer_picker import LayerPicker
 from chunkstudio.gui.widgets.layout import MARGIN, column, form, row
 from chunkstudio.project.editing import layers
 from chunkstudio.project.edits import LayerChange
-
-_KINDS = {
-    Kind.SPANS.value: "Spans of words, such as entities",
-    Kind.TAGS.value: "A tag for each word, such as POS",
-}
 
 
 class LayerBar(QWidget):
@@ -79,12 +73,7 @@ class LayerBar(QWidget):
         self._studio.set_layer(corpus.name, corpus.layers[following])
 
     def _add(self) -> None:
-        corpus, kind = self._studio.required_corpus(), titled_choice(_KINDS)
-
-        def addition(name: str) -> LayerChange:
-            return layers.add_layer(corpus, name, Kind(kind.currentData()))
-
-        self._ask("Add a layer", "Add", "", addition, ("Holds", kind))
+        NewLayerDialog(self._studio, self._studio.required_corpus()).open()
 
     def _rename(self) -> None:
         corpus, old = self._studio.required_corpus(), self._studio.required_layer().name
@@ -103,52 +92,22 @@ class LayerBar(QWidget):
         self._studio.inform(f"Removed the layer {name}. Undo brings it back.")
 
     def _ask(
-        self,
-        title: str,
-        action: str,
-        name: str,
-        change: Callable[[str], LayerChange],
-        *fields: tuple[str, QWidget],
+        self, title: str, action: str, name: str, change: Callable[[str], LayerChange]
     ) -> None:
-        corpus = self._studio.required_corpus().name
+        corpus, field = self._studio.required_corpus().name, QLineEdit(name)
 
-        def finish(text: str) -> None:
-            edit = change(text)
+        def finish() -> None:
+            edit = change(field.text())
             assert edit.new is not None
             if edit.old is None or edit.old.name != edit.new.name:
                 self._editor.apply(corpus, edit)
                 self._studio.set_layer(corpus, edit.new.name)
+            dialog.accept()
 
-        _NameDialog(self._studio, title, action, name, finish, *fields).open()
-
-
-class _NameDialog(TaskDialog):
-    """Stays open, and says why, for as long as `finish` refuses the name."""
-
-    def __init__(
-        self,
-        studio: Studio,
-        title: str,
-        action: str,
-        name: str,
-        finish: Callable[[str], None],
-        *fields: tuple[str, QWidget],
-    ) -> None:
-        super().__init__(studio, title, action, self._try)
-        self._finish = finish
-        self._name = QLineEdit(name, placeholderText="Such as ner")
-        self._name.selectAll()
-        self.fault = label(role="error", wrap=True)
-        self.fault.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
-        self._name.textEdited.connect(self.fault.clear)
-        rows = form(("Name", self._name), *fields)
-        self.setLayout(column(rows, self.fault, self.button_row(), margin=MARGIN))
-        self.resize(460, 0)
-
-    def _try(self) -> None:
-        try:
-            self._finish(self._name.text())
-        except ChunkStudioError as error:
-            self.fault.setText(error.plain_message)
-        else:
-            self.accept()
+        dialog = TaskDialog(self._studio, title, action, finish)
+        dialog.setLayout(column(form(("Name", field)), dialog.button_row(), margin=MARGIN))
+        dialog.resize(460, 0)
+        field.selectAll()
+        field.setFocus()
+        field.textEdited.connect(lambda: dialog.refusal.say())
+        dialog.open()

@@ -11,13 +11,14 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from chunkstudio.base.arrays import Integers, Mask
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.corpus.filters import NO_FILTERS, Filters, carried_over, passing, stray_labels
+from chunkstudio.corpus.filters import NO_FILTERS, Filters, carried_over, stray_labels
 from chunkstudio.corpus.layer import Layer
 from chunkstudio.corpus.search import NO_MATCHES, Matches, Query
 from chunkstudio.figures.description.tiers import Tier, marked
 from chunkstudio.gui.corpus.finder import Finder
 from chunkstudio.gui.corpus.stepping import select_next
 from chunkstudio.gui.sentences.view import SentenceView
+from chunkstudio.tasks.editing.browsing import sift
 
 _PAUSE_MS = 150
 _NOTHING = np.arange(0)
@@ -182,13 +183,9 @@ class Listing(QObject):
             self._found = self.matches.mask(corpus.token_count)
         if self.filters == NO_FILTERS:
             return None
-        shown = passing(corpus, layer, self.filters, self._found)
-        self.lingering = len(np.unique(self._kept[~shown[self._kept]]))
-        shown[self._kept] = True
-        starts = self.matches.starts
-        in_sight = shown[corpus.sentences_of(starts)]
-        self.matches = Matches(starts[in_sight], self.matches.length)
-        return np.flatnonzero(shown)
+        sifted = sift(corpus, layer, self.filters, self.matches, self._found, self._kept)
+        shown, self.matches, self.lingering = sifted
+        return shown
 
     def _fill(self, corpus: Corpus, sentences: Integers | None) -> None:
         layer = self._studio.layer_of(corpus.name)

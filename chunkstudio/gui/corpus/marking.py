@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 
 from chunkstudio.base.arrays import Integers
+from chunkstudio.base.plurals import counted
 from chunkstudio.corpus.layer import Status
 from chunkstudio.gui.actions import Command
 from chunkstudio.gui.corpus.editor import Editor
 from chunkstudio.gui.corpus.popups import NoteField
 from chunkstudio.gui.corpus.target import target_of
-from chunkstudio.gui.wording import counted
 from chunkstudio.project.editing.marking import set_flag, set_note, set_status
 
 

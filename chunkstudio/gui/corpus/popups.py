@@ -148,8 +148,8 @@ class WordField(_Popup):
 
     def _finish(self) -> None:
         words = [word for word in self.field.text().split(" ") if word]
-        self.close()
         self._retype([w.replace(_INNER_SPACE, " ") for w in words] if self._has_spaces else words)
+        self.close()
 
 
 class NoteField(_Popup):
@@ -164,5 +164,5 @@ class NoteField(_Popup):
         self.field.returnPressed.connect(self._finish)
 
     def _finish(self) -> None:
-        self.close()
         self._write(self.field.text())
+        self.close()

@@ -127,7 +127,7 @@ def _predict(
     finish: Callable[[Prediction], object],
     encoder: str,
 ) -> None:
-    def ask_for_encoder(error: Exception) -> None:
+    def ask_for_encoder(error: ChunkStudioError) -> None:
         if not isinstance(error, MissingEncoderError):
             studio.jobs.failed.emit(error)
         elif source := ask_for_source(studio.window, error.encoder):
@@ -135,7 +135,7 @@ def _predict(
 
     work = partial(prelabelling.predict_for, corpus, model, encoder=encoder)
     title = f"Pre-labelling {corpus.name}"
-    studio.jobs.start("pre-label", title, work, finish, on_failed=ask_for_encoder)
+    studio.jobs.start("pre-label", title, work, finish, on_refused=ask_for_encoder)
 
 
 def _take(

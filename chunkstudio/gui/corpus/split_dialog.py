@@ -65,8 +65,7 @@ class SplitDialog(TaskDialog):
         self.go_ahead.setEnabled(bool(parts))
 
     def _finish(self) -> None:
-        parts = self._parts()
+        names = [self.studio.project.add_corpus(part) for part in self._parts()]
         self.accept()
-        names = [self.studio.project.add_corpus(part) for part in parts]
         self.studio.inform(f"Added {' and '.join(names)}.")
         self._then(names)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QPlainTextEdit
 
 from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.base.plurals import counted
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.figures.description.tiers import Tier
 from chunkstudio.gui.corpus.new_layer_dialog import NewLayerDialog
@@ -15,7 +16,6 @@ from chunkstudio.gui.widgets.controls import button, check_box, hint, label
 from chunkstudio.gui.widgets.dialog import TaskDialog
 from chunkstudio.gui.widgets.file_dialogs import ask_open_paths
 from chunkstudio.gui.widgets.layout import MARGIN, column, holder, row, split
-from chunkstudio.gui.wording import counted
 from chunkstudio.tasks.editing.word_lists import ListPreview, list_in_file, previewing
 
 _JOB = "word list preview"
@@ -91,7 +91,7 @@ class WordListDialog(TaskDialog):
             match_case=self._match_case.isChecked(),
             replace_labels=self._replace.isChecked(),
         )
-        self.studio.jobs.start(_JOB, "", work, self._show, on_failed=self._refuse, visible=False)
+        self.studio.jobs.start(_JOB, "", work, self._show, on_refused=self._refuse, visible=False)
 
     def _show(self, preview: ListPreview) -> None:
         self._preview, sentences = preview, counted(len(preview.sentences), "sentence")
@@ -105,15 +105,13 @@ class WordListDialog(TaskDialog):
             tiers.insert(0, Tier(self._corpus, "now", layer=self._layer))
         self.view.show_tiers(tiers, preview.sentences, keep_place=True)
 
-    def _refuse(self, error: Exception) -> None:
-        if not isinstance(error, ChunkStudioError):
-            raise error
+    def _refuse(self, error: ChunkStudioError) -> None:
         self.summary.clear()
         self.view.placeholder = error.plain_message
         self.view.show_corpus(None)
 
     def _finish(self) -> None:
         if (preview := self._preview) is not None:
-            self.accept()
             self.studio.project.apply(self._corpus.name, preview.edit)
+            self.accept()
             self.studio.inform(f"Labelled {preview.labelled:,}. One undo takes it all back.")

@@ -3,6 +3,7 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from chunkstudio.base.plurals import counted
 from chunkstudio.figures.description.arrangement import Place
 from chunkstudio.figures.description.results import OSBORNE
 from chunkstudio.gui.experiments.details import FAILED, Details
@@ -12,7 +13,6 @@ from chunkstudio.gui.plots.plot import FigurePlot
 from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import Remark, check_box, choice
 from chunkstudio.gui.widgets.layout import GAP, column, holder, row, split
-from chunkstudio.gui.wording import counted
 from chunkstudio.project.studies import StoredStudy
 from chunkstudio.tasks.experiments.figure_edits import keep_hidden, kept_edits
 from chunkstudio.tasks.experiments.study_overview import Survey, read_ahead

@@ -26,7 +26,7 @@ class StudyRunner(QObject):
         super().__init__(parent)
         self._studio = studio
         self.experiments = Experiments(studio.project)
-        self._is_starting = False
+        self._is_starting, self._running_key = False, ""
         self._redraw = QTimer(self, singleShot=True, interval=_REDRAW_MS)
         self._redraw.timeout.connect(self.changed)
         studio.project_replaced.connect(self._load)
@@ -45,9 +45,12 @@ class StudyRunner(QObject):
         self.changed.emit()
 
     def forget(self) -> None:
-        self.stop()
-        self.experiments.forget()
-        self.recall(self.experiments.current)
+        if (shown := self.experiments.current) is not None and shown.key == self._running_key:
+            self.stop()
+        try:
+            self.experiments.forget()
+        finally:
+            self.recall(self.experiments.current)
 
     def start(self, choices: StudyChoices, scheduler: str) -> None:
         """Show the study, and do those of its runs that the project does not have."""
@@ -60,6 +63,7 @@ class StudyRunner(QObject):
             self._studio.inform("The project already has every run of this study.")
             return
         assert self.experiments.current is not None
+        self._running_key = self.experiments.current.key
         finish = partial(self._finish, self.experiments.current)
         self._studio.jobs.stream(
             _JOB, "Sweep", work, self._keep, finish, on_ended=self.changed.emit

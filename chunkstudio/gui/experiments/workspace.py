@@ -6,6 +6,7 @@ from dataclasses import replace
 from PySide6.QtGui import QShowEvent
 
 from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.base.plurals import counted
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import CHUNK
 from chunkstudio.gui.actions import Command
@@ -21,7 +22,6 @@ from chunkstudio.gui.widgets.dialog import confirm
 from chunkstudio.gui.widgets.encoder_picker import may_use_encoder
 from chunkstudio.gui.widgets.file_dialogs import TABLE_FILES, ask_save_path
 from chunkstudio.gui.widgets.layout import PANEL_WIDTH, column, side_panel, split
-from chunkstudio.gui.wording import counted
 from chunkstudio.gui.workspace import Workspace
 from chunkstudio.tasks.corpus_roles import training_and_test
 from chunkstudio.tasks.experiments.project_studies import TESTS_ON_TRAINING

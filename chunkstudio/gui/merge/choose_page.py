@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
+from chunkstudio.base.plurals import counted
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import Layer, Status
 from chunkstudio.gui.merge.runner import Runner
@@ -12,7 +13,6 @@ from chunkstudio.gui.shell.files import FileCommands
 from chunkstudio.gui.widgets.controls import button, check_box, heading, hint, titled_choice
 from chunkstudio.gui.widgets.encoder_picker import EncoderPicker
 from chunkstudio.gui.widgets.layout import PANEL_WIDTH, column, form, row, side_panel, split
-from chunkstudio.gui.wording import counted
 from chunkstudio.tasks.editing.labelling import status_counts
 from chunkstudio.tasks.merging.choosing import Pick, picks_among
 from chunkstudio.tasks.merging.merging import METHODS, Merging
@@ -68,10 +68,14 @@ class ChoosePage(QWidget):
     def merging(self) -> Merging:
         return Merging(self.method.currentData(), self.encoder.name * self.encoder.isEnabled())
 
+    @property
+    def kept(self) -> Pick | None:
+        """The earlier merge whose settled sentences stay."""
+        return self._earlier() if self.keeps.isChecked() else None
+
     def merge(self) -> None:
         self.refresh()
-        earlier = self._earlier() if self.keeps.isChecked() else None
-        self._runner.merge(self.picks, self.merging, earlier)
+        self._runner.merge(self.picks, self.merging, self.kept)
 
     def tick_corpora(self, names: Sequence[str]) -> None:
         project = self._studio.project

@@ -75,7 +75,7 @@ class HandOutDialog(TaskDialog):
                 "",
                 lambda _: parts(),
                 self._show,
-                on_failed=self._refuse,
+                on_refused=self._refuse,
                 visible=False,
             )
 
@@ -85,9 +85,7 @@ class HandOutDialog(TaskDialog):
         self.problem.say()
         self.go_ahead.setEnabled(True)
 
-    def _refuse(self, error: Exception) -> None:
-        if not isinstance(error, ChunkStudioError):
-            raise error
+    def _refuse(self, error: ChunkStudioError) -> None:
         self.shares.show_rows((), ())
         self.problem.say(error.plain_message)
         self.go_ahead.setEnabled(False)

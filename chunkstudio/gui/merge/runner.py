@@ -12,8 +12,8 @@ from chunkstudio.gui.widgets.encoder_picker import may_use_encoder
 from chunkstudio.tasks.merging.choosing import Choice, Pick
 from chunkstudio.tasks.merging.findings import Findings
 from chunkstudio.tasks.merging.merging import Merging
-from chunkstudio.tasks.merging.recipes import LayerKey, keep_merged, recipe_for
-from chunkstudio.tasks.merging.session import Session
+from chunkstudio.tasks.merging.recipes import LayerKey
+from chunkstudio.tasks.merging.session import Session, Sessions
 
 _FIRST, _AGAIN = "merging", "merging again"
 
@@ -29,7 +29,7 @@ class Runner(QObject):
         self.studio = studio
         # Why the session could not be merged again, if it could not.
         self.problem = ""
-        self._project, self._sessions = studio.project, dict[LayerKey, Session]()
+        self._sessions = Sessions(studio.project)
         self._merging: Session | None = None
         # It may ask a question, and Qt crashes if that happens while a window is being shown.
         self._due = QTimer(self, singleShot=True, interval=0)
@@ -37,14 +37,8 @@ class Runner(QObject):
 
     @property
     def session(self) -> Session | None:
-        project, name = self.studio.project, self.studio.current_name
-        if self._project is not project:
-            self._project, self._sessions = project, {}
-        if name is None or (recipe := recipe_for(project, name)) is None:
-            return None
-        if recipe.result not in self._sessions:
-            self._sessions[recipe.result] = Session(project, recipe)
-        return self._sessions[recipe.result]
+        name = self.studio.current_name
+        return None if name is None else self._current_sessions().of(name)
 
     @property
     def findings(self) -> Findings | None:
@@ -64,8 +58,7 @@ class Runner(QObject):
         sources = [LayerKey.of(project, corpus.name, layer) for corpus, layer in picks]
 
         def take(findings: Findings) -> None:
-            recipe = keep_merged(project, sources, merging, findings.merged)
-            self._sessions[recipe.result] = session = Session(project, recipe, findings)
+            session = self._current_sessions().begin(sources, merging, findings)
             self.studio.set_current(session.corpus.name)
             self.merged.emit()
 
@@ -81,6 +74,11 @@ class Runner(QObject):
             self._due.start()
         self.changed.emit()
 
+    def _current_sessions(self) -> Sessions:
+        if self._sessions.project is not self.studio.project:
+            self._sessions = Sessions(self.studio.project)
+        return self._sessions
+
     def _merge_again(self) -> None:
         def take(findings: Findings) -> None:
             assert session is not None
@@ -95,16 +93,13 @@ class Runner(QObject):
             self._merging, self.problem = session, ""
             self.studio.jobs.start(
                 *(_AGAIN, "Merging", session.merging(), take),
-                on_failed=self._fail,
+                on_refused=self._fail,
                 on_ended=self.changed.emit,
                 # A round that nobody waits for comes too often for the status bar.
                 visible=session.findings is None,
             )
         self.changed.emit()
 
-    def _fail(self, error: Exception) -> None:
-        if isinstance(error, ChunkStudioError):
-            self.problem = error.plain_message
-            self.changed.emit()
-        else:
-            self.studio.jobs.failed.emit(error)
+    def _fail(self, error: ChunkStudioError) -> None:
+        self.problem = error.plain_message
+        self.changed.emit()

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.base.plurals import counted
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import Status
 from chunkstudio.figures.description.tiers import Tier
@@ -17,7 +18,6 @@ from chunkstudio.gui.corpus.target import target_of
 from chunkstudio.gui.merge.runner import Runner
 from chunkstudio.gui.sentences.passage import Passage
 from chunkstudio.gui.sentences.view import SentenceView
-from chunkstudio.gui.wording import counted
 from chunkstudio.tasks.merging.session import Reading, Session
 
 # The letters that neither the editor nor this page has another use for.

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from chunkstudio.base.plurals import counted
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import Status
 from chunkstudio.gui.corpus.key_strip import KeyStrip
@@ -13,7 +14,6 @@ from chunkstudio.gui.merge.settle_page import SettlePage
 from chunkstudio.gui.widgets.controls import Remark, button, empty_screen, heading, hint
 from chunkstudio.gui.widgets.layout import MARGIN, PANEL_WIDTH, column, holder, row, split
 from chunkstudio.gui.widgets.table import DataTable
-from chunkstudio.gui.wording import counted
 from chunkstudio.tasks.editing.labelling import status_counts
 from chunkstudio.tasks.merging.session import Session
 

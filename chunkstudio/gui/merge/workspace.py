@@ -20,8 +20,8 @@ from chunkstudio.gui.transfer.exporting import export_corpus
 from chunkstudio.gui.widgets.controls import action_button
 from chunkstudio.gui.widgets.layout import GAP, STRETCH, column, row
 from chunkstudio.gui.workspace import Workspace
-from chunkstudio.tasks.merging.choosing import Choice
 from chunkstudio.tasks.merging.findings import Findings
+from chunkstudio.tasks.merging.recipes import merge_command
 from chunkstudio.tasks.merging.session import Session
 
 _TITLES = ("Choose", "Settle", "Agreement", "Annotators", "Unmatched")
@@ -75,10 +75,7 @@ class MergeWorkspace(Workspace):
 
     def command_line(self) -> Sequence[str | Corpus]:
         self.choosing.refresh()
-        merging = self.choosing.merging
-        encoder = ["--encoder", merging.encoder] if merging.encoder else []
-        sources = Choice(self.choosing.picks).arguments()
-        return ["merge", *sources, "--method", merging.method, *encoder, "--out", "merged.conll"]
+        return merge_command(self.choosing.picks, self.choosing.merging, self.choosing.kept)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._resume()

@@ -109,7 +109,7 @@ class NoiseWorkspace(Workspace):
             "Adding noise",
             lambda _: chosen.preview(),
             partial(self._show, chosen),
-            on_failed=self._fail,
+            on_refused=self._fail,
             visible=False,
         )
 
@@ -149,10 +149,7 @@ class NoiseWorkspace(Workspace):
         self.counts.setText("\n\n".join(each.replace(": ", "\n") for each in preview.findings))
         self._refresh()
 
-    def _fail(self, error: Exception) -> None:
-        if not isinstance(error, ChunkStudioError):
-            self.studio.jobs.failed.emit(error)
-            return
+    def _fail(self, error: ChunkStudioError) -> None:
         self.view.placeholder = error.plain_message
         self.view.show_corpus(None)
         self.counts.clear()

@@ -59,5 +59,6 @@ class FigureExport(PreviewDialog):
         return self.lists.added_to(self.form.edits(self.style_name))
 
     def _keep_edits(self) -> None:
-        keep_edits(self.studio.project, self._edits(), self._figure)
+        with self.studio.reporting():
+            keep_edits(self.studio.project, self._edits(), self._figure)
         self.studio.figures_edited.emit()

@@ -126,7 +126,7 @@ class PreviewDialog(QDialog):
             "Drawing the figure",
             partial(drawing.preview, dpi),
             self.show_preview,
-            on_failed=self._fail,
+            on_refused=self._fail,
             visible=False,
         )
 
@@ -146,11 +146,11 @@ class PreviewDialog(QDialog):
         self.studio.export(path, lambda _: drawing.export(path), saved, self._fail)
 
     def _saved(self, path: Path, warning: str) -> None:
-        self.accept()
         self.studio.announce_saved(path, warning)
+        self.accept()
 
-    def _fail(self, error: Exception) -> None:
-        if isinstance(error, ChunkStudioError) and self.isVisible():
+    def _fail(self, error: ChunkStudioError) -> None:
+        if self.isVisible():
             self.problem.say(error.plain_message)
         else:
             self.studio.jobs.failed.emit(error)

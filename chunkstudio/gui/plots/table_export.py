@@ -104,16 +104,12 @@ class TableExport(TaskDialog):
             return
         suffix = self.format_choice.currentData()
         filters = f"{_FORMATS[suffix]} (*.{suffix})"
-        try:
-            if (path := ask_save_path(self, "Save table", f"table.{suffix}", filters)) is None:
-                return
+        if path := ask_save_path(self, "Save table", f"table.{suffix}", filters):
             export_table(table, path)
-        except ChunkStudioError as error:
-            self.problem.say(error.plain_message)
-            return
-        self.accept()
-        self.studio.announce_saved(path)
+            self.studio.announce_saved(path)
+            self.accept()
 
     def _keep_edits(self) -> None:
-        keep_edits(self.studio.project, self._edits(), self._figure, self._whole)
+        with self.studio.reporting():
+            keep_edits(self.studio.project, self._edits(), self._figure, self._whole)
         self.studio.figures_edited.emit()

@@ -26,7 +26,9 @@ class SentenceExport(PreviewDialog):
 
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio, "Export sentence")
-        self._figure = self._drawn = SentenceFigure(())
+        self._figure = SentenceFigure(())
+        # What the latest preview chose to draw. A replaced one, still running, has another list.
+        self._drawn: list[SentenceFigure] = []
         self.first, self.last = number(1, 1, 1), number(1, 1, 1)
         self.first.setAccessibleName("First word")
         self.last.setAccessibleName("Last word")
@@ -56,16 +58,18 @@ class SentenceExport(PreviewDialog):
 
     def drawing(self) -> Drawing:
         figure, style = self._figure, self.style_name
+        drawn = self._drawn = []
 
         def preview(dpi: float, progress: Progress) -> Rendered:
-            rendered, self._drawn = render_sentence(figure, "png", style, dpi, progress)
+            rendered, chosen = render_sentence(figure, "png", style, dpi, progress)
+            drawn.append(chosen)
             return rendered
 
         return Drawing(preview, lambda path: export_sentence(figure, path, style).rendered.warning)
 
     def show_preview(self, rendered: Rendered) -> None:
         super().show_preview(rendered)
-        self._show_choices(self._drawn)
+        self._show_choices(self._drawn[0])
 
     def _show_choices(self, figure: SentenceFigure) -> None:
         length = len(figure.versions[0].words)

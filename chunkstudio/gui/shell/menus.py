@@ -17,6 +17,7 @@ from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.transfer.downloads import get_dataset
 from chunkstudio.gui.widgets.controls import literal
 from chunkstudio.project.command_line import command_text
+from chunkstudio.project.recent import recent_projects
 
 _ZOOM_RANGE = (-3, 12)
 
@@ -145,7 +146,7 @@ class MenuBar(QMenuBar):
 
     def _list_recent(self) -> None:
         self._recent.clear()
-        for path in project_files.recent_projects():
+        for path in recent_projects():
             reopen = partial(project_files.open_project, self._studio, path)
             make_action(Command(literal(str(path)), reopen), self._recent)
         self._recent.setEnabled(not self._recent.isEmpty())

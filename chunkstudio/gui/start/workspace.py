@@ -5,8 +5,9 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QLayout
 
+from chunkstudio.base.plurals import counted
 from chunkstudio.formats.datasets.public import DATASETS
-from chunkstudio.gui.project_files import open_project, recent_projects
+from chunkstudio.gui.project_files import open_project
 from chunkstudio.gui.sentences.view import SentenceView
 from chunkstudio.gui.shell.files import FileCommands
 from chunkstudio.gui.start.days import DAYS, day_card
@@ -15,8 +16,8 @@ from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.transfer.downloads import get_dataset
 from chunkstudio.gui.widgets.controls import button, heading, hint, label
 from chunkstudio.gui.widgets.layout import MARGIN, STRETCH, Item, column, holder, row, scrolling
-from chunkstudio.gui.wording import counted
 from chunkstudio.gui.workspace import Workspace
+from chunkstudio.project.recent import recent_projects
 
 _RECENT_SHOWN = 4
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit
 
 from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.base.plurals import counted
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import Layer, Status
 from chunkstudio.formats.format import Aspect
@@ -23,7 +24,6 @@ from chunkstudio.gui.widgets.controls import (
 from chunkstudio.gui.widgets.dialog import TaskDialog
 from chunkstudio.gui.widgets.file_dialogs import ANY_FILE, ask_folder, ask_save_path
 from chunkstudio.gui.widgets.layout import MARGIN, STRETCH, column, form, holder, row, scrolling
-from chunkstudio.gui.wording import counted
 from chunkstudio.tasks.editing.labelling import status_counts
 from chunkstudio.tasks.files import corpora
 from chunkstudio.tasks.files.export_preview import (
@@ -149,7 +149,7 @@ class ExportDialog(TaskDialog):
         self.go_ahead.setEnabled(False)
         foresee = partial(forecast_export, corpus, options)
         self.studio.jobs.start(
-            _PREVIEW_JOB, "", foresee, self._show, on_failed=self._refuse, visible=False
+            _PREVIEW_JOB, "", foresee, self._show, on_refused=self._refuse, visible=False
         )
 
     def _show(self, forecast: Forecast) -> None:
@@ -175,9 +175,7 @@ class ExportDialog(TaskDialog):
             "format that can mark a sentence as unlabelled, such as CoNLL-U."
         )
 
-    def _refuse(self, error: Exception) -> None:
-        if not isinstance(error, ChunkStudioError):
-            raise error
+    def _refuse(self, error: ChunkStudioError) -> None:
         self.losses.say(error.plain_message)
         self.left_out.say()
         self.assurance.say()

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QTextCursor, QTextFormat
 from PySide6.QtWidgets import QTextEdit
 
 from chunkstudio.base.errors import BadRecordsError, ChunkStudioError, InputError
+from chunkstudio.base.plurals import counted
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.figures.description.tiers import Tier
 from chunkstudio.formats.options import DEFAULT_OPTIONS, ReadOptions
@@ -19,7 +20,7 @@ from chunkstudio.gui.transfer.read_form import ReadForm
 from chunkstudio.gui.widgets.controls import Remark, file_view, heading, hint
 from chunkstudio.gui.widgets.dialog import TaskDialog
 from chunkstudio.gui.widgets.layout import GAP, MARGIN, STRETCH, column, holder, row, scrolling
-from chunkstudio.gui.wording import counted, size_of
+from chunkstudio.gui.wording import size_of
 from chunkstudio.tasks.files import corpora
 from chunkstudio.tasks.files.import_preview import SPLIT_SENTENCES, Preview, preview_corpus
 from chunkstudio.tasks.merging.choosing import is_a_teams
@@ -35,8 +36,8 @@ Arrival = Callable[[str], object]
 def open_corpus(studio: Studio, path: Path, then: Arrival | None = None) -> None:
     """Read a file or folder in the background, and add it to the project."""
 
-    def explain(error: Exception) -> None:
-        if not (isinstance(error, ChunkStudioError) and path.exists()):
+    def explain(error: ChunkStudioError) -> None:
+        if not path.exists():
             studio.jobs.failed.emit(error)
             return
         title, options = "Import with options…", ReadOptions()
@@ -49,7 +50,7 @@ def open_corpus(studio: Studio, path: Path, then: Arrival | None = None) -> None
 
     read = partial(corpora.open_corpus, path, DEFAULT_OPTIONS)
     add = partial(_add_unseen, studio, path, then)
-    studio.jobs.start(f"open {path}", f"Opening {path.name}", read, add, on_failed=explain)
+    studio.jobs.start(f"open {path}", f"Opening {path.name}", read, add, on_refused=explain)
 
 
 def import_corpus(

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QComboBox
 
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.corpus.layer import Kind
 from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import keep_narrow
 
@@ -19,7 +18,7 @@ class CorpusPicker(QComboBox):
     """With no `hints` it is the sidebar's current corpus, and changes it.
 
     With hints, it offers the newest corpus whose name holds one of them, such as ``train``, and
-    that has the `layer`: one of that name, of that `Kind`, or with `ANY_LAYER` any at all. With
+    that has the `layer`: one of that name, or with `ANY_LAYER` any at all. With
     `prefer_raw`, any untagged one comes first. Once the user has seen or made a choice, it stays
     for as long as its corpus does.
     `nothing` words an entry for no corpus at all.
@@ -33,7 +32,7 @@ class CorpusPicker(QComboBox):
         studio: Studio,
         hints: Sequence[str] | None = None,
         nothing: str = "",
-        layer: str | Kind | None = None,
+        layer: str | None = None,
         *,
         prefer_raw: bool = False,
     ) -> None:
@@ -116,8 +115,6 @@ class CorpusPicker(QComboBox):
         return next(reversed(raw or plain or fitting), None) or next(usable, None)
 
     def _has_layer(self, corpus: Corpus) -> bool:
-        if isinstance(self._layer, Kind):
-            return bool(corpus.layers_of(self._layer))
         if self._layer == ANY_LAYER:
             return bool(corpus.all_layers)
         return self._layer is None or corpus.find_layer(self._layer) is not None

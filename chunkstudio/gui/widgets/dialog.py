@@ -1,30 +1,45 @@
 """Dialogs that ask for a few choices, or for a yes, and then do one thing."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QDialog, QMessageBox, QWidget
 
+from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.gui.studio import Studio
-from chunkstudio.gui.widgets.controls import button
-from chunkstudio.gui.widgets.layout import STRETCH, row
+from chunkstudio.gui.widgets.controls import Remark, button
+from chunkstudio.gui.widgets.layout import STRETCH, column, row
 
 _Button = QMessageBox.StandardButton
 
 
 class TaskDialog(QDialog):
-    """A dialog with Cancel and one button that goes ahead, which Enter presses."""
+    """A dialog with Cancel and one button that goes ahead, which Enter presses.
+
+    `run` closes it once the work is stored. If that is refused, it says why and keeps the input.
+    """
 
     def __init__(self, studio: Studio, title: str, action: str, run: Callable[[], object]) -> None:
         super().__init__(studio.window)
         self.studio = studio
-        self.go_ahead = button(action, run, role="primary")
+        self.go_ahead = button(action, partial(self._try, run), role="primary")
+        self.refusal = Remark("error")
         self.go_ahead.setDefault(True)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
     def button_row(self) -> QBoxLayout:
-        return row(STRETCH, button("Cancel", self.reject), self.go_ahead)
+        return column(self.refusal, row(STRETCH, button("Cancel", self.reject), self.go_ahead))
+
+    def _try(self, run: Callable[[], object]) -> None:
+        self.refusal.say()
+        try:
+            run()
+        except ChunkStudioError as error:
+            if not self.isVisible():
+                raise
+            self.refusal.say(error.plain_message)
 
 
 def question_box(

@@ -7,6 +7,7 @@ import numpy as np
 
 from chunkstudio.base.arrays import Integers
 from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.base.plurals import counted
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import NO_TAG, Kind, Status
@@ -40,6 +41,6 @@ def apply_fixes(
     sentences = np.setdiff1d(sentences, edited)
     sentences = sentences[target.statuses[sentences] != Status.CHECKED]
     tokens, statuses = corpus.tokens_of(sentences), Status.PREDICTED.for_each(len(sentences))
-    description = f"Apply fixes to {len(sentences):,} sentence{'s' * (len(sentences) != 1)}"
+    description = f"Apply fixes to {counted(len(sentences), 'sentence')}"
     edit = layer_edit(target, description, tokens, labels.take(tokens), sentences, statuses)
     return replace(edit, author=Author.LOOP)

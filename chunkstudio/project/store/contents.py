@@ -20,6 +20,8 @@ class Contents:
     records: dict[str, dict[str, Any]]
     # The descriptions of the steps to undo and to redo, each None when there is none.
     next_steps: tuple[str | None, str | None]
+    # Records name corpora by their ids, so none is ever changed or given again.
+    next_id: int
 
     def matches(self, other: "Contents") -> bool:
         return self._comparable() == other._comparable()
@@ -34,15 +36,19 @@ class Contents:
 def read_contents(connection: sqlite3.Connection) -> Contents:
     names = corpus_names(connection)
     corpora = {number: read_revision(connection, number, name) for number, name in names.items()}
-    return Contents(corpora, read_records(connection), history.next_steps(connection))
+    (next_id,) = connection.execute("SELECT count(*) FROM corpora").fetchone()
+    return Contents(corpora, read_records(connection), history.next_steps(connection), next_id)
 
 
 def write_contents(
     connection: sqlite3.Connection, contents: Contents, blob: Callable[[str, str], bytes | None]
 ) -> None:
     """Fill an empty project. `blob` gives what is attached to the record of a kind and key."""
-    for _, corpus in sorted(contents.corpora.items()):
-        insert_corpus(connection, corpus, starter=False)
+    for number in range(contents.next_id):
+        if number in contents.corpora:
+            insert_corpus(connection, number, contents.corpora[number], starter=False)
+        else:
+            connection.execute("INSERT INTO corpora VALUES (?, ?, TRUE, FALSE)", (number, '""'))
     for kind, values in contents.records.items():
         for key, value in values.items():
             write_record(connection, kind, key, value, blob(kind, key))
@@ -53,13 +59,12 @@ def corpus_names(connection: sqlite3.Connection) -> dict[int, str]:
     return {number: str(json.loads(name)) for number, name in rows}
 
 
-def insert_corpus(connection: sqlite3.Connection, corpus: Corpus, *, starter: bool) -> int:
-    """Store a corpus under the next number, and give that."""
-    number = int(connection.execute("SELECT count(*) FROM corpora").fetchone()[0])
+def insert_corpus(
+    connection: sqlite3.Connection, number: int, corpus: Corpus, *, starter: bool
+) -> None:
     row = (number, json.dumps(corpus.name), starter)
     connection.execute("INSERT INTO corpora VALUES (?, ?, FALSE, ?)", row)
     write_revision(connection, number, None, corpus)
-    return number
 
 
 def write_name(connection: sqlite3.Connection, corpus_id: int, name: str) -> None:

@@ -80,7 +80,6 @@ class ProjectFile:
             self.database = old.copy_to(path)
         else:
             self.database = old.copy_to(path, self._write_from_memory)
-            contents.corpora = dict(enumerate(map(contents.corpora.pop, sorted(contents.corpora))))
             contents.next_steps = None, None
         return old
 

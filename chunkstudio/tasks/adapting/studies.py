@@ -22,6 +22,7 @@ from chunkstudio.adaptation.simulation import (
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.base.seeds import seed_list
+from chunkstudio.base.whole_numbers import whole_numbers
 from chunkstudio.formats.tables.cells import parse_number
 from chunkstudio.tasks.adapting.inputs import Inputs
 
@@ -98,7 +99,7 @@ class QuestionStudy:
         `seeds`, or of so many from `seed` on, at each percentage of wrong answers. The others are
         tested `against` one strategy, by default the first.
         """
-        self.counts = _counts(counts if isinstance(counts, str) else ",".join(map(str, counts)))
+        self.counts = whole_numbers(counts, "Give numbers of answers as 0,10,25")
         names = list(dict.fromkeys(strategy_name(text, self.STRATEGIES) for text in strategies))
         self.strategies = names if simulated else []
         self.ask_on_test = ask_on_test
@@ -164,14 +165,6 @@ class QuestionStudy:
 def _check_scored(inputs: Inputs) -> None:
     if inputs.domains.test is None:
         raise ChunkStudioError("This needs a test set with gold POS tags. Choose one first.")
-
-
-def _counts(text: str) -> list[int]:
-    """``0,10,25`` as sorted numbers of answers."""
-    parts = text.replace(";", ",").replace(",", " ").split()
-    if not parts or not all(part.isdecimal() for part in parts):
-        raise ChunkStudioError(f"Give numbers of answers as 0,10,25, not {text!r}.")
-    return sorted(set(map(int, parts)))
 
 
 def _percentages(given: Iterable[float] | str) -> list[float]:

@@ -17,13 +17,13 @@ from chunkstudio.project.editing.checking import apply_fixes
 from chunkstudio.project.edits import Author, Edit, Marking, Relabelling
 from chunkstudio.project.project import Project
 from chunkstudio.scoring.agreement import is_same_text
-from chunkstudio.tasks.annotating.lessons import Encoded, Homework, Lesson
+from chunkstudio.tasks.annotating.lessons import Encoded, Lesson, RoundInputs
 from chunkstudio.tasks.annotating.memory import Memory, Place
 from chunkstudio.tasks.annotating.other_models import probabilities_of
 from chunkstudio.tasks.annotating.report import write_report
 
 
-class Standing(NamedTuple):
+class Snapshot(NamedTuple):
     """A session at one moment."""
 
     checks: Checks
@@ -34,8 +34,8 @@ class Standing(NamedTuple):
 class Learner:
     """Its methods give slow work for any thread. Lessons and vectors come back through `take`."""
 
-    def __init__(self, project: Project, memory: Memory, standing: Callable[[], Standing]) -> None:
-        self._project, self._memory, self._standing = project, memory, standing
+    def __init__(self, project: Project, memory: Memory, snapshot: Callable[[], Snapshot]) -> None:
+        self._project, self._memory, self._snapshot = project, memory, snapshot
         self.lesson: Lesson | None = None
         self._encoded: Encoded | None = None
         self._predictions: tuple[Layer, Probabilities] | None = None
@@ -45,32 +45,32 @@ class Learner:
         """The last one, unless the given labels have since been replaced or renamed."""
         if self.lesson is None:
             return None
-        old, new = self.lesson.round.checks, self._standing().checks
+        old, new = self.lesson.round.checks, self._snapshot().checks
         is_same = old.given is new.given or old.starts_like(new)
         return self.lesson.round if is_same or not is_same_text(old.corpus, new.corpus) else None
 
     @property
     def has_examples(self) -> bool:
         """Whether some sentences are checked, and others could learn from them."""
-        checked = self._standing().checks.checked
+        checked = self._snapshot().checks.checked
         return bool(checked.any() and not checked.all())
 
     @property
     def needs_learning(self) -> bool:
-        lesson, checked = self.lesson, int(self._standing().checks.checked.sum())
+        lesson, checked = self.lesson, int(self._snapshot().checks.checked.sum())
         return lesson is None or lesson.sources != self._sources() or lesson.round.is_over(checked)
 
     @property
     def needs_encoding(self) -> bool:
-        (checks, _, place), encoded = self._standing(), self._chosen_encoder
+        (checks, _, place), encoded = self._snapshot(), self._chosen_encoder
         return bool(place.encoder) and (encoded is None or encoded.basis.given is not checks.given)
 
     def learning(self) -> Callable[[Progress], Lesson]:
         """It learns from every check so far, unless the last lesson already has."""
-        (checks, edits, _), lesson = self._standing(), self.lesson
+        (checks, edits, _), lesson = self._snapshot(), self.lesson
         if lesson and not self.needs_learning and _labelling(edits) == _labelling(lesson.edits):
             return lambda _: lesson
-        return Homework(
+        return RoundInputs(
             checks,
             self._memory.stored_trials(),
             edits,
@@ -81,7 +81,7 @@ class Learner:
         )
 
     def encoding(self) -> Callable[[Progress], Encoded]:
-        (checks, _, place), old = self._standing(), self._chosen_encoder
+        (checks, _, place), old = self._snapshot(), self._chosen_encoder
 
         def encode(progress: Progress) -> Encoded:
             if old is not None and old.basis.starts_like(checks):
@@ -100,7 +100,7 @@ class Learner:
 
     def saving_model(self, path: Path, encoder: str) -> Callable[[Progress], None]:
         """A model of the layer as Apply would leave it."""
-        (checks, _, place), learn = self._standing(), self.learning()
+        (checks, _, place), learn = self._snapshot(), self.learning()
 
         def save(progress: Progress) -> None:
             plan = learn(progress.part(0, 0.2)).plan
@@ -111,12 +111,12 @@ class Learner:
         return save
 
     def reporting(self, path: Path) -> Callable[[], None]:
-        checks, edits, _ = self._standing()
+        checks, edits, _ = self._snapshot()
         return partial(write_report, checks.corpus, checks.given.name, edits, path)
 
     def other_layers(self) -> list[str]:
         """Those that could hold another model's predictions."""
-        checks = self._standing().checks
+        checks = self._snapshot().checks
         kindred = checks.corpus.layers_of(checks.given.kind)
         return [x.name for x in kindred if x.name != checks.given.name and x.labelled.any()]
 
@@ -124,24 +124,24 @@ class Learner:
         if (layer := self._other_layer) is None:
             return None
         if self._predictions is None or self._predictions[0] is not layer:
-            corpus = self._standing().checks.corpus
+            corpus = self._snapshot().checks.corpus
             self._predictions = layer, probabilities_of(self._project, corpus, layer)
         return self._predictions[1]
 
     @property
     def _chosen_encoder(self) -> Encoded | None:
         encoded = self._encoded
-        return encoded if encoded and encoded.name == self._standing().place.encoder else None
+        return encoded if encoded and encoded.name == self._snapshot().place.encoder else None
 
     @property
     def _other_layer(self) -> Layer | None:
-        checks, _, place = self._standing()
+        checks, _, place = self._snapshot()
         is_there = place.other_layer in self.other_layers()
         return checks.corpus.layer(place.other_layer) if is_there else None
 
     def _sources(self) -> tuple[object, ...]:
         """All but the checks that a lesson depends on. Each part is compared by identity."""
-        (checks, edits, _), encoded = self._standing(), self._chosen_encoder
+        (checks, edits, _), encoded = self._snapshot(), self._chosen_encoder
         applied = [x for x in edits if isinstance(x, Relabelling) and x.author is Author.LOOP]
         return checks.given, encoded and encoded.basis, self._other_layer, applied
 

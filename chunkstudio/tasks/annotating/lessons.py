@@ -70,7 +70,7 @@ class Lesson:
 
 
 @dataclass(frozen=True, eq=False)
-class Homework:
+class RoundInputs:
     checks: Checks
     stored_trials: Mapping[str, Any]
     edits: Sequence[Edit]

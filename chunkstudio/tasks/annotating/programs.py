@@ -1,6 +1,5 @@
 """The checking loop for a program, and for a simulated user."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
@@ -15,6 +14,7 @@ from chunkstudio.annotation.checking.simulation import simulate
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.base.seeds import seed_list
+from chunkstudio.base.whole_numbers import whole_numbers
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import ALIAS_KINDS, UPOS, XPOS, Kind
 from chunkstudio.project.editing.layers import add_layer
@@ -56,7 +56,7 @@ def simulate_checking(
     progress: Progress = SILENT,
 ) -> list[Simulated]:
     """A row for each strategy, seed from 1, and budget of tokens. `layer` is by default gold's."""
-    amounts = _budgets(budgets)
+    amounts = whole_numbers(budgets, "Write the numbers of tokens as 1000,3000")
     names = dict.fromkeys(map(strategy_named, strategies or [DEFAULT_STRATEGY]))
     chosen = seed_list(seeds)
     if (main := gold.main_layer) is None:
@@ -91,12 +91,3 @@ def _start(
     checks = first_checks(corpus, name, 1)
     other = helps.predictions.probabilities(corpus, checks.layer) if helps.predictions else None
     return checks, all_evidence(checks, helps.encoder, other, progress)
-
-
-def _budgets(given: str | Iterable[int]) -> list[int]:
-    text = given if isinstance(given, str) else ",".join(map(str, given))
-    parts = re.split(r"[,;\s]+", text.strip(",; "))
-    # The 000 of 1,000 must not pass for a budget of its own.
-    if not all(re.fullmatch(r"0|[1-9][0-9]{0,8}", part) for part in parts):
-        raise ChunkStudioError(f"Write the numbers of tokens as 1000,3000, not {text!r}.")
-    return sorted(set(map(int, parts)))

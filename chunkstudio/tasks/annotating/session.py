@@ -21,8 +21,9 @@ from chunkstudio.project.edits import Edit
 from chunkstudio.project.project import Project
 from chunkstudio.project.provenance import layer_identity, resets_given, settled_after, trace
 from chunkstudio.scoring.agreement import Differences, differing_stretches
-from chunkstudio.tasks.annotating.learner import Learner, Standing
+from chunkstudio.tasks.annotating.learner import Learner, Snapshot
 from chunkstudio.tasks.annotating.memory import Memory
+from chunkstudio.tasks.trail import Trail
 
 
 class Session:
@@ -31,10 +32,10 @@ class Session:
     def __init__(self, project: Project, name: str, layer: str) -> None:
         self._project, self._memory = project, Memory(project, _key(project, name, layer))
         self.place = self._memory.place()
-        self.learner = Learner(project, self._memory, self._standing)
+        self.learner = Learner(project, self._memory, self._snapshot)
         self._resets: list[Edit] | None = None
-        # The ids of the sentences that were shown, and what was suggested for each.
-        self._trail: list[int] = []
+        self._trail = Trail()
+        # What was suggested for each sentence that was shown, by its id.
         self._shown: dict[int, Trial | None] = {}
         self._edits: Sequence[Edit] = ()
         self._layer = project.corpora[name].layer(layer)
@@ -99,7 +100,7 @@ class Session:
         touched[self.corpus.sentences_with(~now.column.matches(before.column))] = True
         return bool(touched[sentence] and touched.sum() == 1)
 
-    def draft(self) -> Corpus:
+    def as_suggested(self) -> Corpus:
         """The corpus with `labels` in the sentence, which is predicted if they are not its own."""
         sentence, layer, labels = self._required(), self.checks.layer, self.labels()
         start, stop = self.corpus.bounds(sentence)
@@ -155,10 +156,7 @@ class Session:
         self.go_on()
 
     def back(self) -> None:
-        numbers = (self.corpus.info.number_of(self._trail.pop()) for _ in range(len(self._trail)))
-        if (sentence := next((x for x in numbers if x not in (None, self.sentence)), None)) is None:
-            raise ChunkStudioError("No sentence was shown before this one.")
-        self._show(sentence, None)
+        self._show(self._trail.back(self.corpus, self.sentence), None)
 
     def go_to(self, sentence: int) -> None:
         if sentence != self.sentence:
@@ -190,8 +188,8 @@ class Session:
         offsets = np.array([0, len(one)], dtype=np.int32)
         return differing_stretches(one, other, offsets, self._given.kind)
 
-    def _standing(self) -> Standing:
-        return Standing(self.checks, self._edits, self.place)
+    def _snapshot(self) -> Snapshot:
+        return Snapshot(self.checks, self._edits, self.place)
 
     def _catch_up(self) -> None:
         if self.corpus is not self._project.corpora[self.corpus.name]:
@@ -215,7 +213,7 @@ class Session:
 
     def _leave(self) -> None:
         if self.place.sentence is not None:
-            self._trail.append(self.place.sentence)
+            self._trail.leave(self.place.sentence)
             self._shown[self.place.sentence] = self.place.shown
 
     def _show(self, sentence: int, reason: Reason | None) -> None:

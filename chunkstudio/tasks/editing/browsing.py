@@ -1,13 +1,16 @@
-"""Finding one's way in a corpus: among its documents, and to what an undo has changed."""
+"""Finding one's way in a corpus: among its documents, through filters, and after an undo."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from chunkstudio.base.arrays import Integers
+from chunkstudio.base.arrays import Integers, Mask
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.document import NO_DOCUMENT, Document
+from chunkstudio.corpus.filters import Filters, passing
 from chunkstudio.corpus.layer import Layer, Status
+from chunkstudio.corpus.search import Matches
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +40,30 @@ def list_documents(corpus: Corpus, layer: Layer | None, shown: Integers) -> Docu
 
     checked = owners[:0] if layer is None else owners[layer.statuses == Status.CHECKED]
     return DocumentList(corpus.documents, places, firsts, count(owners), count(checked))
+
+
+class Sifted(NamedTuple):
+    sentences: Integers
+    # Those in these sentences.
+    matches: Matches
+    # How many of the sentences are there only because they were kept.
+    lingering: int
+
+
+def sift(
+    corpus: Corpus,
+    layer: Layer | None,
+    filters: Filters,
+    matches: Matches,
+    found: Mask | None,
+    kept: Integers,
+) -> Sifted:
+    """What passes the filters, and the `kept` sentences. `found` is None with no search."""
+    shown = passing(corpus, layer, filters, found)
+    lingering = len(np.unique(kept[~shown[kept]]))
+    shown[kept] = True
+    in_sight = matches.starts[shown[corpus.sentences_of(matches.starts)]]
+    return Sifted(np.flatnonzero(shown), Matches(in_sight, matches.length), lingering)
 
 
 def relabelled_layer(before: Corpus, after: Corpus) -> str | None:

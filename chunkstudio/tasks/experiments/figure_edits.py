@@ -56,8 +56,9 @@ def keep_edits(
 
 
 def keep_hidden(project: Project, figure: Figure) -> None:
-    """After a click on the legend."""
-    keep_edits(project, replace(kept_edits(project, figure), hide=figure.hidden), figure)
+    """After a click on the legend, which must work in a project that cannot be written."""
+    with suppress(ChunkStudioError):
+        keep_edits(project, replace(kept_edits(project, figure), hide=figure.hidden), figure)
 
 
 def kept_measuring(project: Project) -> Measuring:
@@ -73,7 +74,8 @@ def keep_measuring(project: Project, measuring: Measuring) -> None:
         "correction": measuring.correction,
         "alpha": measuring.alpha,
     }
-    _put(project, {(_COMMON, "measuring"): record})
+    with suppress(ChunkStudioError):
+        _put(project, {(_COMMON, "measuring"): record})
 
 
 def _with_layout(project: Project, figure: Figure, edits: Edits) -> Edits:
@@ -144,10 +146,8 @@ def _records(edits: Edits, figure: Figure | None, table: Table | None) -> _Recor
 
 
 def _put(project: Project, records: _Records) -> None:
-    """A project that cannot be written must not keep its figures from being exported."""
-    with suppress(ChunkStudioError):
-        for (kind, key), value in records.items():
-            project.put_record(kind, key, value)
+    for (kind, key), value in records.items():
+        project.put_record(kind, key, value)
 
 
 def _names(figure: Figure | None, table: Table | None) -> list[str]:

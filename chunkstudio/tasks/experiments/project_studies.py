@@ -105,8 +105,11 @@ class Experiments:
     def forget(self) -> None:
         """Delete the current study, and turn to the newest that is left."""
         if self.current is not None:
-            self.store.remove_study(self.current)
-            self.current = self._newest()
+            try:
+                self.store.remove_study(self.current)
+            finally:  # The study may be gone although its results are not.
+                if self.current.key not in self.store.studies:
+                    self.current = self._newest()
 
     def is_stale(self, study: StoredStudy) -> bool:
         return self._has_stale_corpus(study) or bool(edited_plugins(study.plugins))

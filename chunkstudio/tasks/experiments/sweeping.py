@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from chunkstudio.base.errors import ChunkStudioError
-from chunkstudio.base.files import check_writable
+from chunkstudio.base.files import check_writable, make_folder
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import CHUNK
@@ -131,7 +131,7 @@ def run_into_file(
 
     def store(result: Result, analysis: Analysis) -> None:
         if predictions is not None:
-            predictions.mkdir(exist_ok=True)
+            make_folder(predictions)
             path = predictions / predictions_name(result)
             write_predictions(analysis.test, study.layer, analysis.predicted, path)
         table.add(result)

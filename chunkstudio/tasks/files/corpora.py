@@ -10,8 +10,10 @@ import numpy as np
 
 from chunkstudio.base.errors import ChunkStudioError, InputError
 from chunkstudio.base.files import check_writable
+from chunkstudio.base.plurals import counted
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.corpus import Corpus, Sentence
+from chunkstudio.corpus.layer import Status, layer_title
 from chunkstudio.formats.bad_records import skipped
 from chunkstudio.formats.charsets import encode
 from chunkstudio.formats.datasets.public import DATASETS, load_dataset
@@ -84,7 +86,7 @@ def reading_remarks(corpus: Corpus, path: Path | str) -> list[str]:
     if corpus.source and (notice := reading_notice(corpus)):
         remarks.append(str(InputError(notice, path, option=corpus.source.options.get(ADVICE, ""))))
     if records := skipped_records(corpus):
-        count = f"{len(records):,} bad record{'s' * (len(records) > 1)}"
+        count = counted(len(records), "bad record")
         remarks += [f"{path}: left out {count}:", *(f"  {each}" for each in records)]
     return remarks
 
@@ -136,6 +138,21 @@ def _check_spares(target: Path, inputs: Iterable[Path | None], may_be_folder: bo
         each and target.resolve() in (each.resolve(), each.resolve().parent) for each in inputs
     ):
         raise ChunkStudioError(f"{target} holds one of the inputs. Give the output another name.")
+
+
+def export_every_sentence(corpus: Corpus, target: Path, options: WriteOptions) -> Exported:
+    """A sentence that the format cannot call unlabelled is written blank, and not left out."""
+    remarks = []
+    for each in Output(corpus, target, options).half_done:
+        layer = corpus.layer(each.name)
+        statuses = np.where(layer.labelled, layer.statuses, np.uint8(Status.GIVEN))
+        corpus = corpus.with_layer(replace(layer, statuses=statuses))
+        remarks.append(
+            f"The sentences that are unlabelled in {layer_title(layer.name)} "
+            f"({np.count_nonzero(~layer.labelled):,}) are written as {layer.kind.blank}, since "
+            "this format cannot say that nobody labelled them."
+        )
+    return export_corpus(corpus, target, options)._replace(remarks=remarks)
 
 
 def check_output(path: Path, inputs: Iterable[Path | None]) -> None:

@@ -1,7 +1,9 @@
 """Splitting a corpus into a file for each person."""
 
 import re
+import shutil
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -15,7 +17,7 @@ from chunkstudio.formats.format import Aspect
 from chunkstudio.formats.options import WriteOptions
 from chunkstudio.formats.registry import FORMATS, format_named
 from chunkstudio.formats.writing import Output
-from chunkstudio.tasks.merging.outputs import export_every_sentence
+from chunkstudio.tasks.files.corpora import export_every_sentence
 
 # Those in which the ids come back. CoNLL has them in comments.
 WORK_FORMATS = {
@@ -88,8 +90,12 @@ class HandOut:
                 f"{taken} is there already, and may hold work. Choose another folder."
             )
         make_folder(folder)
-        for path in progress.each(list(files)):
-            export_every_sentence(files[path], path, WriteOptions(kind.name, document_ids=True))
+        # Or some files would be in the way of the next try.
+        with ExitStack() as removals:
+            for path in progress.each(list(files)):
+                export_every_sentence(files[path], path, WriteOptions(kind.name, document_ids=True))
+                removals.callback(shutil.rmtree if kind.writes_folder else Path.unlink, path)
+            removals.pop_all()
         return files
 
 

@@ -12,6 +12,7 @@ from chunkstudio.annotation.merging.model import Consensus, Method, merge
 from chunkstudio.annotation.merging.reliability import Reliability, reliabilities
 from chunkstudio.annotation.merging.team import Team
 from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.base.plurals import counted
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.figures.tables.table import Table
@@ -128,6 +129,6 @@ class Merged:
     def summary(self) -> str:
         team, size = self.consensus.team, len(self.corpus)
         return (
-            f"Merged {len(team.names):,} annotators on {size:,} sentence{'s' * (size != 1)}. "
+            f"Merged {len(team.names):,} annotators on {counted(size, 'sentence')}. "
             f"They disagree on {np.count_nonzero(team.disputed):,}."
         )

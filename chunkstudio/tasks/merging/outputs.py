@@ -1,16 +1,12 @@
 """The files of a merge: the merged corpus, its tables and its heat map."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-
-import numpy as np
 
 from chunkstudio.annotation.merging.agreement import TeamAgreement
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.files import STANDARD_OUTPUT
-from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.corpus.layer import Status, layer_title
 from chunkstudio.figures.description.heat_map import MEASURES, HeatMap
 from chunkstudio.figures.render.files import FIGURE_FORMATS
 from chunkstudio.figures.render.heat_map import export_heat_map
@@ -18,10 +14,8 @@ from chunkstudio.figures.render.styles import style_named
 from chunkstudio.figures.tables.export import export_table
 from chunkstudio.figures.tables.merging import pair_table
 from chunkstudio.figures.tables.table import Score, Table
-from chunkstudio.formats.options import WriteOptions
 from chunkstudio.formats.tables.records import write_records
-from chunkstudio.formats.writing import Output
-from chunkstudio.tasks.files.corpora import Exported, check_output, export_corpus
+from chunkstudio.tasks.files.corpora import check_output
 
 _FOR_PAPERS, _FOR_PROGRAMS = ("tex", "html"), ("csv", "tsv", "xlsx")
 _DIGITS = 4
@@ -37,21 +31,6 @@ class HeatMapLook:
         if self.measure not in MEASURES:
             offer = ", ".join(MEASURES)
             raise ChunkStudioError(f"Unknown measure {self.measure!r}. Choose from {offer}.")
-
-
-def export_every_sentence(corpus: Corpus, target: Path, options: WriteOptions) -> Exported:
-    """A sentence that the format cannot call unlabelled is written blank, and not left out."""
-    remarks = []
-    for each in Output(corpus, target, options).half_done:
-        layer = corpus.layer(each.name)
-        statuses = np.where(layer.labelled, layer.statuses, np.uint8(Status.GIVEN))
-        corpus = corpus.with_layer(replace(layer, statuses=statuses))
-        remarks.append(
-            f"The sentences that are unlabelled in {layer_title(layer.name)} "
-            f"({np.count_nonzero(~layer.labelled):,}) are written as {layer.kind.blank}, since "
-            "this format cannot say that nobody labelled them."
-        )
-    return export_corpus(corpus, target, options)._replace(remarks=remarks)
 
 
 def table_records(table: Table) -> tuple[list[str], list[list[object]]]:

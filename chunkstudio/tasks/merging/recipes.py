@@ -4,8 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from chunkstudio.annotation.merging.annotators import share_work
 from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.layer import Status
 from chunkstudio.project.project import Project
 from chunkstudio.project.provenance import layer_identity
 from chunkstudio.scoring.agreement import counterpart
@@ -54,16 +58,26 @@ def keep_merged(
     project: Project, sources: Sequence[LayerKey], merging: Merging, merged: Merged
 ) -> Recipe:
     """Add the merged corpus to the project. The annotators' own stay as they are."""
-    name = project.add_corpus(merged.corpus)
-    result = LayerKey.of(project, name, merged.consensus.team.layer)
+    layer = merged.consensus.team.layer
     stored = {
-        "layer": result.layer,
+        "layer": layer,
         "sources": [list(each) for each in sources],
         "method": merging.method,
         "encoder": merging.encoder,
     }
-    project.put_record(_KIND, str(result.corpus), stored)
-    return Recipe(result, tuple(sources), merging)
+    name = project.add_corpus(merged.corpus, {_KIND: stored})
+    return Recipe(LayerKey.of(project, name, layer), tuple(sources), merging)
+
+
+def merge_command(picks: Sequence[Pick], merging: Merging, kept: Pick | None) -> list[str | Corpus]:
+    """The arguments of ``chunkstudio`` that make the same merge."""
+    options = [*Choice(picks).arguments(), "--method", merging.method]
+    options += ["--encoder", merging.encoder] if merging.encoder else []
+    if kept is not None:
+        layer = kept.corpus.layer(kept.layer)
+        if len(settled := np.flatnonzero(layer.statuses == Status.CHECKED)):
+            options += ["--checked", kept.corpus.select(settled)]
+    return ["merge", *options, "--out", "merged.conll"]
 
 
 def recipe_for(project: Project, *names: str) -> Recipe | None:

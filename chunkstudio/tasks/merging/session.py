@@ -1,6 +1,7 @@
 """Settling a merged corpus of a project. Nothing here waits for merging."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ import numpy as np
 from chunkstudio.annotation.merging.team import Team
 from chunkstudio.base.arrays import Ints, Longs
 from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.base.plurals import counted
 from chunkstudio.base.progress import Progress
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
@@ -16,10 +18,14 @@ from chunkstudio.corpus.layer import Layer, Status
 from chunkstudio.project.editing.checking import apply_fixes, check_sentence
 from chunkstudio.project.edits import Author
 from chunkstudio.project.project import Project
+from chunkstudio.project.store.records import CHOICES
 from chunkstudio.scoring.agreement import differing_stretches, is_same_text
 from chunkstudio.tasks.merging.findings import Findings
-from chunkstudio.tasks.merging.merging import Roster
-from chunkstudio.tasks.merging.recipes import Recipe
+from chunkstudio.tasks.merging.merging import Merging, Roster
+from chunkstudio.tasks.merging.recipes import LayerKey, Recipe, keep_merged, recipe_for
+from chunkstudio.tasks.trail import Trail
+
+_PLACES = f"settling {CHOICES}"
 
 
 class Reading(NamedTuple):
@@ -34,10 +40,11 @@ class Session:
 
     def __init__(self, project: Project, recipe: Recipe, findings: Findings | None = None) -> None:
         self._project, self.recipe, self.findings = project, recipe, findings
+        self._key, self._trail = str(recipe.result.corpus), Trail()
         # These go by id.
-        self._sentence: int | None = None
-        self._trail: list[int] = []
-        self._skipped: set[int] = set()
+        place = project.records(_PLACES).get(self._key, {})
+        self._sentence: int | None = place.get("sentence")
+        self._skipped: set[int] = set(place.get("skipped", ()))
         self._team: Team | None = None
         self._known: Layer | None = None if findings is None else self.layer
         if findings is not None:
@@ -152,22 +159,15 @@ class Session:
         self.go_on()
 
     def back(self) -> None:
-        while self._trail:
-            if self.corpus.info.number_of(earlier := self._trail.pop()) not in (
-                None,
-                self.sentence,
-            ):
-                self._sentence = earlier
-                return
-        raise ChunkStudioError("No sentence was shown before this one.")
+        self._show(self._trail.back(self.corpus, self.sentence))
 
     def go_to(self, sentence: int | None) -> None:
-        self._trail += [] if self._sentence is None else [self._sentence]
-        self._sentence = None if sentence is None else int(self.corpus.info.ids[sentence])
+        self._trail.leave(self._sentence)
+        self._show(sentence)
 
     def return_to(self, sentence: int) -> None:
         """After an undo or a redo there, if it is one that was shown."""
-        if sentence != self.sentence and self.corpus.info.ids[sentence] in self._trail:
+        if sentence != self.sentence and int(self.corpus.info.ids[sentence]) in self._trail:
             self.go_to(sentence)
 
     def go_on(self) -> None:
@@ -193,11 +193,18 @@ class Session:
             assert self.findings is not None
             corpus, labels = self.corpus, self.findings.merged.consensus.labels
             edit = apply_fixes(corpus, corpus, self.layer.name, labels, sentences)
-            description = f"Merge {count:,} sentence{'s' * (count != 1)} again"
+            description = f"Merge {counted(count, 'sentence')} again"
             # As the merge's labels, they are what Annotate takes as given.
             edit = replace(edit, description=description, author=Author.LABELLER)
             self._project.apply(corpus.name, edit)
         return count
+
+    def _show(self, sentence: int | None) -> None:
+        self._sentence = None if sentence is None else int(self.corpus.info.ids[sentence])
+        place = {"sentence": self._sentence, "skipped": sorted(self._skipped)}
+        # The place is not the user's work, so a project that cannot be written can be looked at.
+        with suppress(ChunkStudioError):
+            self._project.put_record(_PLACES, self._key, place)
 
     def _has_same_sources(self) -> bool:
         now = self.recipe.choice(self._project)
@@ -219,3 +226,25 @@ class Session:
         description = f"Settle sentence {sentence + 1:,}{how}"
         edit = check_sentence(corpus, self.layer.name, sentence, labels, description)
         self._project.apply(corpus.name, edit)
+
+
+class Sessions:
+    """One for each merge of a project that is asked for, kept while the project is open."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._open: dict[LayerKey, Session] = {}
+
+    def of(self, name: str) -> Session | None:
+        """Of the merge that made this corpus, or else of the latest that drew on it."""
+        if (recipe := recipe_for(self.project, name)) is None:
+            return None
+        if recipe.result not in self._open:
+            self._open[recipe.result] = Session(self.project, recipe)
+        return self._open[recipe.result]
+
+    def begin(self, sources: Sequence[LayerKey], merging: Merging, findings: Findings) -> Session:
+        """Add a new merge to the project."""
+        recipe = keep_merged(self.project, sources, merging, findings.merged)
+        session = self._open[recipe.result] = Session(self.project, recipe, findings)
+        return session

@@ -8,7 +8,7 @@ from chunkstudio.gui.sentences.view import SentenceView
 from chunkstudio.project.edits import Relabelling
 
 
-class DraftEditor(Editor):
+class SuggestionEditor(Editor):
     """The first edit checks the sentence: as suggested, but for that edit, and in one step."""
 
     def __init__(self, view: SentenceView, runner: Runner) -> None:
@@ -16,7 +16,7 @@ class DraftEditor(Editor):
         self._runner = runner
 
     def _target(self) -> Target:
-        return super()._target()._replace(corpus=self._runner.required().draft())
+        return super()._target()._replace(corpus=self._runner.required().as_suggested())
 
     def _relabel(self, corpus: Corpus, edit: Relabelling) -> None:
         session = self._runner.required()
