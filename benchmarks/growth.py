@@ -73,7 +73,7 @@ def learn_and_apply(copies, folder):
                 session.learner.take(session.learner.learning()(SILENT))
             session.go_on()
         assert session.apply(session.learner.learning()(SILENT).plan, ())
-        session.learner.reporting(folder / "changes.html")()
+        session.reporting()().write(folder / "changes.html")
 
     return work
 

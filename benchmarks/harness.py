@@ -1,5 +1,6 @@
 """What benchmarks share: their data, a clock, a memory gauge and one way to report."""
 
+import hashlib
 import os
 import statistics
 import sys
@@ -31,6 +32,17 @@ def peak_megabytes():
     """The most memory that this process has held (Linux)."""
     status = Path("/proc/self/status").read_text()
     return int(status.partition("VmHWM:")[2].split()[0]) / 1024
+
+
+def state(corpora):
+    """A digest of their words, labels and statuses."""
+    digest = hashlib.sha256()
+    for corpus in corpora:
+        digest.update(corpus.fingerprint.encode())
+        for layer in corpus.all_layers:
+            digest.update(layer.column.vocabulary.hashes[layer.column.ids].data)
+            digest.update(layer.statuses.data)
+    return digest.hexdigest()
 
 
 def report(measure, value, unit="", *, at_least=None, at_most=None):

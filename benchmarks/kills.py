@@ -3,7 +3,6 @@
 ``python -m benchmarks.kills [JOB...]``. A window prints the project's state after each change.
 """
 
-import hashlib
 import os
 import random
 import shutil
@@ -17,7 +16,7 @@ from pathlib import Path
 
 import chunkstudio as cs
 from benchmarks.encoder import ENCODER, entities
-from benchmarks.harness import data_path, report
+from benchmarks.harness import data_path, report, state
 from benchmarks.release import old_project
 from benchmarks.workloads import open_window
 from chunkstudio.base.folders import HOME_VARIABLE, cache_folder
@@ -30,16 +29,6 @@ KILLS = 10
 SECONDS = {"migrate": 1.5, "encode": 30, "learn": 6, "apply": 1, "merge": 6}
 CHECKS_BEFORE_APPLYING = 120
 BEGUN = "begun"
-
-
-def state(corpora):
-    digest = hashlib.sha256()
-    for corpus in corpora:
-        digest.update(corpus.fingerprint.encode())
-        for layer in corpus.all_layers:
-            digest.update(layer.column.vocabulary.hashes[layer.column.ids].data)
-            digest.update(layer.statuses.data)
-    return digest.hexdigest()
 
 
 def say(text):

@@ -1,6 +1,7 @@
 """Random use of the real window: ``python -m benchmarks.soak [MINUTES] [SEED]``.
 
-It fails on an unexpected error or a leftover thread, and reports memory as it goes.
+Now and then the disk is full. It fails on an unexpected error, a leftover thread or a project that
+does not reopen as it was left, and reports memory as it goes.
 """
 
 import faulthandler
@@ -14,6 +15,7 @@ import threading
 import time
 import traceback
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -30,22 +32,39 @@ from PySide6.QtWidgets import (
     QTabBar,
 )
 
-from benchmarks.harness import report
+import chunkstudio as cs
+from benchmarks.harness import report, state
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.folders import HOME_VARIABLE, cache_folder
 from chunkstudio.base.resources import resource_path
 from chunkstudio.formats.datasets.archives import MIRROR_VARIABLE
+from chunkstudio.formats.datasets.samples import right_entities
+from chunkstudio.gui.adapt.tag_picker import TagPicker
 from chunkstudio.gui.sentences.view import SentenceView
 from chunkstudio.gui.shell.errors import ErrorDialog
 from chunkstudio.gui.shell.main_window import MainWindow
 from chunkstudio.gui.shell.workspaces import WORKSPACES
+from chunkstudio.gui.start.days import DAYS
 from chunkstudio.gui.theme import apply_theme
 from chunkstudio.tasks.projects import starting_project
 from tests.gui.driver import LEFT, User, type_path
+from tests.support import full_disk
 
 KEYS = [
     *("Left", "Right", "Up", "Down", "Shift+Right", "Shift+Left", "Home", "End", "PgDown"),
-    *("Delete", "Return", "Escape", "Space", "Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Ctrl+Shift+B"),
+    *(
+        "Delete",
+        "Return",
+        "Return",
+        "Shift+A",
+        "Shift+D",
+        "Escape",
+        "Space",
+        "Ctrl+Z",
+        "Ctrl+Z",
+        "Ctrl+Y",
+        "Ctrl+Shift+B",
+    ),
     *"123456789abcdefghijklmnopqrstuvwxyz[],.",
 ]
 MOST_CORPORA = 8
@@ -59,6 +78,8 @@ class Monkey:
         self.errors = []
         self.done = Counter()
         self.inputs = [shutil.copy(path, folder) for path in resource_path("samples").iterdir()]
+        self.inputs += other_tools_files(folder)
+        self.steps_taken, self.losses = Counter(), 0
         self.user = User(self.open_window())
         self.dialog_timer = QTimer(interval=30)
         self.dialog_timer.timeout.connect(self.answer_dialog)
@@ -71,19 +92,24 @@ class Monkey:
 
     def open_window(self):
         window = MainWindow(starting_project().project)
+        window.studio.corpus_edited.connect(partial(self.count_step, window.studio))
+        window.studio.record_stepped.connect(partial(self.count_step, window.studio))
         window.show()
         return window
+
+    def count_step(self, studio, *_):
+        self.steps_taken[studio.workspace] += 1
 
     def close_window(self):
         window = self.user.window
         self.user.wait_until(lambda: self.user.front is window)
         self.errors += [dialog.details for dialog in window.findChildren(ErrorDialog)]
-        # Half the time the work is dropped, so that the project does not grow without end.
-        if self.random.random() < 0.5:
-            self.user.studio.jobs.cancel_all()
-            self.user.studio.project.discard()
         while not window.close():  # While an export runs, a random answer may keep it open.
             pass
+        left, (reopened, *_) = self.user.studio.project, starting_project()
+        self.losses += state(reopened.corpora.values()) != state(left.corpora.values())
+        # Half the time the work is dropped, so that the project does not grow without end.
+        reopened.discard() if self.random.random() < 0.5 else reopened.close()
         window.deleteLater()
         self.user.wait_until(lambda: True)
         gc.collect()
@@ -99,6 +125,9 @@ class Monkey:
             self.open_file: 0.5,
             self.cancel: 0.5,
             self.idle: 3,
+            self.try_sample: 0.4,
+            self.decide: 2,
+            self.fill_disk: 0.2,
         }
         (act,) = self.random.choices(list(weights), list(weights.values()))
         self.done[act.__name__] += 1
@@ -138,6 +167,37 @@ class Monkey:
             view.setFocus()
             self.user.press(*self.random.choices(KEYS, k=4))
 
+    def try_sample(self):
+        if self.user.front is self.user.window:
+            self.make_room()
+            self.user.go_to("Start")
+            self.user.click(f"{self.random.choice(DAYS).title}: sample")
+
+    def decide(self):
+        """A run of checks or answers, which random keys alone would seldom give."""
+        for _ in range(12):
+            if self.user.front is not self.user.window:
+                return
+            if self.user.studio.workspace in ("Annotate", "Merge") and (
+                view := self.pick(SentenceView)
+            ):
+                view.setFocus()
+                self.user.press(self.random.choice(["Return", "Return", "A", "K", "1"]))
+            elif self.user.studio.workspace == "Adapt" and (picker := self.pick(TagPicker)):
+                picker.setFocus()
+                self.user.press(self.random.choice("123"), "Return")
+
+    def fill_disk(self):
+        with full_disk():
+            for _ in range(10):
+                self.step()
+
+    def make_room(self):
+        project = self.user.studio.project
+        with self.user.studio.reporting():
+            while len(project.corpora) >= MOST_CORPORA:
+                project.remove_corpus(self.random.choice(list(project.corpora)))
+
     def choose(self):
         if (box := self.pick(QComboBox)) and box.count():
             QTest.keyClick(box, self.random.choice([Qt.Key.Key_Up, Qt.Key.Key_Down]))
@@ -150,9 +210,7 @@ class Monkey:
             self.random.choice(actions).trigger()
 
     def open_file(self):
-        project = self.user.studio.project
-        while len(project.corpora) >= MOST_CORPORA:
-            project.remove_corpus(self.random.choice(list(project.corpora)))
+        self.make_room()
         self.user.window.files.open_paths([Path(self.random.choice(self.inputs))])
 
     def cancel(self):
@@ -180,6 +238,17 @@ class Monkey:
             act = self.random.choice([self.click_button, self.choose, self.click_inside])
             # A timer does not fire again inside its own slot, and a click may open another dialog.
             QTimer.singleShot(0, front, act)
+
+
+def other_tools_files(folder):
+    """An export of doccano, a folder of raw text, and the folder of a team."""
+    names = right_entities()
+    cs.write(names, folder / "doccano.jsonl", file_format="doccano")
+    (folder / "text").mkdir()
+    for number, sentence in enumerate(names[:30]):
+        (folder / "text" / f"{number}.txt").write_text(" ".join(sentence.words))
+    cs.hand_out(names, 3, folder / "team", overlap=60, layers="ner")
+    return [folder / name for name in ("doccano.jsonl", "text", "team")]
 
 
 def show_qt_message(_kind, _context, message):
@@ -217,6 +286,9 @@ def main(minutes=30.0, seed=1):
     for error in dict.fromkeys(monkey.errors):
         print(error, file=sys.stderr)
     report("Random actions", monkey.done.total())
+    for title, count in sorted(monkey.steps_taken.items()):
+        report(f"Edits, answers and undos in {title}", count)
+    report("Projects that did not reopen as they were left", monkey.losses, at_most=0)
     report("Windows opened and closed", len(memory))
     report("Unexpected errors", len(monkey.errors), at_most=0)
     report("Leftover threads", leftovers, at_most=0)
@@ -225,7 +297,7 @@ def main(minutes=30.0, seed=1):
         # The first half loads libraries and kernels.
         slope = np.polyfit(*zip(*memory[len(memory) // 2 :], strict=True), 1)[0]
         report("Growth over the second half", slope, "MB a minute")
-    sys.exit(bool(monkey.errors or leftovers))
+    sys.exit(bool(monkey.errors or leftovers or monkey.losses))
 
 
 if __name__ == "__main__":

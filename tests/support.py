@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -115,3 +116,16 @@ def reopened(project, path):
     project.save_as(path)
     project.close()
     return Project.open(path)
+
+
+@contextmanager
+def full_disk():
+    """No file of this process takes a byte. It needs POSIX."""
+    import resource
+
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)

@@ -52,7 +52,7 @@ class Jobs(QObject):
 
     changed = Signal()
     failed = Signal(object)
-    # A job that had failed with this message was started again.
+    # A job that had failed with this message was started again, or is no longer wanted.
     retried = Signal(str)
     _posted = Signal(object, object)
 
@@ -112,6 +112,7 @@ class Jobs(QObject):
 
     def cancel(self, key: str) -> None:
         """End the job at once for the user. Its thread stops at its next check."""
+        self._withdraw_failure(key)
         if job := self._running.get(key):
             self._end(job)
 
@@ -147,8 +148,7 @@ class Jobs(QObject):
             if job.visible:
                 return_freed_memory()
 
-        if failure := self._failures.pop(job.key, ""):
-            self.retried.emit(failure)
+        self._withdraw_failure(job.key)
         if replaced := self._running.get(job.key):
             replaced.progress.cancel()
         self._running[job.key] = job
@@ -156,6 +156,10 @@ class Jobs(QObject):
         self._threads = [*filter(threading.Thread.is_alive, self._threads), thread]
         thread.start()
         self.changed.emit()
+
+    def _withdraw_failure(self, key: str) -> None:
+        if failure := self._failures.pop(key, ""):
+            self.retried.emit(failure)
 
     def _deliver(self, job: Job, callback: Callable[[], object]) -> None:
         if self._running.get(job.key) is job:

@@ -56,6 +56,8 @@ class Studio(QObject):
     # Another layer of the corpus of this name was chosen. An edit may bring one too.
     layer_changed = Signal(str)
     display_changed = Signal()
+    # The paths of files that the user wants loaded.
+    plugins_requested = Signal(list)
     # Some were loaded, or loaded again after an edit.
     plugins_changed = Signal()
     # The project has kept new edits of a figure or a table.

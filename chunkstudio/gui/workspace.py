@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QMenu, QSpinBox, QStackedWidget, QTabBar, QWidget
 
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.corpus import Corpus
@@ -36,6 +36,29 @@ class Workspace(QWidget):
         submenu = self.menu.addMenu(title)
         submenu.addActions([make_action(command, self) for command in commands])
         return submenu
+
+    def remember(self, field: QTabBar | QComboBox | QSpinBox, name: str) -> None:
+        """The project keeps the tab, item or number under this name, and reopens with it."""
+        # Qt's own name for the value of each kind of field.
+        value = "value" if isinstance(field, QSpinBox) else "currentIndex"
+        first = field.property(value)
+
+        def restore() -> None:
+            kept = self.studio.bookmarks.chosen.get(name, first)
+            if isinstance(field, QSpinBox) or 0 <= kept < field.count():
+                field.setProperty(value, kept)
+
+        def note(chosen: int) -> None:
+            self.studio.bookmarks.chosen[name] = chosen
+
+        restore()
+        self.studio.project_replaced.connect(restore)
+        if isinstance(field, QSpinBox):
+            field.valueChanged.connect(note)
+        elif isinstance(field, QTabBar):
+            field.currentChanged.connect(note)
+        else:
+            field.currentIndexChanged.connect(note)
 
     def set_up_for(self, names: Sequence[str]) -> None:
         """Choose these corpora. A screen that follows the current corpus has nothing to do."""

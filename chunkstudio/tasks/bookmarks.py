@@ -36,10 +36,12 @@ class Bookmarks:
         self.workspace = ""
         self.corpus = project.last_edited()
         self.search = Query("")
+        # Numbers, and the places of tabs and items, by the names that the window gives them.
+        self.chosen: dict[str, int] = {}
         self._marks: dict[str, Bookmark] = {}
         self._layers = _layer_names(project)
         # A record that cannot be understood costs the place, and must not cost the project.
-        with suppress(KeyError, TypeError, AttributeError, ChunkStudioError):
+        with suppress(KeyError, TypeError, ValueError, AttributeError, ChunkStudioError):
             self._read(project.records(_KIND)[_KEY])
         self._saved = self._record()
 
@@ -100,6 +102,7 @@ class Bookmarks:
         return {
             "workspace": self.workspace,
             "corpus": self.corpus,
+            "chosen": dict(self.chosen),
             "search": {"text": search.text, "regex": search.regex, "case": search.match_case},
             "corpora": {name: _stored(mark) for name, mark in self._marks.items()},
         }
@@ -109,6 +112,7 @@ class Bookmarks:
         self._marks = {name: _restored(each) for name, each in corpora if name in self._layers}
         self.search = Query(str(search["text"]), bool(search["regex"]), bool(search["case"]))
         self.workspace = str(record["workspace"])
+        self.chosen = {name: int(place) for name, place in record.get("chosen", {}).items()}
         if record["corpus"] in self._layers:
             self.corpus = record["corpus"]
 

@@ -1,11 +1,13 @@
 """Which part each of several corpora that were opened together most likely plays."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from chunkstudio.corpus.corpus import Corpus
 
 _HELD_OUT = re.compile(r"(?<![a-z])(test|dev|valid|eval)", re.IGNORECASE)
+_SOURCE = re.compile("source|train", re.IGNORECASE)
+_TARGET = re.compile("target|pool", re.IGNORECASE)
 
 
 def training_and_test(corpora: Sequence[Corpus]) -> tuple[str, str]:
@@ -15,17 +17,20 @@ def training_and_test(corpora: Sequence[Corpus]) -> tuple[str, str]:
     return train.name, (tests[0] if tests else train).name
 
 
-def source_target_and_test(corpora: Sequence[Corpus]) -> tuple[str | None, str, str | None]:
-    """The source is the largest with POS tags, unless that would leave no target."""
-    tagged = [each for each in corpora if each.pos is not None]
-    test = next((each.name for each in tagged if _is_held_out(each)), None)
-    if len(corpora) == len(tagged) <= 2:
-        test = None
-    rest = (each for each in corpora if each.name != test)
-    source, *others = sorted(rest, key=lambda x: (x.pos is None, -x.token_count))
-    if source.pos is None or not others:
-        return None, source.name, test
-    return source.name, min(others, key=lambda x: x.pos is not None).name, test
+def source_target_and_test(corpora: Sequence[Corpus]) -> tuple[str | None, str | None, str | None]:
+    """By their names and tags, and then by size. A role that none of them fits is None."""
+    left = sorted(corpora, key=lambda each: -each.token_count)
+
+    def take(fits: Callable[[Corpus], object]) -> str | None:
+        place = next((at for at, each in enumerate(left) if fits(each)), None)
+        return None if place is None else left.pop(place).name
+
+    source = take(lambda each: each.pos is not None and _SOURCE.search(each.name))
+    target = take(lambda each: each.pos is None or _TARGET.search(each.name))
+    test = take(_is_held_out) if target or len(left) > 2 else None
+    if source is None and (target or len(left) > 1):
+        source = take(lambda each: each.pos is not None)
+    return source, target or take(lambda _: True), test
 
 
 def _is_held_out(corpus: Corpus) -> bool:

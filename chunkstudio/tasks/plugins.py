@@ -6,9 +6,11 @@ from contextlib import AbstractContextManager, redirect_stdout
 from pathlib import Path
 
 from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.base.files import write_bytes
 from chunkstudio.base.plugins.files import edited_files, load_plugins
 from chunkstudio.base.plugins.plugin import Role
 from chunkstudio.base.plugins.registry import known
+from chunkstudio.base.resources import resource_path
 
 # The fingerprint that each plug-in had, by role and name.
 Used = Mapping[tuple[Role, str], str]
@@ -17,6 +19,14 @@ Used = Mapping[tuple[Role, str], str]
 def load_plugin(path: Path | str) -> list[str]:
     """Run a Python file that registers models or noise. Gives their names."""
     return [each.name for each in load_plugins(path)]
+
+
+def example_plugin() -> str:
+    return resource_path("plugins", "my_model.py").read_text(encoding="utf-8")
+
+
+def save_example(path: Path) -> None:
+    write_bytes(path, example_plugin().encode())
 
 
 def load_files(paths: Iterable[Path | str]) -> None:

@@ -85,7 +85,8 @@ class OpenReview:
         labels = suggestion.given if self.decision is Decision.ACCEPTED else suggestion.suggested
         tokens = np.arange(suggestion.start, suggestion.stop)
         column = corpus.layer(suggestion.layer).column.with_strings(tokens, labels)
-        return corpus.with_column(suggestion.layer, column)
+        status = None if self.decision is Decision.ACCEPTED else Status.PREDICTED
+        return corpus.with_column(suggestion.layer, column, status=status)
 
     def accept(self) -> None:
         self._decisions.accept(self.place)

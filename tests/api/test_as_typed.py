@@ -104,3 +104,13 @@ def test_a_corpus_and_scores_show_in_a_notebook_with_their_text_as_text(news):
     assert not {"script", "i"} & (shown.tags | Cells(scores).tags)
     assert repr(scores).startswith("<Scores: F 100.00, precision 100.00")
     assert repr(cs.train(news, "baseline")) == "<Model baseline: spans of the chunk layer>"
+
+
+def test_a_path_warns_wherever_read_would(tmp_path):
+    path = tmp_path / "odd.jsonl"
+    path.write_text('{"text": "Oslo won", "label": [[0, 3, "LOC"]]}\n')
+    with pytest.warns(UserWarning, match=".") as read:
+        cs.read(path)
+    with pytest.warns(UserWarning, match=".") as trained:
+        cs.train(path, "crf")
+    assert str(trained[0].message) == str(read[0].message)

@@ -30,7 +30,7 @@ def test_files_get_their_folders_and_keep_their_permissions(tmp_path, files):
 
 @pytest.mark.parametrize(
     ("step", "failing"),
-    [*(("write_bytes", n) for n in range(3)), *(("replace", n) for n in range(4))],
+    [*(("write_bytes", n) for n in range(3)), *(("replace", n) for n in range(3))],
 )
 def test_a_failure_at_any_step_leaves_things_as_they_were(
     tmp_path, monkeypatch, files, step, failing
@@ -46,6 +46,19 @@ def test_a_failure_at_any_step_leaves_things_as_they_were(
     with pytest.raises(ChunkStudioError, match="No space left"):
         write_files(files)
     assert everything_in(tmp_path) == {"old": b"old"}
+
+
+def test_a_kill_at_any_step_would_find_the_old_file_or_the_new(tmp_path, monkeypatch, files):
+    real, seen = Path.replace, []
+
+    def replace(*arguments):
+        moved = real(*arguments)
+        seen.append((tmp_path / "old").exists())
+        return moved
+
+    monkeypatch.setattr(Path, "replace", replace)
+    write_files(files)
+    assert seen == [True] * 3
 
 
 @pytest.mark.parametrize(("name", "cause"), [("old/x", "a file, not a folder"), ("a", "a folder")])

@@ -219,7 +219,10 @@ def test_closing_in_the_middle_loses_no_answer(launch):
     user.press("Return")
     answers = screen.runner.loop.answers
     user.window.close()
-    screen = start(launch())
+    user = launch()
+    screen = user.workspace
+    user.wait_until(lambda: screen.runner.loop)
+    user.wait()
     assert screen.runner.loop.update.outcome.answers == answers
     assert screen.questions.word not in answers
     assert [point.x for point in screen.questions.effects.plot.figure.curves[0].points] == [0, 1, 2]
@@ -302,6 +305,12 @@ def test_one_click_simulates_and_the_command_repeats_it(user, command, tmp_path,
     monkeypatch.chdir(tmp_path)
     assert command(*shlex.split(command_text(screen.command_line()))[1:]).code == 0
     assert (tmp_path / "answers.csv").read_text() == (tmp_path / "window.csv").read_text()
+
+    whole = screen.simulation.rows
+    user.click("Simulate")
+    user.wait_until(lambda: screen.simulation.rows != whole)
+    user.studio.jobs.cancel_all()
+    assert screen.simulation.rows == whole
 
 
 def test_agreement_shows_what_was_selected(user):

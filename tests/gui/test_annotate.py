@@ -55,8 +55,15 @@ def test_a_clean_up_from_the_sample_to_its_report(user, started, entities, tmp_p
     user.click("Apply")
     user.wait()
     assert "predicted" in user.studio.current.status("ner")
+    user.click("Change report")
+    user.wait()
+    user.choose("Changed by", "By the tool")
+    listed, view = user.front.table, user.front.view
+    assert {row[-1] for row in listed.rows} == {"tool"}
+    came, now = (x.corpus.labels("ner")[listed.rows[0][0] - 1] for x in view.tiers)
+    assert came == entities[0].labels("ner")[view.selection.sentence] != now
     with user.choosing_file(tmp_path / "changes.csv"):
-        user.click("Change report")
+        user.click("Save")
     user.wait()
     rows = [row for _, row in read_records(tmp_path / "changes.csv", ["by"])]
     assert {row["by"] for row in rows} == {"user", "tool"}
@@ -173,3 +180,16 @@ def test_a_projects_encoder_is_asked_about_once_the_window_is_up(user, started, 
     user.press("Return")
     assert "The encoder is not in use" in user.workspace.activity.text()
     assert hub.requests == []
+
+
+def test_the_keys_stay_with_the_sentence_and_blind_accepting_is_named(user, started):
+    for _ in range(4):
+        user.press(*["Return"] * 10)
+        user.wait()
+    user.click("Look")
+    user.wait()
+    if user.front is not user.window:
+        user.press("Esc")
+    assert "accepted every suggestion" in started.sentences.advice.text()
+    user.press("Return")
+    assert started.checked.text().startswith("41 of")

@@ -87,7 +87,9 @@ def test_statistics_stand_side_by_side_and_lead_to_sentences(user, workspace):
     ]
     user.window.grab()
     QTest.mouseClick(page.by_pos, Qt.MouseButton.LeftButton, pos=QPoint(10, 5))
-    assert workspace.search.status.text().endswith(f"Matches: {page.by_pos.tallies[0]['I-VP']}")
+    assert workspace.search.status.text().endswith(
+        f"Matches: {page.by_pos.tallies[0]['I-VP']} words"
+    )
 
 
 def test_split_and_sample_add_corpora(user, workspace):

@@ -134,7 +134,7 @@ def test_a_stopped_sweep_resumes_without_repeating_a_run(user, workspace, fits):
     assert len(fits) == len(set(fits)) == len(workspace.runner.experiments.results()) == 4
     assert not workspace.results.warning.isVisible()
     user.fill("Seeds", 2)
-    assert workspace.outlook.text() == "8 runs, 4 already done"
+    assert workspace.outlook.text() == "8 runs, 4 already done\nSignificance needs 5 seeds or more."
 
 
 def test_a_reopened_project_has_its_study_its_fields_and_its_figure_edits(
@@ -272,7 +272,9 @@ def test_an_export_that_cannot_be_written_says_why_and_the_dialog_stays(user, wo
     user.click("Export table")
     with user.choosing_file(tmp_path / "nowhere" / "table.csv"):
         user.click("Save")
-    assert "there is no folder" in user.front.problem.text()
+    assert (
+        "there is no folder" in (getattr(user.front, "refusal", None) or user.front.problem).text()
+    )
     user.fill("Label", "my table")
     assert "A table's label is" in user.front.problem.text()
     user.click("Cancel")
@@ -487,3 +489,41 @@ def test_another_layer_is_picked_studied_and_recalled(user, workspace, news, lay
     studies = workspace.results.studies
     user.choose(studies, studies.itemText(1))
     assert user.find("Layer").currentText() == layer
+
+
+def test_a_title_and_a_range_belong_to_one_study(user, workspace):
+    def run_and_edit():
+        user.click("Run")
+        user.wait()
+        user.press("Ctrl+E")
+        return user.find("Title")
+
+    user.fill(run_and_edit(), "White")
+    user.click("Cancel")
+    user.fill("Rates (%)", "0, 25")
+    assert run_and_edit().text() == "White"
+    user.click("Cancel")
+    for noise in ("white", "repeat"):
+        user.click(noise)
+    assert run_and_edit().text() == ""
+
+
+def test_a_new_project_starts_from_the_usual_form(user, workspace):
+    user.press("Ctrl+N")
+    choices = workspace.form.choices()
+    assert (choices.rates, choices.seeds, len(choices.models)) == ("0, 25, 50, 75", 3, 4)
+
+
+def test_deleting_another_study_lets_a_sweep_go_on(user, workspace, fits):
+    user.click("Run")
+    user.wait()
+    fits.held.set()
+    user.click("repeat")
+    user.click("Run")
+    user.choose(workspace.results.studies, workspace.results.studies.itemText(1))
+    with user.pressing("Yes"):
+        user.menu("Experiments", "Delete this study")
+    assert workspace.runner.is_running
+    fits.held.clear()
+    user.wait()
+    assert len(workspace.runner.experiments.results()) == 8

@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
 
 import chunkstudio as cs
 from tests.gui.driver import LEFT
@@ -76,7 +76,8 @@ def test_the_reports_show_and_export(user, merge, tmp_path):
     assert [merge.unmatched.view.text_at(0, at) for at in (0, 3)] == ["bo", "Nobody came"]
     user.click_tab("Annotators")
     assert "LOC as ORG (1)" in merge.annotators.view.text_at(2, 6)
-    user.click("Export table")
+    assert ["LOC as ORG", 0, 0, 1] in merge.confusions.table.rows
+    user.click(merge.annotators.findChild(QPushButton))
     with user.choosing_file(tmp_path / "people.tex"):
         user.click("Save")
     assert "Precision" in (tmp_path / "people.tex").read_text()

@@ -145,3 +145,13 @@ def test_real_errors_are_mixed_in_and_any_two_labellings_are_stacked(
     assert workspace.view.sentences.tolist() == [n for n, (one, other) in pairs if one != other]
     assert [tier.title for tier in workspace.view.tiers] == ["gold", "crowd"]
     assert f"F {cs.score(right, wrong, layer='ner').f1:.1f}" in workspace.counts.text()
+
+
+def test_reopening_restores_the_noise(user, launch, news):
+    user.studio.add_corpus(news)
+    user.go_to("Noise")
+    user.choose("Noise", "repeat")
+    user.fill("Rate", 51)
+    user.window.close()
+    corruption = launch().workspace.fields.corruption()
+    assert (corruption.model, corruption.rate) == ("repeat", 51)

@@ -46,7 +46,10 @@ def test_plugins_from_the_menu_to_stale_rows_and_back(launch, user, script, tmp_
     source = script.read_text()
     script.write_text(source + "# edited\n")
     user.wait_until(lambda: "the plug-in was edited" in results.warning.text())
-    assert (workspace.outlook.text(), user.find("Slips").text()) == ("12 runs", "0.3")
+    assert (workspace.outlook.text().splitlines()[0], user.find("Slips").text()) == (
+        "12 runs",
+        "0.3",
+    )
     script.write_text(source)
     user.wait_until(results.warning.isHidden)
 
@@ -61,3 +64,17 @@ def test_plugins_from_the_menu_to_stale_rows_and_back(launch, user, script, tmp_
     assert "load the plug-in" in reopened.results.warning.text()
     assert reopened.form.choices().models == ("baseline", "Lookup:slips=0.3")
     assert len(reopened.results.details.scores.rows) == 2
+
+
+def test_the_example_is_saved_loaded_and_run(user, tmp_path):
+    workspace = user.go_to("Experiments")
+    user.click("Add your own")
+    with user.choosing_file(tmp_path / "mine.py"):
+        user.click("Save the example")
+    user.wait()
+    for model in ("maxent", "mbl", "tnt", "vote-maxent", "my-model"):
+        user.click(model)
+    user.fill("Rates (%)", "0")
+    user.click("Run")
+    user.wait()
+    assert [each.parser for each in workspace.runner.experiments.results()] == ["my-model"] * 3

@@ -54,9 +54,9 @@ def listed(user):
 
 def test_unsaved_work_is_there_after_quitting(user, edited, launch):
     user.press("Ctrl+Q")
-    notices = []
-    starting_project(notices.append).close()
-    assert "as you left it" in notices[0].text
+    project, news, _ = starting_project()
+    project.close()
+    assert "as you left it" in news
     assert launch().studio.current == edited
 
 

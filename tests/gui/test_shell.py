@@ -219,3 +219,21 @@ def test_starting_the_window_imports_nothing_slow():
     modules = set(run_command("-c", script, QT_QPA_PLATFORM="offscreen").stdout.split())
     assert "PySide6" in modules
     assert not slow & modules
+
+
+def test_a_slow_file_leaves_the_user_where_they_have_gone(user, tmp_path):
+    (tmp_path / "owls.conll").write_text("Owls NNS B-NP\n")
+    user.window.files.open_paths([tmp_path / "owls.conll"])
+    user.studio.show_workspace("Annotate")
+    user.wait()
+    assert (user.window.stack.title, user.studio.current_name) == ("Annotate", "Sample train")
+    assert "Opened owls.conll" in user.notice
+
+
+def test_a_message_that_was_read_stays_behind_with_its_screen(user, monkeypatch):
+    user.studio.complain("It failed.")
+    user.go_to("Corpus")
+    assert user.notice == "It failed."
+    monkeypatch.setattr("chunkstudio.gui.shell.banner._READ_MS", 0)
+    user.go_to("Start")
+    assert not user.notice

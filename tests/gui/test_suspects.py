@@ -71,7 +71,7 @@ def test_one_key_accepts_rejects_or_skips(user, page):
     assert [labels_at(user, queue[place]) for place in (1, 2)] == [queue[1].given, queue[2].given]
     assert [page.table.text_at(row, 2) for row in range(3)] == ["accepted", "rejected", ""]
     assert page.title.text().startswith("4 of ")
-    assert "1 accepted\n1 rejected" in user.workspace.suspects.tally.text()
+    assert "1 accepted or applied\n1 rejected" in user.workspace.suspects.tally.text()
 
 
 def test_undo_reopens_a_suggestion_and_goes_back_to_it(user, page):
@@ -285,3 +285,12 @@ def test_one_key_decides_a_group_outside_checked_sentences(user, news, listing, 
     assert page.table.currentIndex().row() == 1
     user.press("Ctrl+Z")
     assert queue.count(Decision.OPEN) == len(queue)
+
+
+def test_reopening_lists_the_suspects_again_as_they_were_grouped(user, page, launch):
+    user.choose("List", "By change")
+    user.window.close()
+    user = launch()
+    page = user.workspace.suspects.page
+    user.wait_until(lambda: page.review)
+    assert (page.isVisible(), page.table.header[0]) == (True, "Words")

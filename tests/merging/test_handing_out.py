@@ -5,6 +5,8 @@ from itertools import combinations
 import pytest
 
 import chunkstudio as cs
+from chunkstudio.base.errors import Cancelled
+from chunkstudio.base.progress import Progress
 from chunkstudio.tasks.merging.handing_out import WORK_FORMATS, HandOut
 from tests.merging.teams import roster, shown, written
 
@@ -94,3 +96,11 @@ def test_a_part_that_has_not_come_back_is_missed(tmp_path, news):
     paths = cs.hand_out(news, 3, tmp_path, layers="chunk")
     with pytest.warns(UserWarning, match=r"At least \d+ pieces .* are in none of these"):
         cs.merge(paths[:2], method="vote")
+
+
+def test_a_cancelled_hand_out_leaves_nothing_in_the_way(news, tmp_path):
+    plan, folder = HandOut(["al", "bo"]), tmp_path / "work"
+    progress = Progress(lambda *_: (folder / "al.conll").exists() and progress.cancel())
+    with pytest.raises(Cancelled):
+        plan.write(news, folder, progress)
+    assert len(plan.write(news, folder)) == 2

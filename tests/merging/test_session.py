@@ -1,7 +1,10 @@
+import shlex
+
 import pytest
 
 import chunkstudio as cs
 from chunkstudio.base.progress import SILENT
+from chunkstudio.project.command_line import command_text
 from chunkstudio.project.editing.layers import rename_layer
 from chunkstudio.project.editing.retyping import join_sentences, replace_words, split_sentence
 from chunkstudio.project.project import Project
@@ -9,7 +12,13 @@ from chunkstudio.tasks.annotating.session import Session as Checking
 from chunkstudio.tasks.merging.choosing import Choice, Pick
 from chunkstudio.tasks.merging.findings import Findings
 from chunkstudio.tasks.merging.merging import Merging
-from chunkstudio.tasks.merging.recipes import LayerKey, keep_merged, likely_picks, recipe_for
+from chunkstudio.tasks.merging.recipes import (
+    LayerKey,
+    keep_merged,
+    likely_picks,
+    merge_command,
+    recipe_for,
+)
 from chunkstudio.tasks.merging.session import Session
 from tests.merging.teams import ballots, noisy_team, shown, written
 
@@ -144,3 +153,19 @@ def test_the_likely_team_is_of_the_same_text(tmp_path, news, dialogue):
         ("at 10", "chunk"),
     ]
     project.close()
+
+
+def test_reopening_finds_the_place_and_what_was_skipped(project):
+    start(project, "al", "bo", "cy").skip()
+    session = Session(project, recipe_for(project, "merged"))
+    catch_up(session)
+    assert session.sentence == 1
+
+
+def test_the_command_keeps_what_was_settled(project, command, tmp_path, monkeypatch):
+    session = start(project, "al", "bo", "cy")
+    session.take_reading(session.readings()[-1])
+    picks, kept = session.findings.choice.picks, session.recipe.merged(project)
+    monkeypatch.chdir(tmp_path)
+    command(*shlex.split(command_text(merge_command(picks, Merging(), kept)))[1:])
+    assert shown(cs.read("merged.conll"))[2] == "Ann met Bo in [ORG New York]"

@@ -181,3 +181,15 @@ def test_a_failing_drive_is_not_called_damage(path, monkeypatch):
         with pytest.raises(ChunkStudioError, match="network drive failed"):
             Project.open(path)
     assert Project.open(path).corpora
+
+
+def test_a_copy_made_from_memory_keeps_the_ids_that_records_refer_to(project, path):
+    project.remove_corpus(project.add_corpus(bracketed("c/C", name="last")))
+    with path.open("ab") as file:
+        file.write(bytes(4096))
+    project.save_as(path.with_name("copy.chunkstudio"))
+    assert project.undo_text is None
+    project.close()
+    with closing(Project.open(path.with_name("copy.chunkstudio"))) as copy:
+        assert copy.id_of("typed") == 1
+        assert copy.id_of(copy.add_corpus(bracketed("d/D"))) == 3

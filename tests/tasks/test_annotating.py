@@ -81,7 +81,7 @@ def test_a_clean_up_is_applied_undone_reopened_and_reported(desk, entities, tmp_
     assert cs.score(gold, after, layer="ner").f1 > cs.score(gold, before, layer="ner").f1
     assert desk.learn().plan.summary(desk.session.place.unticked) == (0, None, 0)
 
-    desk.session.learner.reporting(tmp_path / "changes.csv")()
+    desk.session.reporting()().write(tmp_path / "changes.csv")
     rows = [row for _, row in read_records(tmp_path / "changes.csv", ["by"])]
     by = {who: {int(x["sentence"]) - 1 for x in rows if x["by"] == who} for who in ("user", "tool")}
     assert by["user"] == set(
@@ -112,7 +112,7 @@ def test_it_goes_on_when_words_and_sentences_change(desk, entities, tmp_path):
     with pytest.raises(ChunkStudioError, match="have changed"):
         desk.session.apply(old, ())
     assert desk.learn().round.checks.corpus is desk.corpus
-    desk.session.learner.reporting(tmp_path / "changes.html")()
+    desk.session.reporting()().write(tmp_path / "changes.html")
     assert "&lt;b&gt; =1" in (tmp_path / "changes.html").read_text()
 
 

@@ -30,6 +30,8 @@ def test_training_and_test_in_any_order(listing, roles):
     ("listing", "roles"),
     [
         ("calls.txt:5", (None, "calls.txt", None)),
+        ("source:5", ("source", None, None)),
+        ("pool:9 test:5", (None, "pool", "test")),
         ("test:5", (None, "test", None)),
         ("news:2 calls.txt:9", ("news", "calls.txt", None)),
         ("news:9 calls:2", ("news", "calls", None)),

@@ -49,4 +49,8 @@ class HeatMap:
         return np.clip((self.values - self.worst) / (self.best - self.worst), 0, 1)
 
     def text(self, value: float) -> str:
-        return "" if np.isnan(value) else f"{value:.0f}" if self.measure == "f1" else f"{value:.2f}"
+        """Only those who never disagree get the best."""
+        digits = 0 if self.measure == "f1" else 2
+        if value < self.best:
+            value = min(value, self.best - 10**-digits)
+        return "" if np.isnan(value) else f"{value:.{digits}f}"

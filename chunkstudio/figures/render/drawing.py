@@ -1,6 +1,7 @@
 """Lays out a figure's title, panels, labels and legend on a matplotlib sheet, in points."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,8 @@ _COLUMN_GAP = 0.8
 def draw_figure(figure: Figure, style: Style, sheet: Sheet, typeface: Typeface) -> None:
     em = typeface.size
     panels = [panel for panel in figure.panels if any(map(figure.shows, panel.curves))]
+    if figure.title and len(panels) == 1:
+        panels = [replace(panels[0], title="")]  # One title is enough.
     rows = math.ceil(len(panels) / (figure.columns or style.columns))
     columns = min(figure.columns, len(panels)) or math.ceil(len(panels) / rows)
     wanted = figure.height * POINTS_PER_CM
@@ -69,6 +72,8 @@ def draw_figure(figure: Figure, style: Style, sheet: Sheet, typeface: Typeface) 
     foot, head = (0, title_height + legend_height) if above else (legend_height, title_height)
     band = (left, foot + label_height, style.width - left, total - head - foot - label_height)
     centre, middle = _fit_panels(sheet, grid, band, em)
+    if title.get_window_extent().width < 2 * (1 - centre) * style.width:
+        title.set(x=centre)
     title.set(y=1 - em / 6 / total, va="top")
     x_label.set(x=centre, y=(foot + em / 4) / total, va="bottom")
     y_label.set(x=em / 8 / style.width, y=middle, ha="left", va="center", ma="center")

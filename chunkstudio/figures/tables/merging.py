@@ -1,6 +1,7 @@
 """Tables of a team's agreement, and of how reliable each annotator is."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 
 from chunkstudio.annotation.merging.agreement import Measures, TeamAgreement
@@ -52,6 +53,16 @@ def reliability_table(reliabilities: Sequence[Reliability]) -> Table:
         "too, or that were settled, are compared."
     )
     return Table(header, rows, caption)
+
+
+def confusion_table(reliabilities: Sequence[Reliability]) -> Table:
+    """A column for each annotator, and a row for each kind of mistake, the commonest first."""
+    kinds = sum((each.confusions for each in reliabilities), Counter[str]()).most_common()
+    rows: list[list[Cell]] = [
+        [kind, *(each.confusions[kind] for each in reliabilities)] for kind, _ in kinds
+    ]
+    caption = "How often each annotator differs from the merged layer in this way."
+    return Table(("Confusion", *(each.name for each in reliabilities)), rows, caption)
 
 
 def _scores(measures: Measures) -> list[Cell]:

@@ -51,7 +51,7 @@ def results_table(
         has_untested |= any(is_beaten.keys().isdisjoint([x, x[::-1]]) for x in rivals)
         body.append([*_keys(arranged, places[0], edits), *cells])
 
-    marks = [_spread_text(gathered, measuring, edits)]
+    marks = [_real_noise_text(rows), _spread_text(gathered, measuring, edits)]
     if len(arranged.curves) > 1:
         within = ", for each layer," if len(set(arranged.layers.values())) > 1 else ""
         marks.append(f"The best of each row{within} is in bold.")
@@ -163,6 +163,13 @@ def _marked(
                 {x: replace(own[x], is_lower=True) for x in own if is_beaten.get((best, x))}
             )
     return list(cells.values()), rivals
+
+
+def _real_noise_text(rows: Sequence[Result]) -> str:
+    labellings = {row.noise_labels for row in rows if row.noise == "real"} - {""}
+    if len(labellings) != 1:
+        return ""
+    return f"Real noise gives that share of the sentences the labels of {labellings.pop()}."
 
 
 def _spread_text(

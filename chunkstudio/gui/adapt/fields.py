@@ -53,8 +53,9 @@ class AdaptFields(QObject):
         corpora = self._studio.project.corpora
         source, target, test = source_target_and_test([corpora[name] for name in names])
         self.source.pick(source or self.source.name)
-        self.target.pick(target)
-        self.test.pick(test)
+        if target is not None:
+            self.target.pick(target)
+            self.test.pick(test)
 
     def remember(self) -> None:
         self._store.set_choices(

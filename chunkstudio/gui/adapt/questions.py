@@ -98,7 +98,7 @@ class QuestionsPage(QStackedWidget):
             else:
                 loop.fix(token, typed)
         except ChunkStudioError as error:
-            self.problem.say(str(error))
+            self.problem.say(error.plain_message)
             return
         self._runner.follow_replies(moved=token is None)
         if token is not None:

@@ -63,7 +63,9 @@ class TagPicker(QWidget):
         """An earlier answer starts selected: typing replaces it, and End goes on from it."""
         self._tags, self._for_use = tags, for_use
         self.field.setPlaceholderText(
-            "Its right tag. Up and Down choose a use" if for_use else "Likeliest first"
+            "Its right tag. Up and Down choose a use"
+            if for_use
+            else "Likeliest first, such as: UH RB"
         )
         self._offered = "".join(f"{tag} " for tag in answer)
         self.field.setText(self._offered)

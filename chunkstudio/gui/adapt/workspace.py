@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QTabWidget
 
@@ -28,6 +29,7 @@ from chunkstudio.gui.widgets.controls import Remark, button
 from chunkstudio.gui.widgets.file_dialogs import TABLE_FILES, ask_open_path, ask_save_path
 from chunkstudio.gui.widgets.layout import MARGIN, PANEL_WIDTH, column, form, holder, row, split
 from chunkstudio.gui.workspace import Workspace
+from chunkstudio.tasks.adapting.adaptation import Adaptation
 from chunkstudio.tasks.adapting.command import agree_command, ask_command, tag_command
 
 _TAGS_HELP = "Each tag on the left is read as the one on the right, in every corpus: VBI as VB."
@@ -53,6 +55,7 @@ class AdaptWorkspace(Workspace):
         super().__init__(studio)
         self.fields = fields = AdaptFields(studio, self)
         self.runner = runner = Runner(studio, fields, self)
+        self._resumed: Adaptation | None = None
         self.questions = QuestionsPage(runner)
         self.simulation, self.agreement = SimulationPage(runner), AgreementPage(runner)
         self.answers = AnswerList(runner, self.questions)
@@ -89,8 +92,10 @@ class AdaptWorkspace(Workspace):
         self.questions.wanted.connect(lambda: self.tabs.setCurrentWidget(self.questions))
         runner.changed.connect(self._show_state)
         fields.changed.connect(self._show_state)
+        studio.project_replaced.connect(lambda: QTimer.singleShot(0, self, self._carry_on))
         runner.follow_fields()
         self._show_state()
+        self.remember(self.tabs.tabBar(), "Adapt")
 
     def set_up_for(self, names: Sequence[str]) -> None:
         self.fields.choose_among(names)
@@ -111,6 +116,16 @@ class AdaptWorkspace(Workspace):
     def showEvent(self, event: QShowEvent) -> None:
         if self.questions.word is not None:
             self.questions.picker.setFocus()
+        # It may ask a question, and Qt crashes if that happens while a window is being shown.
+        QTimer.singleShot(0, self, self._carry_on)
+
+    def _carry_on(self) -> None:
+        """A project that was reopened among its questions goes back to them, once."""
+        adaptation = self.runner.adaptation
+        if self.isVisible() and adaptation is not self._resumed:
+            self._resumed = adaptation
+            if adaptation.was_under_way:
+                self.begin()
 
     def _build_menus(self) -> QMenu:
         """Fills the workspace's menu, and gives the part of it that the Export button shows."""

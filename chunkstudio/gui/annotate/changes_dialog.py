@@ -1,11 +1,7 @@
 """What differs from the file as it came, and who changed it."""
 
-from collections.abc import Callable
-
-from PySide6.QtWidgets import QDialog
-
-from chunkstudio.gui.sentences.view import SentenceView
 from chunkstudio.figures.description.tiers import Tier
+from chunkstudio.gui.sentences.view import SentenceView
 from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import label, titled_choice
 from chunkstudio.gui.widgets.dialog import TaskDialog

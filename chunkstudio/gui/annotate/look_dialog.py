@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from chunkstudio.annotation.checking.plan import FILLING, GroupName, Plan, share_right
 from chunkstudio.annotation.suspects.suggestions import Suggestion
+from chunkstudio.base.arrays import Integers
 from chunkstudio.base.plurals import counted
 from chunkstudio.corpus.layer import Status
 from chunkstudio.figures.description.tiers import Tier, marked
@@ -17,6 +18,8 @@ from chunkstudio.gui.widgets.controls import hint, label
 from chunkstudio.gui.widgets.dialog import TaskDialog
 from chunkstudio.gui.widgets.layout import MARGIN, column, row, split
 from chunkstudio.tasks.annotating.session import Session
+from chunkstudio.tasks.editing.browsing import sentences_by_label
+from chunkstudio.tasks.editing.labelling import status_counts
 
 _TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 _ADVICE = (
@@ -41,6 +44,8 @@ class LookDialog(TaskDialog):
         self._session, self._plan = session, plan
         self._after = plan.corpus.with_column(plan.layer, plan.labels, status=Status.PREDICTED)
         self._leaves: dict[QTreeWidgetItem, GroupName] = {}
+        self._filled = sentences_by_label(self._after, plan.layer, plan.filled)
+        self._by_label: dict[QTreeWidgetItem, Integers] = {}
         self.tree, self.view, self.summary = QTreeWidget(), SentenceView(studio), label()
         self.tree.setAccessibleName("Changes")
         self.tree.setHeaderLabels(["Change", "Times", "Right"])
@@ -71,6 +76,10 @@ class LookDialog(TaskDialog):
         if len(plan.filled):
             item = _item(self.tree, "Label the unlabelled sentences", len(plan.filled), ())
             self._add_leaf(item, FILLING)
+            for what, sentences in self._filled.items():
+                self._by_label[child := _item(None, f"With {what}", len(sentences), ())] = sentences
+                item.addChild(child)
+            item.setExpanded(True)
         for name in sorted(plan.groups, key=lambda name: -len(plan.groups[name])):
             changes.setdefault(name[0], []).append(name)
         fixes = {
@@ -101,20 +110,27 @@ class LookDialog(TaskDialog):
         fixes, share, filled = self._plan.summary(self._unticked())
         parts = [f"{counted(fixes, 'change')} to the given labels."] * bool(self._plan.groups)
         parts += [] if share is None else [f"About {share:.0%} should be right."]
-        parts += [f"Labels for {counted(filled, 'sentence')} that came with none."] * bool(filled)
+        if filled:
+            learnt = counted(status_counts(self._session.checks.layer)[Status.CHECKED], "check")
+            sentences = counted(filled, "sentence")
+            parts.append(f"Labels for {sentences} that came with none, learnt from {learnt}.")
         self.summary.setText(" ".join(parts) or "Nothing is ticked.")
         self.go_ahead.setEnabled(bool(fixes or filled))
 
     def _preview(self, item: QTreeWidgetItem) -> None:
         plan, items = self._plan, [item.child(each) for each in range(item.childCount())] or [item]
-        names = [self._leaves[each] for each in items if each is not None]
+        names = [self._leaves[each] for each in items if each in self._leaves]
         fixes = [fix for name in names for fix in plan.groups.get(name, ())]
         chosen = np.zeros(plan.corpus.token_count, dtype=bool)
         for fix in fixes:
             chosen[fix.start : fix.stop] = True
         tiers = [Tier(plan.corpus, "now", marked(chosen), layer=plan.layer)] * bool(fixes)
         tiers.append(Tier(self._after, "after", layer=plan.layer))
-        self.view.show_tiers(tiers, plan.sentences_of(fixes) if fixes else plan.filled)
+        # Of the sentences that are filled, those with a label tell most.
+        with_labels = np.concatenate([plan.filled[:0], *self._filled.values()])
+        filled = np.unique(with_labels) if len(with_labels) else plan.filled
+        shown = plan.sentences_of(fixes) if fixes else self._by_label.get(item, filled)
+        self.view.show_tiers(tiers, shown)
 
     def _apply(self) -> None:
         apply_plan(self.studio, self._session, self._plan, self._unticked())

@@ -1,5 +1,6 @@
 """The Sentences tab: the checking loop, and applying what it has learnt."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget
 
 from chunkstudio.base.plurals import counted
@@ -11,14 +12,19 @@ from chunkstudio.gui.annotate.sentence_page import SentencePage
 from chunkstudio.gui.corpus.key_strip import KeyStrip
 from chunkstudio.gui.corpus.new_layer_dialog import NewLayerDialog
 from chunkstudio.gui.widgets.controls import Remark, button, empty_screen, heading, hint, label
-from chunkstudio.gui.widgets.layout import column, holder, row
+from chunkstudio.gui.widgets.layout import STRETCH, column, holder, row
 from chunkstudio.tasks.annotating.lessons import Lesson
 from chunkstudio.tasks.annotating.session import Session
 
 _ADVICE = (
-    "Click Start.\n\nYou check a few sentences, and the tool learns from them to fix the others, "
+    "You check a few sentences, and the tool learns from them to fix the others, "
     "or to label them. It changes nothing until you click Apply, and never a sentence that you "
     "have checked.\n\nWith an encoder it learns much faster. You can begin while that gets ready."
+)
+_START_WIDTH = 180
+_NEVER_CORRECTED = (
+    "You have accepted every suggestion as it stood. These figures, and the fixes, are sound only "
+    "if you correct what is wrong."
 )
 _NOTHING_PROVEN = "No fix has proved itself yet. Check more sentences."
 _STOPPED_PAYING = "Nearly all the recent suggestions were right, so more checking will gain little."
@@ -32,7 +38,10 @@ class SentencesTab(QStackedWidget):
         self._runner, self._studio = runner, runner.studio
         self.page = SentencePage(runner)
         self.empty = empty_screen("")
-        self.addWidget(self.empty)
+        self._start = button("Start", self.start, role="primary", icon="play")
+        self._start.setMinimumWidth(_START_WIDTH)
+        welcome = column(STRETCH, self.empty, row(STRETCH, self._start, STRETCH), STRETCH, gap=0)
+        self.addWidget(holder(welcome))
         self.addWidget(self.page)
         self.curve, self.right = Curve(), label()
         self.ready, self.expected, self.advice = heading(""), hint(), Remark("warning")
@@ -43,10 +52,11 @@ class SentencesTab(QStackedWidget):
             column(self._suggestions, self.ready, self.expected, self.advice, gap=4)
         )
         self.facts = holder(column(self._progress))
-        self._start = button("Start", self.start, role="primary")
         self._look = button("Look…", self._look_at_fixes, tip="See what Apply would change.")
         self._apply = button("Apply", self._apply_fixes, tip="Make the changes, as one undo step.")
-        self.buttons = holder(row(self._start, self._look, self._apply))
+        self.buttons = holder(row(self._look, self._apply))
+        for each in (self._look, self._apply):
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A click leaves the keys to the sentence.
         remarks = zip(self.page.marker.remark_commands(), ("Flag", "Note"), strict=True)
         self.keys = KeyStrip(self.page.editor, *remarks)
 
@@ -80,7 +90,7 @@ class SentencesTab(QStackedWidget):
         self.setCurrentIndex(int(has_sentence))
         self.keys.setVisible(has_sentence)
         self.page.show_session(session if has_sentence else None)
-        self._start.setVisible(not is_started)
+        self._start.setVisible(not is_started and self._studio.current is not None)
         for each in (self._look, self._apply, self._progress):
             each.setVisible(is_started)
         if session is not None and is_started:
@@ -94,20 +104,20 @@ class SentencesTab(QStackedWidget):
         self._suggestions.setVisible(bool(shares))
         self.curve.show_shares(shares)
         self.right.setText(f"{shares[-1]:.0%} of the latest sentences" if shares else "")
-        fixes, share, filled = (
-            lesson.plan.summary(session.place.unticked) if lesson else (0, None, 0)
-        )
+        plan = session.learner.plan
+        fixes, share, filled = plan.summary(session.place.unticked) if plan else (0, None, 0)
         parts = [f"{fixes:,} {'fix' if fixes == 1 else 'fixes'} ready"] * bool(fixes)
         parts += [f"{counted(filled, 'sentence')} to label"] * bool(filled)
-        self.ready.setText("\n".join(parts) or "Nothing to apply")
+        self.ready.setText("\n".join(parts) or ("Nothing to apply" if plan else "Learning…"))
         expected = (
             ""
             if share is None
             else f"About {share:.0%} of the fixes should be right, going by your checks."
         )
-        is_waiting = not parts and lesson is not None and lesson.is_waiting_for_proof
+        is_waiting = not parts and plan and lesson and lesson.is_waiting_for_proof
         self.expected.setText(_NOTHING_PROVEN if is_waiting else expected)
-        self.advice.say(_STOPPED_PAYING if lesson and lesson.has_stopped_paying else "")
+        advice = _STOPPED_PAYING if lesson and lesson.has_stopped_paying else ""
+        self.advice.say(_NEVER_CORRECTED if lesson and lesson.was_never_corrected else advice)
 
     def _look_at_fixes(self) -> None:
         self._runner.when_learnt(self._look_at)

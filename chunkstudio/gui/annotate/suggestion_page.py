@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QSizePolicy, QWidget
+from PySide6.QtWidgets import QHeaderView, QWidget
 
 from chunkstudio.annotation.suspects.queue import Decision, Grouping
 from chunkstudio.base.errors import ChunkStudioError
@@ -15,7 +15,7 @@ from chunkstudio.gui.annotate.rows import GroupRows, QueueRows
 from chunkstudio.gui.corpus.editor import Editor
 from chunkstudio.gui.sentences.view import SentenceView
 from chunkstudio.gui.studio import Studio
-from chunkstudio.gui.widgets.controls import button, choice, heading, label
+from chunkstudio.gui.widgets.controls import ElidedLabel, button, choice, heading, label
 from chunkstudio.gui.widgets.layout import MARGIN, STRETCH, column, holder, row, split
 from chunkstudio.gui.widgets.table import DataTable
 from chunkstudio.tasks.reviewing import OpenReview
@@ -53,7 +53,7 @@ class SuggestionPage(QWidget):
         self.grouping = choice(_GROUPINGS)
         self.grouping.setAccessibleName("List")
         self.grouping.setMinimumContentsLength(11)
-        self.alike = label()
+        self.alike = ElidedLabel()
         self._for_group = [
             button(f"{each.text} ({each.keys})", each.run, tip=each.tip)
             for each in self.commands()[4:]
@@ -62,7 +62,6 @@ class SuggestionPage(QWidget):
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         bar = row(label("List"), self.grouping, self.alike, *self._for_group, grow=self.alike)
         bar.setContentsMargins(MARGIN, 4, MARGIN, 4)
-        self.alike.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._rows: QueueRows | GroupRows | None = None
         queue = holder(column(bar, self.table, gap=0))
         halves = split("queue", sentence, queue, sizes=[340, 260], grow=0, vertical=True)
@@ -182,7 +181,7 @@ class SuggestionPage(QWidget):
         group = len(review.group(self._grouping))
         what = suggestion.change
         what = what if self._grouping is Grouping.CHANGE else f"“{suggestion.phrase}”: {what}"
-        self.alike.setText(f"{group:,} open like this. {what}")
+        self.alike.say(f"{group:,} open like this. {what}")
         for each in self._for_group:
             each.setEnabled(group > 0)
         self.table.viewport().update()

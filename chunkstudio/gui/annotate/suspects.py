@@ -1,7 +1,10 @@
 """The Suspects tab: a ranked queue of likely label errors, decided by one key each."""
 
+from contextlib import suppress
 from functools import partial
+from weakref import WeakSet
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStackedWidget
 
 from chunkstudio.annotation.suspects.queue import Decision
@@ -16,9 +19,12 @@ from chunkstudio.gui.widgets.dialog import confirm
 from chunkstudio.gui.widgets.encoder_picker import may_use_encoder
 from chunkstudio.gui.widgets.file_dialogs import TABLE_FILES, ask_save_path
 from chunkstudio.gui.widgets.layout import column, holder
+from chunkstudio.tasks.annotating.session import Session
 from chunkstudio.tasks.reviewing import OpenReview, Reviews
 
 _JOB = "review"
+# A label that is now as suggested may have come from Apply, or from an edit.
+_TALLIES = {x: x.name.lower() for x in Decision} | {Decision.ACCEPTED: "accepted or applied"}
 _ADVICE = (
     "Click Find errors.\n\nEach sentence is judged by a model trained on the others, and by what "
     "you have checked. You get the likely errors in order, and decide each, or a whole group, "
@@ -49,6 +55,7 @@ class SuspectsTab(QStackedWidget):
         self._export_button = button("Export the list…", self._export)
         self.buttons = holder(column(self._find_button, self._export_button))
         self.keys = KeyStrip(self.page.editor)
+        self._searched: WeakSet[Session] = WeakSet()
         self._studio.project_replaced.connect(self._follow_project)
         self.page.moved.connect(self._count)
 
@@ -63,7 +70,10 @@ class SuspectsTab(QStackedWidget):
     def find_errors(self) -> None:
         session, encoder = self._runner.required(), self._runner.encoder
         name, layer = session.corpus.name, session.checks.given.name
+        self._searched.add(session)
         if may_use_encoder(self, encoder):
+            with suppress(ChunkStudioError):  # A project that cannot be written can be searched.
+                session.change(has_suspects=True)
             search, title = self.reviews.search(name, layer, encoder, session), f"Reviewing {name}"
             self._studio.jobs.start(_JOB, title, search, self.reviews.open, on_ended=self.refresh)
             self.refresh()
@@ -75,6 +85,9 @@ class SuspectsTab(QStackedWidget):
             self.keys.hide()
             return
         review, searching = self._review, self._studio.jobs.is_running(_JOB)
+        if (session := self._runner.session) and session.place.has_suspects and not searching:
+            # It may ask a question, and Qt crashes if that happens while a window is being shown.
+            QTimer.singleShot(0, self, partial(self._carry_on, session))
         # A decision made now would be missing from the queue that is about to replace this one.
         shown = review if review is not None and len(review.queue) and not searching else None
         self.empty.setText("Looking for errors…" if searching else self._advice(review))
@@ -95,6 +108,10 @@ class SuspectsTab(QStackedWidget):
     def _review(self) -> OpenReview | None:
         name = self._studio.current_name
         return self.reviews.of(name, self._studio.layer_of(name))
+
+    def _carry_on(self, session: Session) -> None:
+        if session is self._runner.session and session not in self._searched:
+            self.find_errors()
 
     def _follow_project(self) -> None:
         self.reviews = Reviews(self._studio.project, self.refresh)
@@ -118,5 +135,5 @@ class SuspectsTab(QStackedWidget):
 
     def _count(self) -> None:
         if (review := self._review) is not None:
-            counts = (f"{review.queue.count(each):,} {each.name.lower()}" for each in Decision)
+            counts = (f"{review.queue.count(each):,} {_TALLIES[each]}" for each in Decision)
             self.tally.setText("\n".join(counts))

@@ -3,6 +3,7 @@
 from functools import partial
 
 from chunkstudio.gui.actions import Command
+from chunkstudio.gui.annotate.changes_dialog import ChangesDialog
 from chunkstudio.gui.annotate.runner import Runner
 from chunkstudio.gui.corpus.new_layer_dialog import NewLayerDialog
 from chunkstudio.gui.corpus.word_list_dialog import open_word_lists
@@ -11,8 +12,6 @@ from chunkstudio.gui.widgets.encoder_picker import may_use_encoder
 from chunkstudio.gui.widgets.file_dialogs import ask_open_path, ask_save_path
 from chunkstudio.models.storage import MODEL_SUFFIX
 from chunkstudio.tasks.annotating import other_models
-
-_REPORTS = "A page (*.html);;A table (*.csv);;A workbook (*.xlsx)"
 
 
 def commands(runner: Runner) -> list[Command]:
@@ -52,9 +51,9 @@ def _add_predictions(runner: Runner) -> None:
 
 
 def _report(runner: Runner) -> None:
-    studio, session = runner.studio, runner.required()
-    if path := ask_save_path(studio.window, "Save the change report", "changes.html", _REPORTS):
-        studio.write_file(path, session.learner.reporting(path))
+    studio, report = runner.studio, runner.required().reporting()
+    title, work = "Listing the changes", lambda _: report()
+    studio.jobs.start("changes", title, work, lambda found: ChangesDialog(studio, found).open())
 
 
 def _save_model(runner: Runner) -> None:

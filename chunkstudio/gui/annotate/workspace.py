@@ -31,13 +31,12 @@ from chunkstudio.gui.widgets.layout import (
 )
 from chunkstudio.gui.wording import checked_of
 from chunkstudio.gui.workspace import Workspace
-from chunkstudio.tasks.annotating.lessons import Lesson
+from chunkstudio.tasks.annotating.lessons import LEAST_RANDOM
+from chunkstudio.tasks.annotating.session import Session
 from chunkstudio.tasks.reviewing import review_command
 
 _NO_OTHER = "No other model"
 _OTHER_TIP = "A layer with another model's labels, which the tool then hears too."
-# With fewer sentences drawn at random, the interval says next to nothing.
-_LEAST_RANDOM = 10
 
 
 class AnnotateWorkspace(Workspace):
@@ -82,6 +81,8 @@ class AnnotateWorkspace(Workspace):
         self.setLayout(column(top, halves, *strips, gap=0, grow=halves))
         self._connect()
         self._show_tab(0)
+        self.remember(self._tabs, "Annotate")
+        self.remember(self.suspects.page.grouping, "Suspects")
 
     def set_up_for(self, names: Sequence[str]) -> None:
         self._tabs.setCurrentIndex(0)
@@ -166,7 +167,7 @@ class AnnotateWorkspace(Workspace):
         self.suspects.refresh()
         self.checked.setText(checked_of(session.checks.layer) if session else "")
         self._errors.setVisible(session is not None and bool(session.checks.given.labelled.any()))
-        self.error_rate.setText(_error_rate(session.learner.lesson if session else None))
+        self.error_rate.setText(_error_rate(session))
         self.activity.setText(self.runner.activity)
         others = [_NO_OTHER, *(session.learner.other_layers() if session else ())]
         if others != [self.other.itemText(place) for place in range(self.other.count())]:
@@ -177,9 +178,12 @@ class AnnotateWorkspace(Workspace):
         )
 
 
-def _error_rate(lesson: Lesson | None) -> str:
-    drawn = lesson.random_sentences if lesson else 0
-    if lesson is None or (drawn < _LEAST_RANDOM and not lesson.round.checks.checked.all()):
-        return f"Not known until {_LEAST_RANDOM} random sentences are checked. So far: {drawn}."
-    low, rate, high = lesson.estimate
-    return f"{rate:.1f}% of labels ({low:.1f} to {high:.1f})"
+def _error_rate(session: Session | None) -> str:
+    lesson = session.learner.lesson if session else None
+    if lesson is not None and lesson.knows_error_rate:
+        low, rate, high = lesson.estimate
+        return f"{rate:.1f}% of labels ({low:.1f} to {high:.1f})"
+    unknown = f"Not known until {LEAST_RANDOM} random sentences are checked."
+    if lesson is not None:
+        return f"{unknown} So far: {lesson.random_sentences}."
+    return "Working it out…" if session and session.place.is_started else unknown

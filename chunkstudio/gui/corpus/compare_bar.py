@@ -87,7 +87,7 @@ class CompareBar(QWidget):
             try:
                 self._show(first, second, keep_place)
             except ChunkStudioError as error:
-                self._view.placeholder = str(error)
+                self._view.placeholder = error.plain_message
         if self.differences is None:
             self.scores.clear()
             self._view.show_corpus(None)
@@ -155,7 +155,7 @@ class CompareBar(QWidget):
             "Comparing",
             lambda _: versions.agreement(),
             self._show_scores,
-            on_refused=lambda error: self.scores.setText(str(error)),
+            on_refused=lambda error: self.scores.setText(error.plain_message),
             visible=False,
         )
 

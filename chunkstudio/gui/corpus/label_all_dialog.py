@@ -153,7 +153,7 @@ class LabelAllDialog(TaskDialog):
         try:
             self._preview = preview = preview_label_all(corpus, matches, self._request())
         except ChunkStudioError as error:
-            self._preview, self.view.placeholder = None, str(error)
+            self._preview, self.view.placeholder = None, error.plain_message
             self.view.show_corpus(None)
             self.summary.clear()
             self.go_ahead.setEnabled(False)

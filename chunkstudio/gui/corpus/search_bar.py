@@ -149,5 +149,7 @@ class SearchBar(QWidget):
             return sizes
         place, count = place_among(self._view, matches.starts), f"{len(matches):,}"
         return f"{sizes}.  " + (
-            f"Matches: {count}" if place is None else f"Match {place + 1:,} of {count}"
+            f"Matches: {count}{' words' * (matches.length == 1 < len(matches))}"
+            if place is None
+            else f"Match {place + 1:,} of {count}"
         )

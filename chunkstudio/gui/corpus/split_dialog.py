@@ -58,7 +58,7 @@ class SplitDialog(TaskDialog):
             parts = self._parts()
         except ChunkStudioError as error:
             parts = ()
-            self.outcome.setText(str(error))
+            self.outcome.setText(error.plain_message)
         else:
             sizes = (f"{p.name}: {size_of(p)}" for p in parts)
             self.outcome.setText("\n".join(sizes))

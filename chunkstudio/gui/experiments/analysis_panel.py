@@ -120,7 +120,7 @@ class AnalysisPanel(QWidget):
         try:
             work = examination(experiments, chosen, self.rival.chosen)
         except ChunkStudioError as error:
-            self._say(str(error))
+            self._say(error.plain_message)
             return
         self.verdict.setText("Analysing…")
         self._studio.jobs.start(_JOB, "Analysing", work, self._show_findings, visible=False)

@@ -9,9 +9,11 @@ from chunkstudio.corpus.layer import CHUNK
 from chunkstudio.experiments.runs import NOISE_IN
 from chunkstudio.gui.experiments.check_grid import CheckGrid
 from chunkstudio.gui.experiments.model_fields import ModelFields
+from chunkstudio.gui.experiments.plugin_dialog import PluginDialog
 from chunkstudio.gui.noise.other_labels import OtherLabels
 from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import (
+    button,
     check_box,
     choice,
     heading,
@@ -22,7 +24,7 @@ from chunkstudio.gui.widgets.controls import (
 )
 from chunkstudio.gui.widgets.corpus_picker import CorpusPicker
 from chunkstudio.gui.widgets.layer_picker import LayerPicker
-from chunkstudio.gui.widgets.layout import Collapsible, column, form, holder
+from chunkstudio.gui.widgets.layout import STRETCH, Collapsible, column, form, holder, row
 from chunkstudio.gui.widgets.settings_form import SettingsForm
 from chunkstudio.noise.noisy import LABEL_SETTINGS, NoiseSettings
 from chunkstudio.noise.registry import NOISE_MODELS, noise_models
@@ -75,9 +77,10 @@ class StudyForm(QWidget):
         )
         self.noise_settings = SettingsForm(NoiseSettings, without=LABEL_SETTINGS)
         self.scheduler = QLineEdit(placeholderText="tcp://HOST:8786")
+        self._own = button("Add your own…", lambda: PluginDialog(studio).open(), role="link")
         self._lay_out()
         self._offer_noises()
-        self.set_choices(StudyChoices(held_out=_HELD_OUT_PERCENT))
+        self.reset()
         in_hand, test = studio.layer_of(self.train.name), self.test.corpus
         if in_hand and test and test.find_layer(in_hand):
             self._pick_layer(None)
@@ -121,6 +124,9 @@ class StudyForm(QWidget):
             noise_labels=self._is_paired * (self.noise_labels.corpus.name or ""),
             noise_layer=self._is_paired * (self.noise_labels.layer.name or ""),
         )
+
+    def reset(self) -> None:
+        self.set_choices(StudyChoices(held_out=_HELD_OUT_PERCENT))
 
     def set_choices(self, choices: StudyChoices) -> None:
         with QSignalBlocker(self):
@@ -212,7 +218,12 @@ class StudyForm(QWidget):
             ),
             gap=0,
         )
-        models = column(heading("Models"), self.models.grid, self.models.encoder_row, gap=4)
+        models = column(
+            row(heading("Models"), STRETCH, self._own),
+            self.models.grid,
+            self.models.encoder_row,
+            gap=4,
+        )
         self.setLayout(column(self._corpora, models, self._noise, self._axes, tucked_away))
 
     def _show_kind(self) -> None:

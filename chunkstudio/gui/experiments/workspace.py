@@ -25,13 +25,16 @@ from chunkstudio.gui.widgets.layout import PANEL_WIDTH, column, side_panel, spli
 from chunkstudio.gui.workspace import Workspace
 from chunkstudio.tasks.corpus_roles import training_and_test
 from chunkstudio.tasks.experiments.project_studies import TESTS_ON_TRAINING
+from chunkstudio.tasks.experiments.study_overview import seed_advice
 
 
 class ExperimentsWorkspace(Workspace):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
-        self.runner = StudyRunner(studio, self)
         self.form = StudyForm(studio)
+        # Before the runner recalls any study that the next project has.
+        studio.project_replaced.connect(self.form.reset)
+        self.runner = StudyRunner(studio, self)
         self.results = ResultsView(studio, self.runner)
         self.outlook = Remark("hint")
         self.warning = Remark("warning")
@@ -48,6 +51,7 @@ class ExperimentsWorkspace(Workspace):
         self.runner.changed.connect(self._show_outlook)
         self.form.changed.connect(self._show_outlook)
         self.runner.recall(self.runner.experiments.current)
+        self.remember(self.results.details.tabs, "Experiments")
 
     def set_up_for(self, names: Sequence[str]) -> None:
         corpora = self.studio.project.corpora
@@ -98,7 +102,8 @@ class ExperimentsWorkspace(Workspace):
         )
         self.results.toolbar.addWidget(button(figure.text(), figure.trigger, icon="chart-line"))
         details.analysis.pickers.addWidget(action_button(predictions, with_text=True))
-        details.corner.addWidget(action_button(enlarge))
+        enlarge.setIconText("Enlarge")
+        details.corner.addWidget(action_button(enlarge, with_text=True))
         details.corner.addWidget(button(table.text(), table.trigger, icon="table"))
 
     def _show_outlook(self) -> None:
@@ -113,8 +118,9 @@ class ExperimentsWorkspace(Workspace):
             if not running:  # Counting thousands of runs at each redraw would stall the window.
                 runs, done, resumes = experiments.outlook(choices)
                 text = counted(runs, "run") + (f", {done:,} already done" if done else "")
+                text = f"{text}\n{seed_advice(choices)}".strip()
         except ChunkStudioError as error:
-            problem = str(error)
+            problem = error.plain_message
         if running:
             text, problem = "Each run is stored as it ends.", ""
         self.warning.say(warning)

@@ -54,7 +54,7 @@ class SettleTab(QWidget):
             self.outdated,
             buttons,
         )
-        panel = holder(column(*facts, margin=MARGIN, grow=self.queue))
+        self._panel = panel = holder(column(*facts, margin=MARGIN, grow=self.queue))
         panel.setMinimumWidth(PANEL_WIDTH)
         remarks = zip(self.page.marker.remark_commands(), ("Flag", "Note"), strict=True)
         self.keys = KeyStrip(self.page.editor, *remarks)
@@ -84,6 +84,7 @@ class SettleTab(QWidget):
         self.keys.setVisible(has_sentence)
         self.page.show_session(session)
         self.problem.say(self._runner.problem if session else "")
+        self._panel.setVisible(session is not None)
         if session is not None:
             self._describe(session)
 

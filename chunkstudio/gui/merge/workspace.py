@@ -6,7 +6,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.figures.tables.merging import reliability_table
+from chunkstudio.figures.tables.merging import confusion_table, reliability_table
 from chunkstudio.gui.actions import Command
 from chunkstudio.gui.corpus.editor import DIGIT_HELP
 from chunkstudio.gui.merge.choose_page import ChoosePage
@@ -18,7 +18,7 @@ from chunkstudio.gui.merge.settle_tab import SettleTab
 from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.transfer.exporting import export_corpus
 from chunkstudio.gui.widgets.controls import action_button
-from chunkstudio.gui.widgets.layout import GAP, STRETCH, column, row
+from chunkstudio.gui.widgets.layout import GAP, STRETCH, column, row, split
 from chunkstudio.gui.workspace import Workspace
 from chunkstudio.tasks.merging.findings import Findings
 from chunkstudio.tasks.merging.recipes import merge_command
@@ -38,9 +38,11 @@ class MergeWorkspace(Workspace):
         self.choosing, self.settling = ChoosePage(self.runner), SettleTab(self.runner)
         self.agreement = AgreementPage(studio)
         self.annotators = TablePage(studio, "Who is reliable")
+        self.confusions = TablePage(studio, "What each confuses")
+        people = split("people", self.annotators, self.confusions, sizes=[260, 400], vertical=True)
         self.unmatched = TablePage(studio, "What could not be matched exactly")
         self._tabs, self._pages = QTabBar(expanding=False), QStackedWidget()
-        pages = self.choosing, self.settling, self.agreement, self.annotators, self.unmatched
+        pages = self.choosing, self.settling, self.agreement, people, self.unmatched
         for title, page in zip(_TITLES, pages, strict=True):
             self._tabs.addTab(title)
             self._pages.addWidget(page)
@@ -159,6 +161,7 @@ class MergeWorkspace(Workspace):
         self.agreement.show_agreement(roster.agreement)
         best_first = sorted(findings.merged.reliabilities, key=lambda each: -each.counts.f1)
         self.annotators.show_table(reliability_table(best_first))
+        self.confusions.show_table(confusion_table(best_first))
         counts = (f"{trouble} ({len(each):,})" for trouble, each in roster.troubles().items())
         caption = "\n".join([*roster.remarks, *counts]) or _ALL_MATCHED
         self.unmatched.show_table(roster.unmatched_table(), caption)

@@ -79,6 +79,10 @@ class NoiseWorkspace(Workspace):
         self.setLayout(column(split("panel", panel, preview, sizes=[PANEL_WIDTH, 1])))
         fields.changed.connect(self._outdate)
         self.only_changed.toggled.connect(self._outdate)
+        self.remember(fields.against, "Noise against")
+        self.remember(fields.model, "Noise model")
+        self.remember(fields.rate, "Noise rate")
+        self.remember(fields.seed, "Noise seed")
 
     def command_line(self) -> Sequence[str | Corpus]:
         if not self.fields.adds_noise:

@@ -47,7 +47,7 @@ class TableExport(TaskDialog):
         self.caption = QPlainTextEdit(edits.caption, tabChangesFocus=True)
         self.caption.setPlaceholderText("As under the table")
         self.caption.setFixedHeight(_CAPTION_HEIGHT)
-        self.label = QLineEdit(edits.label, placeholderText="tab:noise")
+        self.label = QLineEdit(edits.label, placeholderText="None. For example, tab:noise")
         self.digits = number(edits.digits, 0, MOST_DIGITS)
         self.spread = check_box("Show the spread", checked=edits.errors != "none")
         self.math = mathematics_box()

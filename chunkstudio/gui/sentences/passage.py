@@ -13,7 +13,7 @@ from chunkstudio.gui.sentences.view import SentenceView
 from chunkstudio.gui.studio import Studio
 from chunkstudio.gui.widgets.controls import button, heading, label
 from chunkstudio.gui.widgets.layout import MARGIN, STRETCH, column, row
-from chunkstudio.tasks.editing.browsing import text_around
+from chunkstudio.tasks.editing.browsing import document_title, text_around
 
 _SENTENCES_AFTER = 20
 
@@ -49,9 +49,7 @@ class Passage(QWidget):
         self.view.show_tiers(tiers, [sentence], keep_place=keep_place)
         self._fit()
         document = corpus.document_of(sentence)
-        where = (
-            "" if document is None else f", in {'document ' * document.id.isdigit()}{document.id}"
-        )
+        where = "" if document is None else f", in {document_title(document)}"
         self.title.setText(f"Sentence {sentence + 1:,}{where}")
         before, after = text_around(corpus, sentence, self._lines_before, _SENTENCES_AFTER)
         self.before.show_sentences(before)

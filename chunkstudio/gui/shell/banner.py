@@ -1,6 +1,6 @@
 """Shows the latest notice, over the workspace or in the status line."""
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QElapsedTimer, QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from chunkstudio.gui.actions import Command, make_action
@@ -10,6 +10,7 @@ from chunkstudio.gui.widgets.controls import action_button, button, label, liter
 from chunkstudio.gui.widgets.layout import MARGIN, row
 
 _NEWS_LASTS_MS = 8000
+_READ_MS = 3000
 _LONGEST_NEWS = 110
 _LONGEST_TEXT = 700
 _WIDEST = 680
@@ -18,14 +19,15 @@ _WIDEST = 680
 class Banner(QFrame):
     """An error, an offer or a long text floats over a corner of `area`, so that nothing moves.
 
-    It stays until its cause goes, or it is dismissed or replaced. Short news goes to `news` in the
-    status line, and fades.
+    It stays until its cause goes, it is dismissed or replaced, or the user leaves the screen. Short
+    news goes to `news` in the status line, and fades.
     """
 
     def __init__(self, studio: Studio, area: QWidget) -> None:
         super().__init__(area)
         self._studio, self._area = studio, area
         self.notice: Notice | None = None
+        self._shown_for = QElapsedTimer()
         self.news = label(role="news")
         self._icon = QLabel()
         self._text = label(wrap=True)
@@ -61,9 +63,16 @@ class Banner(QFrame):
         if self.notice is not None and self.notice.is_passing and not self._unread.isActive():
             self.dismiss()
 
+    def leave(self) -> None:
+        """The user has gone to another screen. What they have had time to read stays behind."""
+        self.move_on()
+        if self.notice is not None and self._shown_for.hasExpired(_READ_MS):
+            self.dismiss()
+
     def show_notice(self, notice: Notice) -> None:
         self.dismiss()
         self.notice = notice
+        self._shown_for.start()
         text = notice.text.strip()
         if not (notice.is_error or notice.follow_up or len(text) > _LONGEST_NEWS or "\n" in text):
             self.news.setText(text)

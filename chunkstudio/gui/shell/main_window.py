@@ -24,6 +24,8 @@ from chunkstudio.gui.widgets.layout import holder, row
 from chunkstudio.project.project import Project
 
 _FIRST_SIZE = QSize(1400, 880)
+# Room for the title bar, whose size is not known until the window shows.
+_FRAME = QSize(0, 40)
 
 
 class MainWindow(QMainWindow):
@@ -50,14 +52,14 @@ class MainWindow(QMainWindow):
         studio.work_requested.connect(self.stack.work_on)
         studio.file_changed.connect(self._show_title)
         self.stack.shown.connect(self.sidebar.mark_workspace)
-        self.stack.shown.connect(self.banner.move_on)
+        self.stack.shown.connect(self.banner.leave)
         self._show_title()
         self.stack.show_workspace(last_workspace(studio) or "Start")
         tell_of_kept_copy(studio)
 
         geometry = preferences().value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
-            self.resize(self.screen().availableSize().boundedTo(_FIRST_SIZE))
+            self.resize((self.screen().availableSize() - _FRAME).boundedTo(_FIRST_SIZE))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

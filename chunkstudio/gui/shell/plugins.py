@@ -8,7 +8,7 @@ from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer
 from chunkstudio.base.plugins.files import source_files
 from chunkstudio.base.plugins.registry import installation_faults
 from chunkstudio.gui.studio import Studio
-from chunkstudio.gui.widgets.file_dialogs import ask_open_paths
+from chunkstudio.gui.widgets.file_dialogs import PYTHON_FILES, ask_open_paths
 from chunkstudio.tasks.plugins import load_plugin, reload_edited
 
 # An editor may save in several steps.
@@ -24,9 +24,10 @@ class PluginLoader(QObject):
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._watcher.fileChanged.connect(lambda: self._settle.start())
         self._settle.timeout.connect(self._reload)
+        studio.plugins_requested.connect(self.load)
 
     def ask(self) -> None:
-        self.load(ask_open_paths(self._studio.window, "Load plug-in", "Python files (*.py)"))
+        self.load(ask_open_paths(self._studio.window, "Load plug-in", PYTHON_FILES))
 
     def load(self, paths: Sequence[Path]) -> None:
         if paths:

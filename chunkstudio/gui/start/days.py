@@ -90,6 +90,7 @@ def _open_own(studio: Studio, day: Day) -> None:
 
     def arrive(name: str) -> None:
         opened[:] = [each for each in (*opened, name) if each in studio.project.corpora]
+        studio.set_current(name)
         studio.work_on(day.workspace, opened)
 
     FileCommands(studio).open_paths(_ask_paths(studio, day), arrive)

@@ -65,4 +65,7 @@ def _add(studio: Studio, key: str, loaded: list[Corpus]) -> None:
     studio.show_workspace("Corpus")
     dataset = DATASETS[key]
     credit = "" if dataset.asks_consent else f" {dataset.terms}"
-    studio.inform(f"Opened {' and '.join(names)}.{credit}")
+    workspace = "Adapt" if loaded[0].chunks is None else "Experiments"
+    use = partial(studio.work_on, workspace, names)
+    text = f"Opened {' and '.join(names)}.{credit}"
+    studio.inform(text, f"Use in {workspace}", use, about=names[0])

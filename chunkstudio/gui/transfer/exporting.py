@@ -30,6 +30,7 @@ from chunkstudio.tasks.files.export_preview import (
     Forecast,
     forecast_export,
     format_named_by,
+    fresh_name,
     has_own_keys,
     own_encoding,
     own_schemes,
@@ -195,7 +196,7 @@ class ExportDialog(TaskDialog):
             path = ask_folder(self, "Export the documents into a folder")
         else:
             filters = f"{kind.title} ({patterns});;{ANY_FILE}"
-            path = ask_save_path(self, "Export the corpus", name, filters)
+            path = ask_save_path(self, "Export the corpus", fresh_name(self._corpus, name), filters)
         if path is None:
             return
         if (named := format_named_by(path, self._corpus, kind.name)) == kind.name:

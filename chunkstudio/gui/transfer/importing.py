@@ -49,7 +49,8 @@ def open_corpus(studio: Studio, path: Path, then: Arrival | None = None) -> None
         studio.complain(error.plain_message, title, again)
 
     read = partial(corpora.open_corpus, path, DEFAULT_OPTIONS)
-    add = partial(_add_unseen, studio, path, then)
+    arrive = then or partial(_show_in_corpus, studio, studio.workspace)
+    add = partial(_add_unseen, studio, path, arrive)
     studio.jobs.start(f"open {path}", f"Opening {path.name}", read, add, on_refused=explain)
 
 
@@ -143,12 +144,17 @@ class ImportDialog(TaskDialog):
             _add(self.studio, self.preview.corpus, self._then)
 
 
+def _show_in_corpus(studio: Studio, asked_in: str, name: str) -> None:
+    """Unless the user has gone on to other work meanwhile. In Merge, files come to be ticked."""
+    if studio.workspace in (asked_in, "Corpus"):
+        studio.set_current(name)
+        if studio.workspace != "Merge":
+            studio.show_workspace("Corpus")
+
+
 def _add(studio: Studio, corpus: Corpus, then: Arrival | None) -> str:
-    name = studio.add_corpus(corpus)
-    if then is not None:
-        then(name)
-    elif studio.workspace != "Merge":  # There, files are opened to be ticked.
-        studio.show_workspace("Corpus")
+    name = studio.project.add_corpus(corpus)
+    (then or partial(_show_in_corpus, studio, studio.workspace))(name)
     studio.inform(f"Opened {name}: {_summary(corpus)}")
     return name
 

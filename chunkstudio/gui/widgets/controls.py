@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Iterable, Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QFontDatabase, QMouseEvent
+from PySide6.QtGui import QAction, QFontDatabase, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QMenu,
     QPlainTextEdit,
     QPushButton,
+    QSizePolicy,
     QSlider,
     QSpinBox,
     QStyle,
@@ -51,6 +52,23 @@ class Remark(QLabel):
     def say(self, text: str = "") -> None:
         self.setText(text)
         self.setVisible(bool(text))
+
+
+class ElidedLabel(QLabel):
+    """One line that takes the room there is. If that is too little, its tooltip has the rest."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._whole = ""
+
+    def say(self, text: str) -> None:
+        self._whole = text
+        self.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width()))
+        self.setToolTip(tooltip(text) if self.text() != text else "")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.say(self._whole)
 
 
 def empty_screen(text: str) -> QLabel:

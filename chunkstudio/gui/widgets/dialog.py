@@ -29,8 +29,8 @@ class TaskDialog(QDialog):
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
-    def button_row(self) -> QBoxLayout:
-        return column(self.refusal, row(STRETCH, button("Cancel", self.reject), self.go_ahead))
+    def button_row(self, leave: str = "Cancel") -> QBoxLayout:
+        return column(self.refusal, row(STRETCH, button(leave, self.reject), self.go_ahead))
 
     def _try(self, run: Callable[[], object]) -> None:
         self.refusal.say()

@@ -9,6 +9,7 @@ from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.gui.preferences import preferences
 from chunkstudio.project.project import PROJECT_SUFFIX
 
+PYTHON_FILES = "Python files (*.py)"
 ANY_FILE = "All files (*)"
 TABLE_FILES = f"Tables (*.csv *.tsv *.xlsx *.txt);;{ANY_FILE}"
 

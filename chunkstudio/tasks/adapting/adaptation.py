@@ -31,6 +31,11 @@ class Adaptation:
     def stamp(self) -> str:
         return "" if self.inputs is None else self.inputs.stamp
 
+    @property
+    def was_under_way(self) -> bool:
+        """Whether the user has replied to questions about these very inputs."""
+        return bool(self.store.replies and self.store.curve(self.stamp))
+
     def required_inputs(self) -> Inputs:
         if self.inputs is None:
             raise ChunkStudioError("Open a corpus first, and choose it here.")

@@ -1,13 +1,13 @@
 """What one session has learnt, and the slow work that is due."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from chunkstudio.annotation.checking.checks import Checks
 from chunkstudio.annotation.checking.evidence import encoder_knowledge
 from chunkstudio.annotation.checking.outcome import model_of
+from chunkstudio.annotation.checking.plan import Plan
 from chunkstudio.annotation.checking.rounds import Round
 from chunkstudio.base.progress import Progress
 from chunkstudio.corpus.layer import Layer
@@ -20,7 +20,6 @@ from chunkstudio.scoring.agreement import is_same_text
 from chunkstudio.tasks.annotating.lessons import Encoded, Lesson, RoundInputs
 from chunkstudio.tasks.annotating.memory import Memory, Place
 from chunkstudio.tasks.annotating.other_models import probabilities_of
-from chunkstudio.tasks.annotating.report import write_report
 
 
 class Snapshot(NamedTuple):
@@ -48,6 +47,12 @@ class Learner:
         old, new = self.lesson.round.checks, self._snapshot().checks
         is_same = old.given is new.given or old.starts_like(new)
         return self.lesson.round if is_same or not is_same_text(old.corpus, new.corpus) else None
+
+    @property
+    def plan(self) -> Plan | None:
+        """The last one, unless it has been applied or undone, or there is more to go by."""
+        lesson = self.lesson
+        return lesson.plan if lesson and lesson.sources == self._sources() else None
 
     @property
     def has_examples(self) -> bool:
@@ -109,10 +114,6 @@ class Learner:
             save_model(model_of(corpus, plan.layer, encoder, checks.seed, rest), path)
 
         return save
-
-    def reporting(self, path: Path) -> Callable[[], None]:
-        checks, edits, _ = self._snapshot()
-        return partial(write_report, checks.corpus, checks.given.name, edits, path)
 
     def other_layers(self) -> list[str]:
         """Those that could hold another model's predictions."""

@@ -28,6 +28,9 @@ from chunkstudio.tasks.annotating.memory import trials_from
 _SENTENCES_A_POINT = 25
 # Checking has stopped paying when, of this many sentences, no more than so many needed the user.
 _RECENT, _FEW = 75, 7
+_TOO_MANY_IN_A_ROW = 30
+# With fewer sentences drawn at random, the interval says next to nothing.
+LEAST_RANDOM = 10
 
 
 class Encoded(NamedTuple):
@@ -62,6 +65,15 @@ class Lesson:
         """The share of suggestions that were right, in each run of sentences."""
         runs = round(len(self.were_right) / _SENTENCES_A_POINT)
         return [float(x.mean()) for x in np.array_split(self.were_right, runs)] if runs else []
+
+    @property
+    def was_never_corrected(self) -> bool:
+        """Then the estimates may only echo the suggestions."""
+        return len(self.were_right) >= _TOO_MANY_IN_A_ROW and bool(self.were_right.all())
+
+    @property
+    def knows_error_rate(self) -> bool:
+        return self.random_sentences >= LEAST_RANDOM or bool(self.round.checks.checked.all())
 
     @property
     def has_stopped_paying(self) -> bool:

@@ -29,6 +29,8 @@ class Place:
     encoder: str = ""
     # The layer that holds another model's predictions.
     other_layer: str = ""
+    # Whether suspects were listed. The list is not stored, and is made again on reopening.
+    has_suspects: bool = False
 
 
 class Memory:
@@ -48,6 +50,7 @@ class Memory:
                 unticked=frozenset((change, phrase) for change, phrase in stored["unticked"]),
                 encoder=stored["encoder"],
                 other_layer=stored["other layer"],
+                has_suspects=stored.get("has suspects", False),
             )
         return Place()
 
@@ -61,6 +64,7 @@ class Memory:
             "unticked": sorted(place.unticked),
             "encoder": place.encoder,
             "other layer": place.other_layer,
+            "has suspects": place.has_suspects,
         }
         self._project.put_record(_PLACES, self._key, stored)
 

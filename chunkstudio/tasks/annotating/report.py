@@ -3,6 +3,7 @@
 import html
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,14 +11,15 @@ import numpy as np
 
 from chunkstudio.annotation.suspects.suggestions import changes_in
 from chunkstudio.base.files import write_bytes
+from chunkstudio.base.plurals import counted
 from chunkstudio.base.resources import resource_path
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.corpus.layer import Status
+from chunkstudio.corpus.layer import Layer, Status
 from chunkstudio.figures.tables.export import html_table
 from chunkstudio.figures.tables.table import Table
 from chunkstudio.formats.tables.records import write_records
 from chunkstudio.project.edits import Author, Edit
-from chunkstudio.project.provenance import trace
+from chunkstudio.project.provenance import Provenance, trace
 from chunkstudio.scoring.agreement import differing_stretches
 
 USER, TOOL = "user", "tool"
@@ -38,9 +40,39 @@ class Changed(NamedTuple):
     context: str
 
 
-def find_changes(corpus: Corpus, layer: str, edits: Sequence[Edit]) -> list[Changed]:
+@dataclass(frozen=True, eq=False)
+class ChangeReport:
+    corpus: Corpus
+    layer: str
+    # The corpus with the labels that its file had.
+    as_it_came: Corpus
+    rows: list[Changed]
+
+    @classmethod
+    def of(cls, corpus: Corpus, layer: str, edits: Sequence[Edit]) -> "ChangeReport":
+        history = trace(corpus, layer, edits)
+        original = corpus.with_layer(history.original)
+        return cls(corpus, layer, original, _changes(corpus, corpus.layer(layer), history))
+
+    @property
+    def summary(self) -> str:
+        authors, statuses = Counter(x.by for x in self.rows), self.corpus.layer(self.layer).statuses
+        checked = int((statuses == Status.CHECKED).sum())
+        return (
+            f"Since the file was opened, the user has made {counted(authors[USER], 'change')}, and "
+            f"the tool {authors[TOOL]:,}. Sentences checked: {checked:,} of {len(statuses):,}."
+        )
+
+    def write(self, path: Path) -> None:
+        """A page, if the name ends in .html, and otherwise a table."""
+        if path.suffix.lower() in (".html", ".htm"):
+            write_bytes(path, _page(self).encode(errors="replace"))
+        else:
+            write_records(path, Changed._fields, self.rows)
+
+
+def _changes(corpus: Corpus, now: Layer, history: Provenance) -> list[Changed]:
     """A stretch that both have touched is the user's."""
-    now, history = corpus.layer(layer), trace(corpus, layer, edits)
     stretches = differing_stretches(history.original.column, now.column, corpus.offsets, now.kind)
     is_users = stretches.sums(history.authors == Author.USER) > 0
     changes = changes_in(corpus, history.original, now.column, stretches, np.zeros(len(stretches)))
@@ -63,17 +95,9 @@ def find_changes(corpus: Corpus, layer: str, edits: Sequence[Edit]) -> list[Chan
     return sorted(rows, key=lambda each: (each.sentence, each.token))
 
 
-def write_report(corpus: Corpus, layer: str, edits: Sequence[Edit], path: Path) -> None:
-    """A page, if the name ends in .html, and otherwise a table."""
-    rows = find_changes(corpus, layer, edits)
-    if path.suffix.lower() in (".html", ".htm"):
-        write_bytes(path, _page(corpus, layer, rows).encode(errors="replace"))
-    else:
-        write_records(path, Changed._fields, rows)
-
-
-def _page(corpus: Corpus, layer: str, rows: list[Changed]) -> str:
-    counts, authors = Counter((x.change, x.by) for x in rows), Counter(x.by for x in rows)
+def _page(report: ChangeReport) -> str:
+    corpus, rows = report.corpus, report.rows
+    counts = Counter((x.change, x.by) for x in rows)
     kinds = Counter(row.change for row in rows).most_common()
     summary = Table(
         ("Change", "By the user", "By the tool"),
@@ -81,13 +105,11 @@ def _page(corpus: Corpus, layer: str, rows: list[Changed]) -> str:
     )
     first = 0 if corpus.documents else 1
     listing = Table([x.capitalize() for x in Changed._fields[first:]], [x[first:] for x in rows])
-    checked = int((corpus.layer(layer).statuses == Status.CHECKED).sum())
-    title = html.escape(f"Changes to {corpus.name}, layer {layer}")
+    title = html.escape(f"Changes to {corpus.name}, layer {report.layer}")
     return (
         f'<!DOCTYPE html>\n<meta charset="utf-8">\n<title>{title}</title>\n'
         f"<style>\n{resource_path('report.css').read_text('utf-8')}</style>\n<h1>{title}</h1>\n"
-        f"<p>Since the file was opened, the user has made {authors[USER]:,} changes, and the tool "
-        f"{authors[TOOL]:,}. Sentences checked: {checked:,} of {len(corpus):,}.</p>\n"
+        f"<p>{report.summary}</p>\n"
         f"<h2>By kind</h2>\n{html_table(summary)}"
         f'<h2>Each change</h2>\n<div class="wide">\n{html_table(listing)}</div>\n'
     )

@@ -1,7 +1,8 @@
 """The checking loop on one layer of a project's corpus. Nothing here waits for learning."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,7 @@ from chunkstudio.project.provenance import layer_identity, resets_given, settled
 from chunkstudio.scoring.agreement import Differences, differing_stretches
 from chunkstudio.tasks.annotating.learner import Learner, Snapshot
 from chunkstudio.tasks.annotating.memory import Memory
+from chunkstudio.tasks.annotating.report import ChangeReport
 from chunkstudio.tasks.trail import Trail
 
 
@@ -182,6 +184,10 @@ class Session:
         self._project.apply(self.corpus.name, edit)
         self._catch_up()
         return len(changed)
+
+    def reporting(self) -> Callable[[], ChangeReport]:
+        """Work for any thread."""
+        return partial(ChangeReport.of, self.corpus, self._given.name, self._edits)
 
     def _differences(self, one: Column, other: Column) -> Differences:
         """Between two labellings of one sentence."""

@@ -1,5 +1,6 @@
 """Finding one's way in a corpus: among its documents, through filters, and after an undo."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -82,18 +83,36 @@ def has_changed(before: Corpus, after: Corpus, sentence: int) -> bool:
     return len(before) == len(after) and content(before) != content(after)
 
 
+def sentences_by_label(corpus: Corpus, layer: str, among: Integers) -> dict[str, Integers]:
+    """For each label that some of these sentences have, those sentences."""
+    own, tokens = corpus.layer(layer), corpus.tokens_of(among)
+    names = own.column.take(tokens).map(own.kind.label_name)
+    found = {x: tokens[names.where(x.__eq__)] for x in own.label_set.names}
+    return {x: np.unique(corpus.sentences_of(each)) for x, each in found.items() if len(each)}
+
+
 def text_around(
     corpus: Corpus, sentence: int, before: int, after: int
 ) -> tuple[list[str], list[str]]:
-    """Up to so many sentences before this one and after it, within its document."""
+    """Up to so many sentences before this one in its document, and after it in any."""
     documents = corpus.info.documents
 
-    def texts(numbers: range) -> list[str]:
-        near = (each for each in numbers if documents[each] == documents[sentence])
-        return [_as_written(corpus, each) for each in near]
+    def texts(numbers: Iterable[int]) -> list[str]:
+        lines, previous = [], documents[sentence]
+        for number in numbers:
+            document = corpus.document_of(number)
+            is_new, previous = documents[number] != previous, documents[number]
+            name = f"[{document_title(document)}]  " if is_new and document else ""
+            lines.append(name + _as_written(corpus, number))
+        return lines
 
     following = range(sentence + 1, min(sentence + 1 + after, len(corpus)))
-    return texts(range(max(sentence - before, 0), sentence)), texts(following)
+    earlier = range(max(sentence - before, 0), sentence)
+    return texts(x for x in earlier if documents[x] == documents[sentence]), texts(following)
+
+
+def document_title(document: Document) -> str:
+    return "document " * document.id.isdigit() + document.id
 
 
 def _as_written(corpus: Corpus, sentence: int) -> str:

@@ -4,6 +4,7 @@ Each part is kept by what it belongs to, so that it outlasts more seeds, rates o
 """
 
 import json
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -16,7 +17,7 @@ from chunkstudio.figures.tables.table import Table
 from chunkstudio.project.project import Project
 from chunkstudio.project.store.records import CHOICES
 
-# By a figure's axes; by a name; by its curves and panels; by a table's head; for the project.
+# By a figure's subject; by a name; by its curves and panels; by a table's head; for the project.
 _AXES, _NAMES, _LAYOUTS, _TABLES, _COMMON = (
     f"{kind} {CHOICES}"
     for kind in ("figure", "figure name", "figure layout", "table", "figures and tables")
@@ -93,7 +94,9 @@ def _with_layout(project: Project, figure: Figure, edits: Edits) -> Edits:
 
 def _with_axes(project: Project, figure: Figure, edits: Edits) -> Edits:
     style = "acl" if len(figure.panels) <= 2 else "acl-wide"
-    if (kept := project.records(_AXES).get(_axes(figure))) is None:
+    records = project.records(_AXES)
+    # The first release kept them by the axes alone.
+    if (kept := records.get(_subject(figure)) or records.get(json.dumps(_axes(figure)))) is None:
         return replace(
             edits, style=style, title=figure.title, x_label=figure.x_label, y_label=figure.y_label
         )
@@ -129,7 +132,7 @@ def _records(edits: Edits, figure: Figure | None, table: Table | None) -> _Recor
             "errors": edits.errors,
         }
     elif figure is not None:
-        records[_AXES, _axes(figure)] = {
+        records[_AXES, _subject(figure)] = {
             "title": edits.title,
             "x label": edits.x_label,
             "y label": edits.y_label,
@@ -154,8 +157,15 @@ def _names(figure: Figure | None, table: Table | None) -> list[str]:
     return [*(figure.names() if figure else ()), *(table.header if table else ())]
 
 
-def _axes(figure: Figure) -> str:
-    return json.dumps([figure.title, figure.x_label, figure.y_label])
+def _axes(figure: Figure) -> list[str]:
+    return [figure.title, figure.x_label, figure.y_label]
+
+
+def _subject(figure: Figure) -> str:
+    """A title or a range fits one study, however many models, rates and seeds it comes to have."""
+    recipe: Mapping[str, Any] = figure.recipe
+    corpora = [each["name"] for role in ("train", "test") for each in recipe.get(role, ())]
+    return json.dumps([*_axes(figure), corpora, recipe.get("layer"), recipe.get("noise")])
 
 
 def _parts(figure: Figure) -> str:

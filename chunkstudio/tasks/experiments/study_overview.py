@@ -21,6 +21,7 @@ from chunkstudio.figures.tables.results import (
 )
 from chunkstudio.figures.tables.table import Table
 from chunkstudio.formats.datasets.public import is_conll2000
+from chunkstudio.project.study_choices import StudyChoices
 from chunkstudio.tasks.experiments.project_studies import Experiments
 
 _ENOUGH_SEEDS = 5
@@ -159,3 +160,9 @@ class Survey:
         layer = self._runs[0].layer
         has_tags = (each.find_layer(POS) not in (None, each.layer(layer)) for each in corpora)
         return corpora if all(has_tags) else None
+
+
+def seed_advice(choices: StudyChoices) -> str:
+    """What is better known before a study is run."""
+    is_weak = len(choices.models) > 1 and 1 < choices.seeds < _ENOUGH_SEEDS
+    return f"Significance needs {_ENOUGH_SEEDS} seeds or more." if is_weak else ""

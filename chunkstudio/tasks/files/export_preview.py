@@ -24,6 +24,7 @@ from chunkstudio.tasks.files.import_preview import EXCERPT_LINES, LINE_WIDTH
 
 _EXCERPT_SENTENCES = 20
 _LINES_OF_A_FILE = 8
+_KEEPS_DOCUMENTS = "conllu"
 
 
 @dataclass(frozen=True)
@@ -74,8 +75,10 @@ def has_own_keys(corpus: Corpus, file_format: str) -> bool:
 
 
 def usual_format(corpus: Corpus) -> str:
-    """The corpus's own, or its tool's, if that can hold it."""
-    return fitting_format(corpus, own_formats(corpus.source)[-1] if corpus.source else "conll")
+    """The corpus's own, or its tool's, if that can hold it. A text folder keeps its documents."""
+    own = own_formats(corpus.source)[-1] if corpus.source else "conll"
+    fitting = fitting_format(corpus, own)
+    return _KEEPS_DOCUMENTS if fitting != own and len(corpus.documents) > 1 else fitting
 
 
 def own_schemes(corpus: Corpus) -> list[str]:
@@ -111,6 +114,12 @@ def suggested_name(corpus: Corpus, file_format: str) -> str:
     if has_extension and is_own and format_named_by(name, corpus, file_format) == file_format:
         return name
     return (Path(name).stem if has_extension else name) + format_named(file_format).suffixes[0]
+
+
+def fresh_name(corpus: Corpus, name: str) -> str:
+    """One that does not invite the user to overwrite the corpus's own file."""
+    is_own = corpus.source is not None and Path(corpus.source.path).name == name
+    return f"{Path(name).stem}-edited{Path(name).suffix}" if is_own else name
 
 
 def to_export(corpus: Corpus, layer: str, *, checked_only: bool, with_status: bool) -> Corpus:
