@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 import chunkstudio as cs
 
 
-def fit(corpus, layer, seed, least_uses=1):  # noqa: ARG001 - nothing here is random
+def fit(corpus, layer, seed, least_uses=1):
     """Each word gets its commonest label."""
     counts = defaultdict(Counter)
     for sentence, labels in zip(corpus, corpus.labels(layer), strict=True):

@@ -26,7 +26,7 @@ def features(sentence, with_pos):
     ]
 
 
-def fit(corpus, layer, seed, c1=0.1, c2=0.1, iterations=100):  # noqa: ARG001 - L-BFGS needs no seed
+def fit(corpus, layer, seed, c1=0.1, c2=0.1, iterations=100):
     """CRFsuite, on a window of five words."""
     labels = corpus.labels(layer)
     # POS tags help, unless they are what is to be learnt.

@@ -53,6 +53,7 @@ def test_plugins_from_the_menu_to_stale_rows_and_back(launch, user, script, tmp_
     script.write_text(source)
     user.wait_until(results.warning.isHidden)
 
+    workspace_tab = workspace.results.details.tab
     user.studio.project.save_as(tmp_path / "study.chunkstudio")
     user.window.close()
     registry._registered.clear()
@@ -63,6 +64,8 @@ def test_plugins_from_the_menu_to_stale_rows_and_back(launch, user, script, tmp_
     assert not registry._registered
     assert "load the plug-in" in reopened.results.warning.text()
     assert reopened.form.choices().models == ("baseline", "Lookup:slips=0.3")
+    assert reopened.results.details.tab == workspace_tab != "Table"
+    again.click_tab("Table")
     assert len(reopened.results.details.scores.rows) == 2
 
 

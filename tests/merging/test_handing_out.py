@@ -99,8 +99,8 @@ def test_a_part_that_has_not_come_back_is_missed(tmp_path, news):
 
 
 def test_a_cancelled_hand_out_leaves_nothing_in_the_way(news, tmp_path):
-    plan, folder = HandOut(["al", "bo"]), tmp_path / "work"
+    plan, folder = HandOut(["al", "bo", "cy"]), tmp_path / "work"
     progress = Progress(lambda *_: (folder / "al.conll").exists() and progress.cancel())
     with pytest.raises(Cancelled):
         plan.write(news, folder, progress)
-    assert len(plan.write(news, folder)) == 2
+    assert len(plan.write(news, folder)) == 3

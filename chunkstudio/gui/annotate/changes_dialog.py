@@ -25,7 +25,7 @@ class ChangesDialog(TaskDialog):
         self.table = DataTable("Changes", one_row=True)
         self.view = SentenceView(studio, "No label differs from the file as it came.")
         top = row(summary := label(report.summary, wrap=True), self.author, grow=summary)
-        halves = split("report", self.table, self.view, sizes=[330, 200], grow=0, vertical=True)
+        halves = split("report", self.table, self.view, sizes=[370, 160], grow=0, vertical=True)
         self.setLayout(column(top, halves, self.button_row("Close"), margin=MARGIN, grow=halves))
         self.resize(1000, 620)
         self.author.currentIndexChanged.connect(self._list)

@@ -94,21 +94,16 @@ def sentences_by_label(corpus: Corpus, layer: str, among: Integers) -> dict[str,
 def text_around(
     corpus: Corpus, sentence: int, before: int, after: int
 ) -> tuple[list[str], list[str]]:
-    """Up to so many sentences before this one in its document, and after it in any."""
-    documents = corpus.info.documents
+    """Up to so many sentences before this one and after it. Those of other documents name them."""
+    own = corpus.document_of(sentence)
 
-    def texts(numbers: Iterable[int]) -> list[str]:
-        lines, previous = [], documents[sentence]
-        for number in numbers:
-            document = corpus.document_of(number)
-            is_new, previous = documents[number] != previous, documents[number]
-            name = f"[{document_title(document)}]  " if is_new and document else ""
-            lines.append(name + _as_written(corpus, number))
-        return lines
+    def text(number: int) -> str:
+        document = corpus.document_of(number)
+        name = "" if document is None or document is own else f"[{document_title(document)}]  "
+        return name + _as_written(corpus, number)
 
     following = range(sentence + 1, min(sentence + 1 + after, len(corpus)))
-    earlier = range(max(sentence - before, 0), sentence)
-    return texts(x for x in earlier if documents[x] == documents[sentence]), texts(following)
+    return list(map(text, range(max(sentence - before, 0), sentence))), list(map(text, following))
 
 
 def document_title(document: Document) -> str:
