@@ -4,8 +4,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import numpy as np
-
 from chunkstudio.adaptation.tagset import with_standard_tags
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.column import Vocabulary
@@ -132,10 +130,8 @@ def foreign_tags(corpus: Corpus, tagset: Vocabulary) -> dict[str, int]:
     """The corpus's tags that are not in `tagset`, commonest first, with their counts."""
     if not has_tags(corpus):
         return {}
-    gold = corpus.labelled(POS).column(POS)
-    tags, counts = gold.vocabulary, gold.counts()
-    ranked = np.argsort(-counts, kind="stable").tolist()
-    return {tags[n]: int(counts[n]) for n in ranked if counts[n] and tags[n] not in tagset}
+    counts = corpus.labelled(POS).column(POS).tally()
+    return {tag: count for tag, count in counts.most_common() if tag not in tagset}
 
 
 def _tagged_part(corpus: Corpus, role: str) -> Corpus:

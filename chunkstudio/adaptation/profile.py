@@ -10,7 +10,6 @@ from chunkstudio.adaptation.adapter import TAGGERS, Adapter, Outcome
 from chunkstudio.adaptation.answers import Topic, Uses
 from chunkstudio.base.arrays import Longs
 from chunkstudio.base.seeds import generator
-from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.models.ensemble.voting import ENSEMBLE
 
@@ -63,9 +62,9 @@ def profile_of(
     listed = list(dict.fromkeys(listed if first is None else [first, *listed]))
     opinions = {name: adapter.baseline[name] for name in names if name in adapter.baseline}
     return Profile(
-        _counted(adapter.words.take(tokens)),
+        adapter.words.take(tokens).tally(),
         adapter.source_tags(topic),
-        {name: _counted(tags.take(tokens)) for name, tags in opinions.items()},
+        {name: tags.take(tokens).tally() for name, tags in opinions.items()},
         [_line(adapter.domains.pool, token) for token in listed[:_MOST_LISTED]],
     )
 
@@ -92,11 +91,6 @@ def _most_telling(outcome: Outcome, tokens: Longs) -> Longs:
         chosen.append(int(worth.argmax()))
         doubts *= 1 - likeness[chosen[-1]]
     return tokens[chosen]
-
-
-def _counted(column: Column) -> Counter[str]:
-    counts = column.counts()
-    return Counter({column.vocabulary[n]: int(counts[n]) for n in np.flatnonzero(counts).tolist()})
 
 
 def _line(pool: Corpus, token: int) -> Line:

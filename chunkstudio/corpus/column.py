@@ -1,6 +1,7 @@
 """One string for each token, stored as integers."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -98,6 +99,15 @@ class Column:
         for start in range(0, len(self), _COUNTED_AT_ONCE):
             counts += np.bincount(self.ids[start : start + _COUNTED_AT_ONCE], minlength=len(counts))
         return counts
+
+    def tally(self) -> Counter[str]:
+        """How many tokens have each string that is in use, in the order of the vocabulary."""
+        counted = zip(self.vocabulary, self.counts().tolist(), strict=True)
+        return Counter({string: count for string, count in counted if count})
+
+    def hashes(self) -> Longs:
+        """A hash of each token's string, whatever the vocabulary."""
+        return self.vocabulary.hashes[self.ids]
 
     def ids_in(self, vocabulary: Vocabulary) -> Ints:
         """Each token's number in another vocabulary, or `UNKNOWN`."""

@@ -172,7 +172,7 @@ class Corpus:
         """A hash of the `Sentence`s alone, which an edit changes and its undoing restores."""
         digest = hashlib.sha256(self.offsets.astype("<i4").tobytes())
         for column in (self.words, self.pos, self.chunks):
-            digest.update(b"-" if column is None else column.vocabulary.hashes[column.ids].data)
+            digest.update(b"-" if column is None else column.hashes().data)
         return digest.hexdigest()[:16]
 
     def bounds(self, sentence: int) -> tuple[int, int]:

@@ -113,8 +113,8 @@ class Layer:
     def label_counts(self) -> dict[str, int]:
         """How many tokens have each label that is in use, commonest first."""
         counts: Counter[str] = Counter()
-        for label, count in zip(self.column.vocabulary, self.column.counts().tolist(), strict=True):
-            if count and (name := self.kind.label_name(label)):
+        for label, count in self.column.tally().items():
+            if name := self.kind.label_name(label):
                 counts[name] += count
         return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
 

@@ -45,7 +45,7 @@ def corpus_statistics(corpus: Corpus, layer: str = CHUNK) -> Statistics:
     }
     if documents := len(set(np.unique(corpus.info.documents).tolist()) - {NO_DOCUMENT}):
         sizes = {"Documents": documents, **sizes}
-    pos_tags = {} if corpus.pos is None else tally(corpus.pos)
+    pos_tags = {} if corpus.pos is None else _tally(corpus.pos)
     if (found := corpus.find_layer(layer)) is None:
         return Statistics(sizes, pos_tags=pos_tags)
     by_status = np.bincount(found.statuses, minlength=len(Status)).tolist()
@@ -54,7 +54,7 @@ def corpus_statistics(corpus: Corpus, layer: str = CHUNK) -> Statistics:
     column = corpus.column(layer)
     by_pos = {} if corpus.pos is None or is_pos else cross_tally(corpus.pos, column)
     if found.kind is Kind.TAGS:
-        return Statistics(sizes, statuses, tally(column), pos_tags=pos_tags, labels_by_pos=by_pos)
+        return Statistics(sizes, statuses, _tally(column), pos_tags=pos_tags, labels_by_pos=by_pos)
     spans = find_spans(column, corpus.offsets)
     lengths = spans.stops - spans.starts
     noun = span_noun(found.name)
@@ -66,21 +66,19 @@ def corpus_statistics(corpus: Corpus, layer: str = CHUNK) -> Statistics:
         f"{length}+" if length == LONG_SPAN else str(length): by_length[length]
         for length in range(1, len(by_length))
     }
-    types, labels = tally(spans.types), tally(column)
+    types, labels = _tally(spans.types), _tally(column)
     return Statistics(sizes, statuses, types, labels, span_lengths, pos_tags, by_pos)
 
 
-def tally(column: Column) -> Tally:
-    """How many tokens have each string in use, commonest first."""
-    counted = zip(column.vocabulary, column.counts().tolist(), strict=True)
-    return _commonest_first({string: count for string, count in counted if count})
+def _tally(column: Column) -> Tally:
+    return _commonest_first(column.tally())
 
 
 def cross_tally(given: Column, counted: Column) -> dict[str, Tally]:
     """For each string of `given`, the tally of what its tokens have in `counted`."""
     width = len(counted.vocabulary)
     table = np.bincount(given.ids.astype(np.int64) * width + counted.ids)
-    tallies: dict[str, Tally] = {string: {} for string in tally(given)}
+    tallies: dict[str, Tally] = {string: {} for string in _tally(given)}
     for cell in np.flatnonzero(table).tolist():
         row, column = divmod(cell, width)
         tallies[given.vocabulary[row]][counted.vocabulary[column]] = int(table[cell])

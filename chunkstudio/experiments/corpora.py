@@ -63,9 +63,8 @@ def _studied(corpus: Corpus, layer: str) -> _Studied:
 def _hash(seen: Corpus, layer: str) -> str:
     if seen.layer(layer).kind is Kind.SPANS:
         return seen.fingerprint
-    tags = seen.column(layer)
     digest = hashlib.sha256(seen.fingerprint.encode())
-    digest.update(tags.vocabulary.hashes[tags.ids].data)
+    digest.update(seen.column(layer).hashes().data)
     return digest.hexdigest()[:16]
 
 

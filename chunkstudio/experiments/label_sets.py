@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import POS, Kind
-from chunkstudio.corpus.statistics import tally
 from chunkstudio.experiments.corpora import Corpora
 
 # A type that only the test corpus has can never be found. Other rare labels that one side lacks
@@ -51,7 +50,7 @@ def _counts(corpora: Sequence[Corpus], layer: str) -> Counter[str]:
     counts: Counter[str] = Counter()
     for corpus in corpora:
         kind = corpus.layer(layer).kind
-        for label, count in tally(corpus.column(layer)).items():
+        for label, count in corpus.column(layer).compact().tally().most_common():
             if kind is Kind.TAGS:
                 counts[label] += count
             elif label != kind.blank:

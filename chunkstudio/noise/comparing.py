@@ -47,10 +47,7 @@ def _marks(clean: Corpus, layer: str, noisy: Corpus, noisy_layer: str) -> tuple[
     pairs = [(clean.words, noisy.words), (clean.column(layer), noisy.column(noisy_layer))]
     if clean.pos is not None and noisy.pos is not None:
         pairs.append((clean.pos, noisy.pos))
-    one, other = (
-        np.sum([x.vocabulary.hashes[x.ids] for x in side], axis=0)
-        for side in zip(*pairs, strict=True)
-    )
+    one, other = (np.sum([x.hashes() for x in side], axis=0) for side in zip(*pairs, strict=True))
     return one, other
 
 

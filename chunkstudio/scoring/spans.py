@@ -85,13 +85,13 @@ def score_labels(gold: Column, predicted: Column, offsets: Ints) -> Scores:
 
 def score_spans(expected: Spans, found: Spans, right_labels: Mask) -> Scores:
     hits = shared_spans(found, expected)
-    tallies = [_tally(types) for types in (expected.types, found.types, found.types.take(hits))]
+    tallies = [types.tally() for types in (expected.types, found.types, found.types.take(hits))]
     return Scores(
         gold=len(expected),
         found=len(found),
         correct=int(hits.sum()),
         by_type={
-            name: Counts(*(tally.get(name, 0) for tally in tallies))
+            name: Counts(*(tally[name] for tally in tallies))
             for name in sorted(tallies[0].keys() | tallies[1].keys())
         },
         tokens=len(right_labels),
@@ -106,8 +106,3 @@ def shared_spans(spans: Spans, others: Spans) -> Mask:
     nearest = np.minimum(np.searchsorted(others.starts, spans.starts), len(others) - 1)
     same_ends = (others.starts[nearest] == spans.starts) & (others.stops[nearest] == spans.stops)
     return np.asarray(same_ends & spans.types.matches(others.types.take(nearest)))
-
-
-def _tally(types: Column) -> dict[str, int]:
-    counted = zip(types.vocabulary, types.counts().tolist(), strict=True)
-    return {name: count for name, count in counted if count}

@@ -87,8 +87,7 @@ def share_work(one: Corpus, other: Corpus) -> bool:
     if len(origins) == 2 and origins[0] and origins[1]:
         return origins[0][0].partition("-")[0] == origins[1][0].partition("-")[0]
     ours, theirs = (
-        np.unique(np.add.reduceat(each.words.vocabulary.hashes[each.words.ids], each.offsets[:-1]))
-        for each in (one, other)
+        np.unique(np.add.reduceat(each.words.hashes(), each.offsets[:-1])) for each in (one, other)
     )
     return len(np.intersect1d(ours, theirs)) > _BY_CHANCE * min(len(ours), len(theirs))
 

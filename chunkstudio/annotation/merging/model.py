@@ -140,7 +140,7 @@ class _Election:
 def _ranked(labels: Column, kind: Kind) -> Vocabulary:
     """In the order in which they win ties: O, and then by how common their type or tag is."""
     used, uses = labels.compact(), Counter[str]()
-    for label, count in zip(used.vocabulary, used.counts().tolist(), strict=True):
+    for label, count in used.tally().items():
         uses[kind.label_name(label)] += count
     uses[""] = len(labels) + 1 if kind is Kind.SPANS else 0
     return Vocabulary(sorted(used.vocabulary, key=lambda x: -uses[kind.label_name(x)]))

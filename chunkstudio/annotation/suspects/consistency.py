@@ -61,7 +61,7 @@ def _occurrences(corpus: Corpus, layer: str) -> Iterator[tuple[int, Longs, Ints]
     For tags a phrase is any three words. For spans it is words that are one span somewhere,
     wherever they cut no span: the *York* of *New York* is no precedent for *York*.
     """
-    words = corpus.words.vocabulary.hashes[corpus.words.ids]
+    words = corpus.words.hashes()
     sentences = corpus.sentence_numbers()
     hashes = np.zeros(corpus.token_count, dtype=np.int64)
     spans = find_spans(corpus.column(layer), corpus.offsets)

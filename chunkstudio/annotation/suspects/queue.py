@@ -151,7 +151,7 @@ def _renamed(name: str, before: list[str], after: list[str]) -> str:
 
 
 def _checksum(words: Column) -> tuple[int, int]:
-    return len(words), zlib.crc32(words.vocabulary.hashes[words.ids].data)
+    return len(words), zlib.crc32(words.hashes().data)
 
 
 def _shifted(starts: Ints, old: Column, new: Column) -> Ints:

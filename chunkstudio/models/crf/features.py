@@ -147,8 +147,7 @@ def template_hashes(corpus: Corpus, templates: tuple[str, ...]) -> Iterator[Long
 
 def _viewed(words: Vocabulary, view: str) -> Longs:
     """A hash of what the view sees of each word."""
-    seen = Column.from_strings(list(map(_VIEWS[view], words)))
-    return seen.vocabulary.hashes[seen.ids]
+    return Column.from_strings(list(map(_VIEWS[view], words))).hashes()
 
 
 _remembered = lru_cache(maxsize=4 * len(_VIEWS))(_viewed)

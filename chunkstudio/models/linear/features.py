@@ -65,7 +65,7 @@ class TokenKeys:
         for part in template.split():
             name, _, place = part.partition(":")
             column, distance = given[name] if name in given else self._column(name), int(place)
-            hashes = np.roll(column.vocabulary.hashes[column.ids], -distance)
+            hashes = np.roll(column.hashes(), -distance)
             hashes[(self._after < distance) | (self._before < -distance)] = 0
             keys = joined_hashes(keys, hashes)
         return keys
