@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chunkstudio.adaptation.adapter import Adapter, Outcome
-from chunkstudio.base.arrays import Doubles, Integers, Mask
+from chunkstudio.base.arrays import Doubles, Integers, Mask, pair_counts
 from chunkstudio.models.ensemble.voting import ENSEMBLE
 from chunkstudio.models.sentences import shifted_ids
 
@@ -39,13 +39,13 @@ def company(adapter: Adapter, outcome: Outcome, is_new: Mask) -> Company:
     rows, counts = rows[adapter.words.ids], all_counts[common, None]
 
     def by_word(labels: Integers) -> Doubles:
-        return _table(rows, labels, len(common) + 1, size)[:-1]
+        return pair_counts(rows, labels, (len(common) + 1, size))[:-1].astype(np.float64)
 
     now = by_word(tags)
     evidence = np.zeros(now.shape)
     for distance in (-1, 1):
         beside = shifted_ids(tags, adapter.domains.pool, distance, size - 1)
-        pairs = _table(tags, beside, size, size)
+        pairs = pair_counts(tags, beside, (size, size)).astype(np.float64)
         pairs += _SMOOTHING * (pairs.sum(axis=0) + 1) / pairs.sum()
         evidence += by_word(beside) @ np.log(pairs / pairs.sum(axis=1, keepdims=True)).T
     evidence *= np.minimum(1, _MOST_EVIDENCE / counts)
@@ -60,8 +60,3 @@ def company(adapter: Adapter, outcome: Outcome, is_new: Mask) -> Company:
     found.misfit[common] = misfits.sum(axis=1) / counts[:, 0]
     found.taught[common] = misfits @ spread**2
     return found
-
-
-def _table(rows: Integers, columns: Integers, height: int, width: int) -> Doubles:
-    cells = np.bincount(rows * np.int64(width) + columns, minlength=height * width)
-    return cells.reshape(height, width).astype(np.float64)

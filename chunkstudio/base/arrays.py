@@ -1,4 +1,4 @@
-"""Names for the array types that pass between modules, and two ways to build them."""
+"""Names for the array types that pass between modules, and a few ways to build them."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -24,10 +24,16 @@ def run_members(starts: Integers, lengths: Integers) -> Longs:
     return np.arange(int(lengths.sum())) + np.repeat(shifts.astype(np.int64), lengths)
 
 
+def pair_counts(rows: Integers, columns: Integers, shape: tuple[int, int]) -> Longs:
+    """A table of how often each pair of a row and a column is given."""
+    height, width = shape
+    return np.bincount(rows * np.int64(width) + columns, minlength=height * width).reshape(shape)
+
+
 def incidence(
     rows: Integers, columns: Integers, shape: tuple[int, int], precision: type[Any] = np.float32
 ) -> "csr_array[Any]":
-    """A sparse table of how often each pair of a row and a column is given."""
+    """As `pair_counts`, in a sparse table."""
     from scipy.sparse import csr_array
 
     return csr_array((np.ones(len(rows), dtype=precision), (rows, columns)), shape=shape)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from chunkstudio.base.arrays import pair_counts
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.document import NO_DOCUMENT
@@ -76,12 +77,10 @@ def _tally(column: Column) -> Tally:
 
 def cross_tally(given: Column, counted: Column) -> dict[str, Tally]:
     """For each string of `given`, the tally of what its tokens have in `counted`."""
-    width = len(counted.vocabulary)
-    table = np.bincount(given.ids.astype(np.int64) * width + counted.ids)
+    table = pair_counts(given.ids, counted.ids, (len(given.vocabulary), len(counted.vocabulary)))
     tallies: dict[str, Tally] = {string: {} for string in _tally(given)}
-    for cell in np.flatnonzero(table).tolist():
-        row, column = divmod(cell, width)
-        tallies[given.vocabulary[row]][counted.vocabulary[column]] = int(table[cell])
+    for row, column in np.argwhere(table).tolist():
+        tallies[given.vocabulary[row]][counted.vocabulary[column]] = int(table[row, column])
     return {string: _commonest_first(counts) for string, counts in tallies.items()}
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chunkstudio.base.arrays import Doubles, Floats, Ints, Longs, Mask
+from chunkstudio.base.arrays import Doubles, Floats, Ints, Longs, Mask, pair_counts
 from chunkstudio.corpus.column import Column, Vocabulary
 from chunkstudio.models.checks import require_weights
 from chunkstudio.models.encoding import stored
@@ -93,9 +93,8 @@ class Channel:
 
     def count_path(self, path: Ints) -> Doubles:
         """The counts if these are the true states."""
-        counts = np.zeros((len(self._given), len(self._spelling)))
-        np.add.at(counts, (self.observations, path), 1)
-        return counts
+        shape = len(self._given), len(self._spelling)
+        return pair_counts(self.observations, path, shape).astype(np.float64)
 
     def count_marginals(self, marginals: Floats) -> Doubles:
         """The counts to expect from each token's probabilities of states."""

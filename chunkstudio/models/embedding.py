@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from chunkstudio.base.arrays import Floats, Halves, Ints
+from chunkstudio.base.arrays import Floats, Halves, Ints, incidence
 from chunkstudio.base.progress import Progress
 from chunkstudio.base.seeds import generator
 from chunkstudio.corpus.corpus import Corpus
@@ -27,8 +27,8 @@ def context_embedding(words: Ints, contexts: Sequence[Ints], width: int) -> Floa
     from sklearn.preprocessing import normalize
     from sklearn.utils.extmath import randomized_svd
 
-    ones = np.ones(len(words), dtype=np.float32)
-    counts = sparse.hstack([sparse.csr_array((ones, (words, each))) for each in contexts]).sqrt()
+    tables = [incidence(words, each, (words.max() + 1, each.max() + 1)) for each in contexts]
+    counts = sparse.hstack(tables).sqrt()
     rarity = (np.asarray(counts.sum(axis=0)).ravel() + _RARE_CONTEXT) ** -0.25
     table = normalize(counts.tocsr()) @ sparse.diags_array(rarity.astype(np.float32))
     axes, sizes, _ = randomized_svd(table, width, n_iter=3, random_state=0)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chunkstudio.base.arrays import Floats, Integers, Ints, Longs
+from chunkstudio.base.arrays import Floats, Integers, Ints, Longs, run_members
 from chunkstudio.base.jit import kernel
 from chunkstudio.base.progress import Progress
 from chunkstudio.models.checks import require_ids, require_starts, require_weights
@@ -63,9 +63,9 @@ class SparseWeights:
         is_full = given >= share * width
         sizes = np.where(is_full, width, given)
         starts = np.append(0, np.cumsum(sizes))
-        ranks = np.arange(len(rows)) - (np.cumsum(given) - given)[rows]
+        ranks = run_members(np.zeros_like(given), given)
         places = starts[rows] + np.where(is_full[rows], columns, ranks)
-        all_columns = (np.arange(starts[-1]) - np.repeat(starts[:-1], sizes)).astype(np.int32)
+        all_columns = run_members(np.zeros_like(sizes), sizes).astype(np.int32)
         all_values = np.zeros(starts[-1], dtype=np.float32)
         all_columns[places], all_values[places] = columns, values
         return cls(width, starts, all_columns, all_values)

@@ -4,7 +4,7 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
-from chunkstudio.base.arrays import Ints, Longs
+from chunkstudio.base.arrays import Ints, Longs, run_members
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import POS
@@ -53,8 +53,7 @@ def _marks(clean: Corpus, layer: str, noisy: Corpus, noisy_layer: str) -> tuple[
 
 def _partners(clean: Corpus, noisy: Corpus, marks: tuple[Longs, Longs]) -> Ints:
     """For each noisy token, its clean one or INSERTED. A replaced word is still that token."""
-    shifts = np.repeat(clean.offsets[:-1] - noisy.offsets[:-1], noisy.lengths)
-    partners = (np.arange(noisy.token_count) + shifts).astype(np.int32)
+    partners = run_members(clean.offsets[:-1], noisy.lengths).astype(np.int32)
     words = clean.words.ids, noisy.words.ids_in(clean.words.vocabulary)
     differs = words[1] != words[0].take(partners, mode="clip")
     # One changed word cannot be a shift, so most sentences need no search.

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from chunkstudio.base.arrays import Ints
+from chunkstudio.base.arrays import Ints, run_members
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import Layer, Status, layer_title
@@ -59,8 +59,7 @@ class Labelling:
                 f"{theirs.name} must label the same text as {corpus.name}, and lacks "
                 f"{len(lacking):,} of its {len(corpus):,} sentences. The first is “{quoted}”."
             )
-        shifts = np.repeat(theirs.offsets[rows] - corpus.offsets[:-1], corpus.lengths)
-        tokens = (np.arange(corpus.token_count) + shifts).clip(0, theirs.token_count - 1)
+        tokens = run_members(theirs.offsets[rows], corpus.lengths).clip(0, theirs.token_count - 1)
         other = theirs.layer(self.layer).take(tokens, rows)
         statuses = np.where(absent, np.uint8(Status.UNLABELLED), other.statuses)
         return corpus.with_layer(replace(other, name=OTHER_LABELS, alias="", statuses=statuses))

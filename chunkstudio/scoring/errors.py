@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from chunkstudio.base.arrays import Ints, Longs, Mask
+from chunkstudio.base.arrays import Ints, Longs, Mask, pair_counts
 from chunkstudio.corpus.column import Column, Vocabulary
 from chunkstudio.corpus.spans import Spans, find_spans
 from chunkstudio.scoring.spans import shared_spans
@@ -102,9 +102,7 @@ def type_confusion(gold: Column, predicted: Column, offsets: Ints) -> Confusion:
 
 
 def _tabulate(labels: Vocabulary, gold: Ints, predicted: Ints) -> Confusion:
-    size = len(labels)
-    counts = np.bincount(gold * size + predicted, minlength=size * size)
-    return Confusion(tuple(labels), counts.reshape(size, size))
+    return Confusion(tuple(labels), pair_counts(gold, predicted, (len(labels), len(labels))))
 
 
 def _first_overlap(spans: Spans, others: Spans) -> tuple[Longs, Mask]:

@@ -16,7 +16,7 @@ import numpy as np
 from chunkstudio.annotation.merging.habits import Habits
 from chunkstudio.annotation.merging.team import Team
 from chunkstudio.annotation.suspects.opinions import FOLDS, opinion_of_all
-from chunkstudio.base.arrays import Doubles, Floats
+from chunkstudio.base.arrays import Doubles, Floats, pair_counts
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.column import Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
@@ -90,9 +90,9 @@ class _Election:
         kept = self._well_formed(own).take(self._is_kept).compact()
         labels = _ranked(team.labels, team.kind).including(kept.vocabulary)
         self.grammar = Grammar.of(labels, team.kind)
-        size = len(labels := self.grammar.labels)
-        cells = team.tokens * size + team.labels.ids_in(labels)
-        votes = np.bincount(cells, minlength=corpus.token_count * size).reshape(-1, size)
+        labels = self.grammar.labels
+        shape = corpus.token_count, len(labels)
+        votes = pair_counts(team.tokens, team.labels.ids_in(labels), shape)
         votes[self._is_kept] = 0
         votes[self._is_kept, kept.ids_in(labels)] = 1
         self._is_barred = votes == 0

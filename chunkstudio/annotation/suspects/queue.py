@@ -11,7 +11,7 @@ import numpy as np
 from chunkstudio.annotation.suspects.finding import Review
 from chunkstudio.annotation.suspects.rejections import without_rejected
 from chunkstudio.annotation.suspects.suggestions import Suggestion, is_inside
-from chunkstudio.base.arrays import Integers, Ints, Longs, Mask
+from chunkstudio.base.arrays import Integers, Ints, Longs, Mask, run_members
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus, offsets_from_lengths
 
@@ -113,9 +113,8 @@ class ReviewQueue:
         self.corpus, self.layer = corpus, _renamed(self.layer, self.corpus.layers, corpus.layers)
         self._read_decisions(np.isin(np.arange(len(self)), rejected))
 
-    def _tokens(self) -> Ints:
-        shifts = np.repeat(self._starts - self._offsets[:-1], self._lengths)
-        return shifts + np.arange(len(shifts), dtype=np.int32)
+    def _tokens(self) -> Longs:
+        return run_members(self._starts, self._lengths)
 
     def _read_decisions(self, rejected: Mask) -> None:
         corpus, kind = self.corpus, self._kind

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from chunkstudio.base.arrays import Doubles, Floats, Integers, Ints
+from chunkstudio.base.arrays import Doubles, Floats, Integers, Ints, pair_counts
 from chunkstudio.corpus.corpus import Corpus
 
 # Doubts this near a token are mostly of the same error, and prove nothing about its labeller.
@@ -18,7 +18,7 @@ def neighbours_news(informed: Floats, unseen: Floats, given: Ints, offsets: Ints
     have seen the `given` labels too, which also say what follows what.
     """
     size = informed.shape[1]
-    pairs = np.bincount(given[:-1] * size + given[1:], minlength=size**2).reshape(size, size)
+    pairs = pair_counts(given[:-1], given[1:], (size, size))
     by_chance = np.outer(pairs.sum(axis=1), pairs.sum(axis=0)) / len(given)
     affinity = ((pairs + 1) / (by_chance + 1)).astype(np.float32)
     news = np.ones_like(informed)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chunkstudio.base.arrays import Doubles, Ints, Longs, Mask
+from chunkstudio.base.arrays import Doubles, Ints, Longs, Mask, pair_counts
 from chunkstudio.base.progress import Progress
 from chunkstudio.corpus.column import UNKNOWN, Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
@@ -156,8 +156,7 @@ def _gain_from_skipping(marked: Mask, classes: Longs, corpus: Corpus) -> float:
 
 def _bigrams(classes: Longs) -> Doubles:
     size = _CLASSES + 2
-    pairs = classes[:-1] * size + classes[1:]
-    return np.bincount(pairs, minlength=size * size).reshape(size, size).astype(float)
+    return pair_counts(classes[:-1], classes[1:], (size, size)).astype(float)
 
 
 def _log_likelihood(counts: Doubles) -> float:
