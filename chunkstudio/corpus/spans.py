@@ -47,6 +47,11 @@ def join_label(prefix: str, span_type: str) -> str:
     return f"{prefix}-{span_type}" if span_type else prefix
 
 
+def is_inside(label: str) -> bool:
+    """Whether it is an ``I-``, stray or not."""
+    return split_label(label)[0] == "I"
+
+
 def opening(label: str) -> str:
     """The label of the same token when no span may run on into it."""
     prefix, span_type = split_label(label)
@@ -108,10 +113,14 @@ def labels_from_spans(spans: Spans, token_count: int) -> Column:
     return Column(ids, vocabulary)
 
 
+def continuations(labels: Column, offsets: Ints) -> Mask:
+    """Which tokens are in one span with the token before."""
+    return _read(labels, offsets)[2]
+
+
 def ill_formed(labels: Column, offsets: Ints) -> Mask:
     """Which tokens have a stray ``I-``."""
-    _, _, continues = _read(labels, offsets)
-    return _parsed(labels.vocabulary).is_inside.take(labels.ids) & ~continues
+    return _parsed(labels.vocabulary).is_inside.take(labels.ids) & ~continuations(labels, offsets)
 
 
 def opened_by_strays(labels: Column, spans: Spans) -> Mask:
@@ -138,14 +147,14 @@ def _parsed(labels: Vocabulary) -> _Parsed:
     parts = [split_label(label) for label in labels]
     names = Vocabulary(sorted({name for prefix, name in parts if prefix != OUTSIDE}))
     type_ids = [NO_TYPE if prefix == OUTSIDE else names.id_of(name) for prefix, name in parts]
-    is_inside = np.array([prefix == "I" for prefix, _ in parts], dtype=bool)
-    return _Parsed(names, np.array(type_ids, dtype=np.int32), is_inside)
+    inside = np.array([prefix == "I" for prefix, _ in parts], dtype=bool)
+    return _Parsed(names, np.array(type_ids, dtype=np.int32), inside)
 
 
 def _read(labels: Column, offsets: Ints) -> tuple[Ints, Vocabulary, Mask]:
     """Each token's span type, the types' names, and whether it continues the token before."""
-    names, type_ids, is_inside = _parsed(labels.vocabulary)
-    types, continues = type_ids[labels.ids], is_inside.take(labels.ids)
+    names, type_ids, inside = _parsed(labels.vocabulary)
+    types, continues = type_ids[labels.ids], inside.take(labels.ids)
     continues[1:] &= types[1:] == types[:-1]
     continues[offsets[:-1]] = False
     return types, names, continues

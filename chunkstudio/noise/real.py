@@ -13,7 +13,7 @@ from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.column import Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import Kind
-from chunkstudio.corpus.spans import OUTSIDE, Spans, find_spans, opening, repaired
+from chunkstudio.corpus.spans import OUTSIDE, Spans, find_spans, is_inside, repaired
 from chunkstudio.noise.noisy import NoiseSettings, Noisy
 from chunkstudio.noise.pairing import OTHER_LABELS
 
@@ -57,7 +57,7 @@ def confusion(noisy: Noisy, chance: float, random: Generator, _: NoiseSettings) 
     labels = Column(canvas.ids, vocabulary)
     if noisy.kind is Kind.SPANS and chance:
         # Which tokens carry on the span before them. One more, for the end of the corpus.
-        joined = np.append(actual.where(lambda label: label != opening(label)), False)
+        joined = np.append(actual.where(is_inside), False)
         _stretch(canvas, source, joined, starts, their_starts, -1)
         _stretch(canvas, source, joined, starts + lengths - 1, their_starts + lengths - 1, 1)
         _invent(canvas, source, joined, theirs.free, chance, random)
@@ -90,8 +90,8 @@ class _Canvas:
 
     def leads_on(self, tokens: Integers, step: int) -> Mask:
         """Whether the token beside each is open, and in its sentence."""
-        is_inside = self._sentences[tokens + step] == self._sentences[tokens]
-        return np.asarray(is_inside & self.is_open.take(tokens + step, mode="clip"))
+        is_near = self._sentences[tokens + step] == self._sentences[tokens]
+        return np.asarray(is_near & self.is_open.take(tokens + step, mode="clip"))
 
     def copy(self, tokens: Integers, source: "_Canvas", theirs: Integers) -> None:
         self.ids[tokens], self.is_open[tokens] = source.ids[theirs], False

@@ -9,7 +9,7 @@ from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus, offsets_from_lengths
 from chunkstudio.corpus.layer import CHUNK, Kind, Layer
-from chunkstudio.corpus.spans import find_spans
+from chunkstudio.corpus.spans import continuations
 from chunkstudio.scoring.spans import Scores, percentage, score_labels
 
 
@@ -142,11 +142,10 @@ def differing_stretches(one: Column, other: Column, offsets: Ints, kind: Kind) -
     tokens = text.tokens_of(sentences).astype(np.int32)
     one, other = one.take(tokens), other.take(tokens)
     # A stretch may end before any token that continues a span in neither version.
-    depth = np.zeros(len(tokens) + 1, dtype=np.int32)
-    for labels in (one, other) if kind is Kind.SPANS else ():
-        spans = find_spans(labels, offsets_from_lengths(text.lengths[sentences]))
-        depth[spans.starts + 1] += 1
-        depth[spans.stops] -= 1
-    cuts = np.flatnonzero(np.cumsum(depth) == 0)
+    tied = np.zeros(len(tokens) + 1, dtype=bool)
+    if kind is Kind.SPANS:
+        bounds = offsets_from_lengths(text.lengths[sentences])
+        tied[:-1] = continuations(one, bounds) | continuations(other, bounds)
+    cuts = np.flatnonzero(~tied)
     differing = np.unique(cuts.searchsorted(np.flatnonzero(~one.matches(other)), side="right"))
     return Differences(tokens[cuts[differing - 1]], tokens[cuts[differing] - 1] + 1)

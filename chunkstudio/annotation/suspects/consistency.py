@@ -10,7 +10,7 @@ from chunkstudio.base.progress import Progress
 from chunkstudio.corpus.column import Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import Kind
-from chunkstudio.corpus.spans import find_spans
+from chunkstudio.corpus.spans import continuations, find_spans
 from chunkstudio.models.features import first_occurrences, joined_hashes
 from chunkstudio.models.probabilities import totals_by
 
@@ -65,10 +65,7 @@ def _occurrences(corpus: Corpus, layer: str) -> Iterator[tuple[int, Longs, Ints]
     sentences = corpus.sentence_numbers()
     hashes = np.zeros(corpus.token_count, dtype=np.int64)
     spans = find_spans(corpus.column(layer), corpus.offsets)
-    depths = np.zeros(corpus.token_count + 1, dtype=np.int32)
-    depths[spans.starts + 1] += 1
-    depths[spans.stops] -= 1
-    between_spans = np.cumsum(depths) == 0
+    between_spans = np.append(~continuations(corpus.column(layer), corpus.offsets), True)
     for length in range(1, min(_LONGEST_PHRASE, corpus.token_count) + 1):
         count = corpus.token_count - length + 1
         hashes = joined_hashes(hashes[:count], words[length - 1 :])

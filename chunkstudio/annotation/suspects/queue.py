@@ -10,10 +10,12 @@ import numpy as np
 
 from chunkstudio.annotation.suspects.finding import Review
 from chunkstudio.annotation.suspects.rejections import without_rejected
-from chunkstudio.annotation.suspects.suggestions import Suggestion, is_inside
+from chunkstudio.annotation.suspects.suggestions import Suggestion
 from chunkstudio.base.arrays import Integers, Ints, Longs, Mask, run_members
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus, offsets_from_lengths
+from chunkstudio.corpus.layer import Kind
+from chunkstudio.corpus.spans import is_inside
 
 
 class Decision(IntEnum):
@@ -132,7 +134,7 @@ class ReviewQueue:
         after = np.minimum(np.searchsorted(corpus.offsets, self._starts, side="right"), len(corpus))
         sentence_stops = corpus.offsets[after]
         following = labels.take(np.minimum(stops, last_token))
-        runs_on = (stops < sentence_stops) & following.where(lambda label: is_inside(label, kind))
+        runs_on = (stops < sentence_stops) & following.where(is_inside) & (kind is Kind.SPANS)
         same_words = throughout(corpus.words.take(tokens).matches(self._words))
         whole = same_words & (stops <= sentence_stops) & ~runs_on & layer.labelled[after - 1]
         untouched = whole & throughout(labels.take(tokens).matches(self._given))

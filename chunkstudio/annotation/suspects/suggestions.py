@@ -11,7 +11,7 @@ from chunkstudio.base.progress import Progress
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import Kind, Layer, span_noun
-from chunkstudio.corpus.spans import bracketed, ill_formed, sentence_spans, split_label
+from chunkstudio.corpus.spans import bracketed, ill_formed, is_inside, sentence_spans
 from chunkstudio.scoring.agreement import Differences
 
 # The likeliest labels come first. Then the given ones count for less, to find the runners-up.
@@ -126,11 +126,6 @@ def changes_in(
     return changes
 
 
-def is_inside(label: str, kind: Kind) -> bool:
-    """Whether the label ties its token to the one before."""
-    return kind is Kind.SPANS and split_label(label)[0] == "I"
-
-
 def _likeliest_labels(
     corpus: Corpus, given: Column, beliefs: Beliefs, handicap: float, progress: Progress
 ) -> Column:
@@ -142,10 +137,10 @@ def _likeliest_labels(
 
 def _runs(corpus: Corpus, layer: str, proposed: Column, changed: Mask) -> list[tuple[int, int]]:
     """The shortest runs of tokens around the changes at whose ends both labellings have a gap."""
-    kind = corpus.layer(layer).kind
     tied = np.zeros(corpus.token_count + 1, dtype=bool)
-    for labels in (corpus.column(layer), proposed):
-        tied[:-1] |= labels.where(lambda label: is_inside(label, kind))
+    if corpus.layer(layer).kind is Kind.SPANS:
+        # A stray I- is tied too, since a change before it could make it run on.
+        tied[:-1] = corpus.column(layer).where(is_inside) | proposed.where(is_inside)
     tied[corpus.offsets] = False
     cuts = np.flatnonzero(~tied)
     runs = np.flatnonzero(np.logical_or.reduceat(changed, cuts[:-1]))

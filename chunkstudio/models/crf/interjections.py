@@ -12,7 +12,7 @@ from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import POS
-from chunkstudio.corpus.spans import OUTSIDE, join_label, opening
+from chunkstudio.corpus.spans import OUTSIDE, is_inside, join_label
 from chunkstudio.models.checks import require
 from chunkstudio.models.crf.disfluency import LEAST_COUNT, NO_NEIGHBOUR, fluent_neighbours
 from chunkstudio.models.encoding import stored
@@ -39,7 +39,7 @@ class AcrossInterjections:
     label: str
 
     def check(self) -> None:
-        require(self.label in getattr(self.model, "labels", ()) and not _is_inside(self.label))
+        require(self.label in getattr(self.model, "labels", ()) and not is_inside(self.label))
 
     def predict(self, corpus: Corpus, progress: Progress = SILENT) -> Column:
         skipped = _interjections(corpus)
@@ -50,7 +50,7 @@ class AcrossInterjections:
         ids = np.full(corpus.token_count, labels.id_of(self.label), dtype=np.int32)
         ids[~skipped] = fluent.ids
         tokens, following = _between_words(corpus, skipped)
-        goes_on = fluent.where(_is_inside)[following]
+        goes_on = fluent.where(is_inside)[following]
         ids[tokens[goes_on]] = fluent.ids[following[goes_on]]
         return Column(ids, labels)
 
@@ -64,7 +64,7 @@ class AcrossInterjections:
         shares = np.zeros((corpus.token_count, len(labels)), dtype=np.float32)
         shares[~skipped] = fluent.shares
         tokens, following = _between_words(corpus, skipped)
-        shares[tokens] = fluent.shares[following] * np.array(list(map(_is_inside, labels)))
+        shares[tokens] = fluent.shares[following] * np.array(list(map(is_inside, labels)))
         shares[skipped, labels.id_of(self.label)] = np.maximum(1 - shares[skipped].sum(axis=1), 0)
         return Probabilities(labels, shares)
 
@@ -83,7 +83,7 @@ def across_rare_interjections(model: Model, training: Training) -> Model:
 
 def _usual_label(labels: Column, marked: Mask) -> str:
     """One that is inside a longer span says nothing of what it would be alone, so has no vote."""
-    votes = labels.take(marked & ~labels.where(_is_inside)).counts()
+    votes = labels.take(marked & ~labels.where(is_inside)).counts()
     # However few, they decide a type that is mostly theirs.
     votes[(votes < _LEAST_VOTES) & (2 * votes <= labels.counts())] = 0
     if votes.any():
@@ -101,7 +101,3 @@ def _between_words(corpus: Corpus, skipped: Mask) -> tuple[Longs, Longs]:
     before, after = fluent_neighbours(corpus, ~skipped)
     is_between = (before != NO_NEIGHBOUR) & (after != NO_NEIGHBOUR)
     return np.flatnonzero(skipped)[is_between], after[is_between]
-
-
-def _is_inside(label: str) -> bool:
-    return opening(label) != label
