@@ -7,6 +7,7 @@ import numpy as np
 
 from chunkstudio.base.arrays import Ints, Longs
 from chunkstudio.base.jit import kernel
+from chunkstudio.corpus.column import UNKNOWN
 
 # Odd, so that multiplying by it loses no bits of a hash.
 MIXER = np.int64(0x2545F4914F6CDD1D)
@@ -25,6 +26,12 @@ def word_shape(word: str) -> str:
 def joined_hashes(first: Longs, second: Longs) -> Longs:
     """A hash of each pair, in which order matters."""
     return first * MIXER + second
+
+
+def places_among(known: Longs, hashes: Longs) -> Ints:
+    """For each hash, its place in `known`, or `UNKNOWN`."""
+    places = first_occurrences(np.concatenate([known, hashes]))[len(known) :]
+    return np.where(places < len(known), places, np.int32(UNKNOWN))
 
 
 @kernel

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from chunkstudio.base.arrays import Ints
-from chunkstudio.corpus.column import UNKNOWN, Column, Vocabulary
+from chunkstudio.corpus.column import Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import POS
-from chunkstudio.models.features import first_occurrences
+from chunkstudio.models.features import first_occurrences, places_among
 from chunkstudio.models.letters import Letters
 from chunkstudio.models.sentences import shifted_ids
 
@@ -26,9 +26,7 @@ class Tokens(NamedTuple):
 
     def ids_in(self, vocabulary: Vocabulary) -> Ints:
         """Each token's number in a vocabulary, or `UNKNOWN`."""
-        hashes = np.concatenate([Letters.of(vocabulary).hashes(), self.letters.hashes()])
-        places = first_occurrences(hashes)[len(vocabulary) :]
-        return np.where(places < len(vocabulary), places, np.int32(UNKNOWN)).take(self.ids)
+        return places_among(Letters.of(vocabulary).hashes(), self.letters.hashes()).take(self.ids)
 
 
 def osborne_tokens(corpus: Corpus, pos_ahead: int, use_pos: bool) -> Tokens:

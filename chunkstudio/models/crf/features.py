@@ -9,12 +9,12 @@ import numpy as np
 
 from chunkstudio.base.arrays import Ints, Longs
 from chunkstudio.base.progress import SILENT, Progress
-from chunkstudio.corpus.column import Column, Vocabulary
+from chunkstudio.corpus.column import UNKNOWN, Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import POS
 from chunkstudio.models.checks import require, require_shape
 from chunkstudio.models.encoding import stored
-from chunkstudio.models.features import first_occurrences, joined_hashes, word_shape
+from chunkstudio.models.features import first_occurrences, joined_hashes, places_among, word_shape
 
 # A feature that has no weights.
 NO_ROW = -1
@@ -87,8 +87,8 @@ class Features:
         for template, hashes in enumerate(template_hashes(corpus, self.templates)):
             progress.check()
             known = self.hashes[template]
-            places = first_occurrences(np.concatenate([known, hashes]))[len(known) :]
-            rows[template] = np.where(places < len(known), first_row + places, NO_ROW)
+            places = places_among(known, hashes)
+            rows[template] = np.where(places == UNKNOWN, NO_ROW, first_row + places)
             first_row += len(known)
         return rows
 

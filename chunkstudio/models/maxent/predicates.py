@@ -13,7 +13,7 @@ from chunkstudio.base.arrays import Ints, Longs
 from chunkstudio.corpus.column import UNKNOWN, Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.models.encoding import stored
-from chunkstudio.models.features import first_occurrences
+from chunkstudio.models.features import places_among
 from chunkstudio.models.maxent.spelling import BUNDLE_SIZE, NO_KEY, Spelling
 from chunkstudio.models.sentences import shifted_ids
 from chunkstudio.models.tokens import Tokens
@@ -60,9 +60,8 @@ class Predicates:
             (first_spelt + len(spelling.bundles), BUNDLE_SIZE), NO_PREDICATE, dtype=np.int32
         )
         bundles[1:first_spelt, 0] = np.arange(self._spelling_start)
-        keys = np.concatenate([self.spellings, spelling.bundles.ravel()])
-        places = first_occurrences(keys)[len(self.spellings) :].reshape(spelling.bundles.shape)
-        seen = places < len(self.spellings)
+        places = places_among(self.spellings, spelling.bundles.ravel()).reshape(-1, BUNDLE_SIZE)
+        seen = places != UNKNOWN
         bundles[first_spelt:] = np.where(seen, self._spelling_start + places, NO_PREDICATE)
 
         slots = np.zeros((len(known_ids), 2 + len(NEIGHBOURS)), dtype=np.int32)
