@@ -4,16 +4,11 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-import numpy as np
-
-from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.corpus.layer import Kind
+from chunkstudio.corpus.interjections import without_interjections
 from chunkstudio.corpus.sampling import sample_corpus, split_corpus
-from chunkstudio.corpus.spans import opening, repaired, split_label
 from chunkstudio.experiments.corpora import Corpora
 from chunkstudio.experiments.runs import Run
-from chunkstudio.models.crf.interjections import INTERJECTION_SPAN, INTERJECTION_TAGS
 from chunkstudio.noise.noisy import NoiseSettings
 from chunkstudio.noise.pairing import OTHER_LABELS
 from chunkstudio.noise.registry import NO_NOISE, apply_noise
@@ -94,25 +89,3 @@ class Splits:
     def __init__(self, corpora: Corpora, kept: int = 2) -> None:
         self.layer, self.plugins = corpora.layer, corpora.plugins
         self.of = lru_cache(maxsize=kept)(partial(Condition.split, corpora=corpora))
-
-
-def without_interjections(corpus: Corpus, layer: str) -> Corpus:
-    """The corpus without the words that the layer, or their POS tags, mark as interjections."""
-    labels, kind = corpus.column(layer), corpus.layer(layer).kind
-    marks = (INTERJECTION_SPAN,) if kind is Kind.SPANS else INTERJECTION_TAGS
-    dropped = labels.where(lambda label: kind.label_name(label) in marks)
-    if corpus.pos is not None:
-        dropped |= corpus.pos.where(INTERJECTION_TAGS.__contains__)
-    if dropped.all():
-        raise ChunkStudioError(f"{corpus.name} has nothing but interjections.")
-    if kind is Kind.TAGS:
-        return corpus.keep_tokens(~dropped)
-    # A span that loses its first word opens at its next one, and does not join the span before.
-    labels = repaired(labels, corpus.offsets)
-    opens = labels.where(lambda label: split_label(label)[0] == "B")
-    span_numbers = np.cumsum(opens)[~dropped]
-    kept = corpus.with_column(layer, labels).keep_tokens(~dropped)
-    labels = kept.column(layer)
-    firsts = np.flatnonzero(np.diff(span_numbers, prepend=0))
-    opened = labels.take(firsts).map(opening)
-    return kept.with_column(layer, labels.with_strings(firsts, opened.strings()))

@@ -7,8 +7,8 @@ from hypothesis import given
 
 import chunkstudio as cs
 from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.corpus.interjections import without_interjections
 from chunkstudio.corpus.layer import CHUNK
-from chunkstudio.experiments.conditions import without_interjections
 from chunkstudio.experiments.corpora import fingerprint, studied
 from chunkstudio.experiments.label_sets import label_warning
 from chunkstudio.experiments.runs import Run

@@ -3,8 +3,9 @@ from dataclasses import replace
 import pytest
 
 from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.corpus.interjections import without_interjections
 from chunkstudio.experiments.axes import even_shares, parse_rates, vary
-from chunkstudio.experiments.conditions import Condition, without_interjections
+from chunkstudio.experiments.conditions import Condition
 from chunkstudio.noise.noisy import NoiseSettings
 from chunkstudio.noise.registry import apply_noise
 from tests.support import bracketed

@@ -11,6 +11,7 @@ from chunkstudio.base.arrays import Longs, Mask
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus
+from chunkstudio.corpus.interjections import INTERJECTION_SPAN, INTERJECTION_TAGS
 from chunkstudio.corpus.layer import POS
 from chunkstudio.corpus.spans import OUTSIDE, is_inside, join_label
 from chunkstudio.models.checks import require
@@ -18,10 +19,6 @@ from chunkstudio.models.crf.disfluency import LEAST_COUNT, NO_NEIGHBOUR, fluent_
 from chunkstudio.models.encoding import stored
 from chunkstudio.models.probabilities import Probabilities
 from chunkstudio.models.protocol import Model, Training
-
-# Penn's tag and the Universal one.
-INTERJECTION_TAGS = ("UH", "INTJ")
-INTERJECTION_SPAN = "INTJ"
 
 # Fewer may all be one mistagged name, which must not make a name of every ``uh``.
 _LEAST_VOTES = 5
