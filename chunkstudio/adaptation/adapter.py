@@ -18,7 +18,7 @@ from chunkstudio.corpus.column import UNKNOWN, Column
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import POS, Kind
 from chunkstudio.models.ensemble.advice import matcher
-from chunkstudio.models.ensemble.fixes import Contexts, Fixes
+from chunkstudio.models.ensemble.fixes import Fixes, UseContexts
 from chunkstudio.models.ensemble.members import ENCODER, Taggers
 from chunkstudio.models.ensemble.model import Ensemble
 from chunkstudio.models.ensemble.voting import ENSEMBLE
@@ -160,7 +160,7 @@ class Adapter:
         # A use from another text, or from a sentence that was edited since, still teaches.
         if absent := tuple(use for use, token in fixed.items() if token == UNKNOWN):
             text, places = self._elsewhere(absent)
-            contexts = Contexts.joined(
+            contexts = UseContexts.joined(
                 [contexts, text.poll(poll.advice, progress).contexts(places)]
             )
             words += text.words.take(places).strings()

@@ -149,7 +149,7 @@ class _Study:
             tnt = self._adapter.taggers.tnt.adding_trigrams(selection.trigrams)
             if condition.added.endswith("+words"):
                 tnt = tnt.adding_words(selection.corpus.words, selection.corpus.column(POS).ids)
-            return Tnt(False, 0, tnt).predict(test, self._progress)
+            return Tnt(uses_pos=False, pos_ahead=0, tagger=tnt).predict(test, self._progress)
         count = int(np.searchsorted(self._shuffled_sizes, condition.source_tokens)) + 1
         parts = [self._source.select(np.sort(self._shuffled[:count]))]
         if selection is not None:

@@ -10,7 +10,7 @@ from chunkstudio.corpus.column import UNKNOWN, Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.models.ensemble.advice import Advice
 from chunkstudio.models.ensemble.ballots import Ballots
-from chunkstudio.models.ensemble.fixes import Contexts, Fixes
+from chunkstudio.models.ensemble.fixes import Fixes, UseContexts
 from chunkstudio.models.ensemble.members import Taggers
 from chunkstudio.models.ensemble.voting import ENSEMBLE, REVISER, SHARPNESS, Reading
 from chunkstudio.models.probabilities import softmax
@@ -29,8 +29,8 @@ class Poll:
     def labels(self) -> Vocabulary:
         return self.tags[ENSEMBLE].vocabulary
 
-    def contexts(self, tokens: Integers) -> Contexts:
-        return Contexts.of(self.reading, self.ballots, tokens, len(self.labels))
+    def contexts(self, tokens: Integers) -> UseContexts:
+        return UseContexts.of(self.reading, self.ballots, tokens, len(self.labels))
 
     def fixed(self, fixes: Fixes | None) -> tuple[dict[str, Column], Floats]:
         """Each tagger's tags, and the ensemble's doubts. Where fixes turn the vote, all follow."""

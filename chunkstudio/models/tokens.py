@@ -8,8 +8,8 @@ from chunkstudio.base.arrays import Ints
 from chunkstudio.corpus.column import Column, Vocabulary
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.layer import POS
+from chunkstudio.models.code_points import CodePoints
 from chunkstudio.models.features import first_occurrences, places_among
-from chunkstudio.models.letters import Letters
 from chunkstudio.models.sentences import shifted_ids
 
 ENDING_LETTERS = 4
@@ -19,14 +19,16 @@ class Tokens(NamedTuple):
     """A column whose vocabulary is not made into strings, since most of it is seen only once."""
 
     ids: Ints
-    letters: Letters
+    letters: CodePoints
 
     def column(self) -> Column:
         return Column(self.ids, Vocabulary(self.letters.strings()))
 
     def ids_in(self, vocabulary: Vocabulary) -> Ints:
         """Each token's number in a vocabulary, or `UNKNOWN`."""
-        return places_among(Letters.of(vocabulary).hashes(), self.letters.hashes()).take(self.ids)
+        return places_among(CodePoints.of(vocabulary).hashes(), self.letters.hashes()).take(
+            self.ids
+        )
 
 
 def osborne_tokens(corpus: Corpus, pos_ahead: int, use_pos: bool) -> Tokens:
@@ -36,10 +38,10 @@ def osborne_tokens(corpus: Corpus, pos_ahead: int, use_pos: bool) -> Tokens:
     """
     words = corpus.words
     if not use_pos:
-        return Tokens(words.ids, Letters.of(words.vocabulary))
+        return Tokens(words.ids, CodePoints.of(words.vocabulary))
     tags = corpus.column(POS)
     outside = len(tags.vocabulary)
-    pieces = Letters.of((*tags.vocabulary, "", *words.vocabulary))
+    pieces = CodePoints.of((*tags.vocabulary, "", *words.vocabulary))
     endings = pieces.starts[outside + 1 :]
     np.maximum(endings, pieces.ends[outside + 1 :] - ENDING_LETTERS, out=endings)
     ahead = (shifted_ids(tags.ids, corpus, distance, outside) for distance in range(pos_ahead + 1))

@@ -48,7 +48,7 @@ def majority(ballots: Sequence[Column]) -> Column:
 
 @stored("models.Vote", "voters")
 @dataclass(frozen=True, eq=False)
-class Vote:
+class MajorityVote:
     # The default comes first.
     voters: tuple[Model, ...]
 
@@ -70,8 +70,10 @@ class Vote:
         return Probabilities(labels, agreed + differing * default)
 
 
-def _fit_vote(name: str, training: Training, settings: VoteSettings, progress: Progress) -> Vote:
-    return Vote(
+def _fit_vote(
+    name: str, training: Training, settings: VoteSettings, progress: Progress
+) -> MajorityVote:
+    return MajorityVote(
         tuple(
             kind.fit(training, its_settings, progress.part(done / 3, (done + 1) / 3))
             for done, (kind, its_settings) in enumerate(members(name, settings))

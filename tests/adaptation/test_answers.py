@@ -75,7 +75,9 @@ def test_a_use_is_found_beside_a_word_with_a_space_and_under_a_later_spelling(ad
 def test_the_pulls_minimise_the_penalised_loss():
     random = np.random.default_rng(1)
     shares = random.dirichlet(np.ones(3), 8).astype(np.float32)
-    contexts = fixes.Contexts(random.integers(2, size=(8, 9)), shares, np.empty((8, 0), "float32"))
+    contexts = fixes.UseContexts(
+        random.integers(2, size=(8, 9)), shares, np.empty((8, 0), "float32")
+    )
     labels, kernel = random.integers(3, size=8), contexts.likeness(contexts).astype(float)
 
     def loss(flat):

@@ -10,7 +10,7 @@ from chunkstudio.annotation.checking.checks import Checks, Trial
 from chunkstudio.annotation.checking.estimate import error_rate, random_sample
 from chunkstudio.annotation.checking.guard import judge
 from chunkstudio.annotation.checking.likeness import elsewhere
-from chunkstudio.annotation.checking.trials import Record, Trials
+from chunkstudio.annotation.checking.trials import TrackRecord, Trials
 from chunkstudio.corpus.column import Column
 from chunkstudio.corpus.corpus import Corpus, Sentence
 from chunkstudio.corpus.layer import Status
@@ -21,7 +21,9 @@ PENDING = np.repeat([0.5, 5.0], 100)
 def record(sureness, gains, phrases=None):
     gains = np.array(gains, dtype=float)
     phrases = np.arange(len(gains)) if phrases is None else np.array(phrases)
-    return Record(np.array(sureness, dtype=float), gains, gains > 0, np.ones(len(gains)), phrases)
+    return TrackRecord(
+        np.array(sureness, dtype=float), gains, gains > 0, np.ones(len(gains)), phrases
+    )
 
 
 def checked(checks, gold, sentences):

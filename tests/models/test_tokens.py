@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chunkstudio.corpus.column import Vocabulary
-from chunkstudio.models.letters import Letters
+from chunkstudio.models.code_points import CodePoints
 from chunkstudio.models.tokens import osborne_tokens
 from tests.support import bracketed, corpora
 
@@ -38,7 +38,7 @@ def test_tokens_that_spell_the_same_are_one(corpus, ahead):
 
 @given(st.lists(TEXTS | st.just("")))
 def test_any_strings_come_back_from_their_letters_and_have_a_hash_each(strings):
-    letters = Letters.of(strings)
+    letters = CodePoints.of(strings)
     assert letters.strings() == strings
     hashes = letters.hashes().tolist()
     assert len(set(hashes)) == len(set(strings)) == len(set(zip(strings, hashes, strict=True)))

@@ -6,7 +6,7 @@ import pytest
 from chunkstudio.models.protocol import Training
 from chunkstudio.models.registry import ModelSpec
 from chunkstudio.models.storage import load_model
-from chunkstudio.models.vote import Vote
+from chunkstudio.models.vote import MajorityVote
 from tests.models.altering import RELEASED
 from tests.support import bracketed
 
@@ -15,7 +15,9 @@ def test_probabilities_are_those_of_voting_on_every_draw_of_the_voters():
     texts = ["x/A x/B x/B x/D", "x/B x/C x/C", "x/A x/C x/B x/B x/B"]
     draws = list(itertools.product(*(bracketed(text).pos.strings() for text in texts)))
     wins = Counter(max(ballots, key=ballots.count) for ballots in draws)
-    vote = Vote(tuple(ModelSpec("mbl").fit(Training(bracketed(text), "pos")) for text in texts))
+    vote = MajorityVote(
+        tuple(ModelSpec("mbl").fit(Training(bracketed(text), "pos")) for text in texts)
+    )
     found = vote.probabilities(bracketed("x/A"))
     assert sorted(found.labels) == ["A", "B", "C", "D"]
     assert found.shares[0] == pytest.approx([wins[label] / len(draws) for label in found.labels])

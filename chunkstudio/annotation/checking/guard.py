@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chunkstudio.annotation.checking.trials import Record
+from chunkstudio.annotation.checking.trials import TrackRecord
 from chunkstudio.base.arrays import Doubles, Floats, Integers, Longs, Mask
 
 # Changes are judged in bands of log-odds, which start at these. The first has no lower end.
@@ -27,7 +27,7 @@ class Verdict(NamedTuple):
     chances: Doubles
 
 
-def judge(record: Record, sureness: Floats | Doubles) -> Verdict:
+def judge(record: TrackRecord, sureness: Floats | Doubles) -> Verdict:
     """Take the bands from the surest down for as long as that pays, if the whole clearly does."""
     tried, pending = _bands(record.sureness), _bands(sureness)
     weights, counts = record.weights, _by_band(pending, np.ones(len(pending)))

@@ -17,7 +17,7 @@ from chunkstudio.scoring.spans import shared_spans
 _USUALLY_RIGHT = 0.2
 
 
-class Record(NamedTuple):
+class TrackRecord(NamedTuple):
     """Each array has a place for each change that was suggested to a given label."""
 
     sureness: Doubles
@@ -54,7 +54,7 @@ class Trials:
         """For each sentence, oldest first: whether the user took the suggestion as it was."""
         return self._throughout(self._suggested.matches(self._truth))
 
-    def record(self) -> Record:
+    def record(self) -> TrackRecord:
         text = self._text
         changes = differing_stretches(self._given, self._suggested, text.offsets, self._kind)
         changes = changes.take(self._had_labels[text.sentences_of(changes.starts)])
@@ -68,7 +68,7 @@ class Trials:
         weights[~was_asked[sentences] & (gains > 0)] *= self._fairness(~was_asked)
         stretches = zip(changes.starts, changes.stops, strict=True)
         phrases = Column.from_strings([" ".join(text.words.strings(*each)) for each in stretches])
-        return Record(sureness, gains, is_right, weights, phrases.map(str.casefold).ids)
+        return TrackRecord(sureness, gains, is_right, weights, phrases.map(str.casefold).ids)
 
     def _fairness(self, picked: Mask) -> float:
         """A user who picks the sentences that look wrong makes any change look good."""

@@ -37,9 +37,9 @@ class States:
             labels = labels.including(map(opening, labels))
         rows = []
         for number, label in enumerate(labels):
-            prefix, chunk_type = split_label(label) if kind is Kind.SPANS else (OUTSIDE, "")
+            prefix, span_type = split_label(label) if kind is Kind.SPANS else (OUTSIDE, "")
             rows.append((number, prefix != "I", True))
-            if prefix != OUTSIDE and join_label("I", chunk_type) in labels:
+            if prefix != OUTSIDE and join_label("I", span_type) in labels:
                 rows.append((number, prefix != "I", False))
         label_ids, opens, closes = zip(*rows, strict=True)
         return cls(labels, np.array(label_ids, dtype=np.int32), np.array(opens), np.array(closes))

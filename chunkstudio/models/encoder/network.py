@@ -28,7 +28,7 @@ _LARGEST_HALF = float(np.finfo(np.float16).max)
 _LOCAL = {"local_files_only": True, "trust_remote_code": False}
 
 
-class Network:
+class FrozenEncoder:
     """The lower two thirds of an encoder. The layers above serve the task of its pretraining.
 
     A word's vector is the mean of its pieces' in the layers of the first third, and then the
@@ -142,10 +142,10 @@ class Network:
         return vectors
 
 
-def load_network(folder: Path) -> Network:
+def load_network(folder: Path) -> FrozenEncoder:
     try:
         with _quiet_transformers():
-            network = Network(folder)
+            network = FrozenEncoder(folder)
             list(network.encode([["a"]], Progress()))
     except MemoryError:
         raise

@@ -34,7 +34,7 @@ _ROUNDS = 60
 
 @stored("ensemble.Contexts", "keys shares vectors")
 @dataclass(frozen=True)
-class Contexts:
+class UseContexts:
     """What some uses are compared by, with a row for each."""
 
     # In the order of _COSTS.
@@ -47,7 +47,7 @@ class Contexts:
     @classmethod
     def of(
         cls, reading: Reading, ballots: Ballots, tokens: Integers, label_count: int
-    ) -> "Contexts":
+    ) -> "UseContexts":
         """`ballots` are for all of the text."""
         corpus, lowered, words = reading.corpus, reading.lowered, reading.words
         sentences, places = corpus.sentences_of(tokens)[:, None], tokens[:, None] + _DISTANCES
@@ -62,7 +62,7 @@ class Contexts:
         return cls(np.hstack(keys), ballots.spread(tokens, label_count), vectors)
 
     @classmethod
-    def joined(cls, parts: Sequence["Contexts"]) -> "Contexts":
+    def joined(cls, parts: Sequence["UseContexts"]) -> "UseContexts":
         return cls(
             np.concatenate([each.keys for each in parts]),
             np.concatenate([each.shares for each in parts]),
@@ -73,10 +73,10 @@ class Contexts:
     def scores(self) -> Floats:
         return np.asarray(np.log(self.shares + _FLOOR / self.shares.shape[1]))
 
-    def take(self, rows: Integers) -> "Contexts":
-        return Contexts(self.keys[rows], self.shares[rows], self.vectors[rows])
+    def take(self, rows: Integers) -> "UseContexts":
+        return UseContexts(self.keys[rows], self.shares[rows], self.vectors[rows])
 
-    def likeness(self, others: "Contexts") -> Floats:
+    def likeness(self, others: "UseContexts") -> Floats:
         """(these, others), from 0 to 1. Uses are alike if their contexts and their votes are."""
         if self.vectors.shape[1]:
             costs = _ANGLE_COST * (1 - self.vectors @ others.vectors.T)
@@ -91,12 +91,12 @@ class Contexts:
 class Fixes:
     # Lower-cased, one for each fix.
     words: Column
-    contexts: Contexts
+    contexts: UseContexts
     # (fixes, labels)
     pulls: Floats
 
     @classmethod
-    def fit(cls, words: Column, contexts: Contexts, labels: Ints) -> "Fixes":
+    def fit(cls, words: Column, contexts: UseContexts, labels: Ints) -> "Fixes":
         """Learn that the uses in `contexts` have these labels."""
         goals = np.eye(contexts.shares.shape[1], dtype=np.float32)[labels]
         pulls = np.zeros_like(goals)
@@ -126,7 +126,7 @@ class Fixes:
         numbers = numbers[tokens]
         for number in np.unique(numbers).tolist():
             own, fixes = tokens[numbers == number], np.flatnonzero(self.words.ids == number)
-            uses = Contexts.of(reading, ballots, own, label_count)
+            uses = UseContexts.of(reading, ballots, own, label_count)
             pulls = uses.likeness(self.contexts.take(fixes)) @ self.pulls[fixes]
             floored = softmax(uses.scores + pulls)
             # Less the floor again, or a fix would add doubt to every use.

@@ -15,7 +15,7 @@ _NEGLIGIBLE_SCORE = 10
 _fast = kernel(fastmath=True, error_model="numpy")
 
 
-class Table(NamedTuple):
+class WeightRows(NamedTuple):
     """The fields of `SparseWeights`."""
 
     width: int
@@ -25,7 +25,7 @@ class Table(NamedTuple):
 
 
 @_fast
-def _add(table: Table, features: Ints, scores: Floats) -> None:
+def _add(table: WeightRows, features: Ints, scores: Floats) -> None:
     """Add the rows of one token's `features` to its `scores`. Features below 0 are off."""
     width, starts, columns, values = table
     for row in features:
@@ -42,7 +42,7 @@ def _add(table: Table, features: Ints, scores: Floats) -> None:
 
 
 @_fast
-def _entry(table: Table, row: int, label: int) -> int:
+def _entry(table: WeightRows, row: int, label: int) -> int:
     """The place of a feature's weight for a label, or -1 if it has none."""
     if row < 0:
         return -1
@@ -65,7 +65,7 @@ def _best(scores: Floats) -> int:
 
 
 @_fast
-def add_rows(table: Table, features: Ints, scores: Floats) -> None:
+def add_rows(table: WeightRows, features: Ints, scores: Floats) -> None:
     """Add the rows that `features` (tokens, templates) names to `scores` (tokens, labels)."""
     for token in range(len(features)):
         _add(table, features[token], scores[token])
@@ -73,7 +73,12 @@ def add_rows(table: Table, features: Ints, scores: Floats) -> None:
 
 @_fast
 def decode(
-    table: Table, previous_rows: Ints, pair_rows: Ints, offsets: Ints, scores: Floats, out: Ints
+    table: WeightRows,
+    previous_rows: Ints,
+    pair_rows: Ints,
+    offsets: Ints,
+    scores: Floats,
+    out: Ints,
 ) -> None:
     """Complete `scores` (tokens, labels) in place, and write each token's best label to `out`."""
     history = np.empty(2, dtype=np.int32)
@@ -87,7 +92,7 @@ def decode(
 
 
 @_fast
-def descend(table: Table, features: Ints, labels: Ints, squares: Floats, rate: float) -> None:
+def descend(table: WeightRows, features: Ints, labels: Ints, squares: Floats, rate: float) -> None:
     """An AdaGrad step on each token's log loss. `squares` has a sum for each of the values."""
     scores, shares = np.empty(table.width, dtype=np.float32), np.empty(table.width)
     near = np.empty(table.width, dtype=np.int32)
@@ -111,7 +116,7 @@ def descend(table: Table, features: Ints, labels: Ints, squares: Floats, rate: f
 
 
 @_fast
-def ascend(table: Table, features: Ints, holders: Ints, masses: Floats) -> None:
+def ascend(table: WeightRows, features: Ints, holders: Ints, masses: Floats) -> None:
     """A step on each token's part of the dual of Crammer and Singer's SVM.
 
     A token's cost is shared out as `masses` (tokens, slots) among the labels in `holders`, of

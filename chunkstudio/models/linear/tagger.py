@@ -151,8 +151,8 @@ class SparseTagger(GreedyTagger):
         return labels
 
 
-def table_of(weights: SparseWeights) -> sparse_loops.Table:
-    return sparse_loops.Table(weights.width, weights.starts, weights.columns, weights.values)
+def table_of(weights: SparseWeights) -> sparse_loops.WeightRows:
+    return sparse_loops.WeightRows(weights.width, weights.starts, weights.columns, weights.values)
 
 
 @kernel

@@ -22,8 +22,8 @@ from chunkstudio.models.maxent.table import (
     LINE_CELLS,
     SUM_CELLS,
     Compounds,
-    Places,
-    Table,
+    FeatureCells,
+    ScalingTable,
 )
 
 _USUAL_SLOTS = 6
@@ -199,7 +199,12 @@ def _inverse_sum(_: Any, _totals: Any) -> Any:
 
 @kernel
 def run_batches(
-    table: Table, weights: Doubles, observed: Doubles, expected: Doubles, first: int, stop: int
+    table: ScalingTable,
+    weights: Doubles,
+    observed: Doubles,
+    expected: Doubles,
+    first: int,
+    stop: int,
 ) -> None:
     """Go through some batches of tokens, which are numbered on from one iteration to the next.
 
@@ -260,14 +265,14 @@ def _add_probabilities(tokens: Integers, cells: Floats, blocks: int, products: F
 
 
 @kernel
-def _scatter(weights: Doubles, places: Places, out: NDArray[Any]) -> None:
+def _scatter(weights: Doubles, places: FeatureCells, out: NDArray[Any]) -> None:
     features, cells = places
     for entry in range(len(cells)):
         out[cells[entry]] = weights[features[entry]]
 
 
 @kernel
-def _collect(sums: NDArray[Any], places: Places, expected: Doubles) -> None:
+def _collect(sums: NDArray[Any], places: FeatureCells, expected: Doubles) -> None:
     """Move the sums to their features. Cells that have none are never read, so never cleared."""
     features, cells = places
     for entry in range(len(cells)):

@@ -26,7 +26,7 @@ GROUP = 8
 BATCH_CELLS = 1 << 24
 
 
-class Places(NamedTuple):
+class FeatureCells(NamedTuple):
     """Some features, and a cell of a flat array for each. Unsigned, so never tested for a sign."""
 
     features: NDArray[np.uint32]
@@ -46,21 +46,21 @@ class Compounds(NamedTuple):
     sums: Doubles
 
 
-class Table(NamedTuple):
+class ScalingTable(NamedTuple):
     # [token, slot]: the first cell of a row. Empty rows come last, and the very last is row 0.
     tokens: Integers
     batch_starts: Longs
     blocks: int
     cells: Floats
-    own_factors: Places
-    own_sums: Places
+    own_factors: FeatureCells
+    own_sums: FeatureCells
     compounds: Compounds
-    member_cells: Places
+    member_cells: FeatureCells
     # The most features that any label has in any token's context.
     most_active: int
 
 
-def lay_out(features: Features, contexts: Contexts, label_count: int) -> Table:
+def lay_out(features: Features, contexts: Contexts, label_count: int) -> ScalingTable:
     blocks, slot_count = -(-label_count // LANES), contexts.slots.shape[1]
     busiest, bundles = _busiest_first(contexts, features)
     uses = np.bincount(bundles[bundles != NO_PREDICATE])
@@ -79,7 +79,7 @@ def lay_out(features: Features, contexts: Contexts, label_count: int) -> Table:
     cells.reshape(-1, blocks, BLOCK_CELLS)[:, :, :LANES] = neutral.reshape(blocks, LANES)
     index_type: type[np.integer] = np.uint32 if len(cells) < 2**32 else np.int64
     batch_size = BATCH_CELLS // (-(-label_count // GROUP) * GROUP)
-    return Table(
+    return ScalingTable(
         tokens.astype(index_type) * (blocks * BLOCK_CELLS),
         np.append(np.arange(0, len(tokens), batch_size), len(tokens)),
         blocks,
@@ -105,7 +105,7 @@ def _busiest_first(contexts: Contexts, features: Features) -> tuple[Longs, Ints]
 
 def _compounds(
     bundles: Ints, first_row: int, features: Features, neutral: Mask
-) -> tuple[Compounds, Places]:
+) -> tuple[Compounds, FeatureCells]:
     """With each feature's cell in their `weights` and `sums`."""
     order = np.lexsort(bundles.T)  # np.unique takes many times as long over rows.
     is_new = np.ones(len(bundles), dtype=bool)
@@ -130,8 +130,8 @@ def _features_of(predicates: Integers, features: Features) -> tuple[Longs, Longs
     return numbers, np.repeat(np.arange(len(predicates)), sizes), features.labels[numbers]
 
 
-def _places(features: Longs, cells: Longs) -> Places:
-    return Places(features.astype(np.uint32), cells.astype(np.uint64))
+def _places(features: Longs, cells: Longs) -> FeatureCells:
+    return FeatureCells(features.astype(np.uint32), cells.astype(np.uint64))
 
 
 def _aligned_zeros(size: int, kind: type[np.floating]) -> NDArray[Any]:

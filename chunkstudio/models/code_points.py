@@ -12,7 +12,7 @@ from chunkstudio.models.features import MIXER
 _CODE_POINTS = "utf-32-le", "surrogatepass"
 
 
-class Letters(NamedTuple):
+class CodePoints(NamedTuple):
     """String s is `codes` from `starts[s]` up to `ends[s]`."""
 
     codes: Ints
@@ -20,25 +20,25 @@ class Letters(NamedTuple):
     ends: Longs
 
     @classmethod
-    def of(cls, strings: Sequence[str]) -> "Letters":
+    def of(cls, strings: Sequence[str]) -> "CodePoints":
         codes = np.frombuffer("".join(strings).encode(*_CODE_POINTS), dtype="<i4").copy()
         lengths = np.fromiter(map(len, strings), dtype=np.int64, count=len(strings))
         ends = np.cumsum(lengths)
         return cls(codes, ends - lengths, ends)
 
-    def take(self, strings: Integers) -> "Letters":
-        return Letters(self.codes, self.starts[strings], self.ends[strings])
+    def take(self, strings: Integers) -> "CodePoints":
+        return CodePoints(self.codes, self.starts[strings], self.ends[strings])
 
     def strings(self) -> list[str]:
         text = self.codes.tobytes().decode(*_CODE_POINTS)
         return list(map(text.__getitem__, map(slice, self.starts.tolist(), self.ends.tolist())))
 
-    def joined(self, parts: Ints) -> "Letters":
+    def joined(self, parts: Ints) -> "CodePoints":
         """For each column of `parts` (part, string), the strings that it numbers, run together."""
         ends = np.cumsum((self.ends - self.starts)[parts].sum(axis=0))
         codes = np.empty(ends[-1] if len(ends) else 0, dtype=np.int32)
         _join(*self, parts, codes)
-        return Letters(codes, np.append(0, ends)[:-1], ends)
+        return CodePoints(codes, np.append(0, ends)[:-1], ends)
 
     def hashes(self, parts: Ints | None = None) -> Longs:
         """A hash of each string, or of each that `joined` would give."""
@@ -59,7 +59,7 @@ def _join(codes: Ints, starts: Longs, ends: Longs, parts: Ints, out: Ints) -> No
 
 @kernel
 def _joined_hashes(codes: Ints, starts: Longs, ends: Longs, parts: Ints) -> Longs:
-    """Letters are read as the digits of a number, so a whole's hash follows from its parts'."""
+    """CodePoints are read as the digits of a number, so a whole's hash follows from its parts'."""
     own, shifts = np.zeros(len(starts), dtype=np.int64), np.ones(len(starts), dtype=np.int64)
     for string in range(len(starts)):
         for place in range(starts[string], ends[string]):
