@@ -63,8 +63,7 @@ def merge(team: Team, method: Method, encoder: str = "", progress: Progress = SI
     if method is Method.VOTE or not team.disputed.any() or (team.turnout > 0).sum() < FOLDS:
         return election.consensus()
     habits = Habits(team, election.grammar.labels)
-    for _ in range(_STEPS):
-        election.step(habits, election.base_rates(), correlation=0)
+    election.refine(habits, None, correlation=0)
     rounds = progress.part(0, 0.25 if encoder else 1)
     for done in range(_ROUNDS):
         opinion = election.opinion("", rounds.part(done / _ROUNDS, (done + 1) / _ROUNDS).quiet())
@@ -73,8 +72,7 @@ def merge(team: Team, method: Method, encoder: str = "", progress: Progress = SI
             opinion **= 0.5
             opinion /= opinion.sum(axis=1, keepdims=True)
         prior = election.grammar.weights_of(opinion, team.corpus.offsets, _LEAST_SHARE)
-        for _ in range(_STEPS):
-            election.step(habits, prior, _CORRELATION)
+        election.refine(habits, prior, _CORRELATION)
         rounds.update((done + 1) / _ROUNDS)
     return election.consensus()
 
@@ -100,13 +98,6 @@ class _Election:
         self._shares = votes.astype(np.float32) / self._voters
         self._chosen = Column(votes.argmax(axis=1).astype(np.int32), labels)
 
-    def base_rates(self) -> Floats:
-        """The weights of the labels if nothing is known of the words."""
-        rates = self._shares[self._is_heard].mean(axis=0)
-        return self.grammar.weights_of(
-            np.tile(rates, (len(self._shares), 1)), self._offsets, _FLOOR
-        )
-
     def opinion(self, encoder: str, progress: Progress) -> Floats:
         """What models of the other sentences, as they are now merged, make of the words."""
         corpus = self.consensus().corpus
@@ -115,16 +106,15 @@ class _Election:
         labels = self.grammar.labels
         return found.over(labels.including(found.labels))[:, : len(labels)] + np.float32(_FLOOR**2)
 
-    def step(self, habits: Habits, prior: Floats, correlation: float) -> None:
-        weights = habits.log_evidence(self._shares)
-        weights[self._is_barred] = -np.inf
-        weights -= weights.max(axis=1, keepdims=True)
-        weights /= 1 + correlation * (self._voters - 1)
-        np.exp(np.maximum(weights, np.log(_FLOOR)), out=weights)
-        weights *= np.maximum(prior, _FLOOR)
-        weights[self._is_barred] = 0
-        self._chosen = self.grammar.likeliest(weights, self._offsets)
-        self._shares = self.grammar.normalise(weights, self._offsets)
+    def refine(self, habits: Habits, prior: Floats | None, correlation: float) -> None:
+        """Some steps of EM. With no `prior` from the words, labels weigh as they are common."""
+        for step in range(_STEPS):
+            weights = self._weights(
+                habits, self._base_rates() if prior is None else prior, correlation
+            )
+            if step == _STEPS - 1:
+                self._chosen = self.grammar.likeliest(weights, self._offsets)
+            self._shares = self.grammar.normalise(weights, self._offsets)
 
     def consensus(self) -> Consensus:
         team, chosen = self._team, self._chosen
@@ -132,6 +122,22 @@ class _Election:
         doubts = np.add.reduceat(wrong * team.disputed_tokens, self._offsets[:-1])
         labels = self._well_formed(chosen).overlaid(team.merged.column, self._is_kept)
         return Consensus(team, labels, doubts)
+
+    def _base_rates(self) -> Floats:
+        rates = self._shares[self._is_heard].mean(axis=0)
+        return self.grammar.weights_of(
+            np.tile(rates, (len(self._shares), 1)), self._offsets, _FLOOR
+        )
+
+    def _weights(self, habits: Habits, prior: Floats, correlation: float) -> Floats:
+        weights = habits.log_evidence(self._shares)
+        weights[self._is_barred] = -np.inf
+        weights -= weights.max(axis=1, keepdims=True)
+        weights /= 1 + correlation * (self._voters - 1)
+        np.exp(np.maximum(weights, np.log(_FLOOR)), out=weights)
+        weights *= np.maximum(prior, _FLOOR)
+        weights[self._is_barred] = 0
+        return weights
 
     def _well_formed(self, labels: Column) -> Column:
         return repaired(labels, self._offsets) if self._team.kind is Kind.SPANS else labels
