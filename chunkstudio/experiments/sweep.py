@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
 
 from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.base.extras import install_advice
 from chunkstudio.base.plugins.registry import pinned
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.experiments.analysis import Analysis
@@ -102,10 +103,7 @@ def _workers(
     if not scheduler:
         return local_workers(corpora, jobs)
     if importlib.util.find_spec("distributed") is None:
-        raise ChunkStudioError(
-            "A scheduler needs Dask. Install ChunkStudio with its extra `cluster`: "
-            'in its folder, run pip install ".[cluster]"'
-        )
+        raise ChunkStudioError(f"A scheduler needs Dask. {install_advice('cluster')}")
     from chunkstudio.experiments.cluster import cluster_workers
 
     return cluster_workers(corpora, scheduler, progress)
