@@ -315,3 +315,11 @@ def test_inceptions_own_files_are_no_annotators(tmp_path):
         cs.write(own, tmp_path / "news.txt" / f"{who}.tsv", file_format="webanno")
     found = roster(cs.read(tmp_path))
     assert (found.team.names, "CURATION_USER" in found.remarks[0]) == (["al", "bo"], True)
+
+
+def test_a_piece_that_reads_as_an_escape_shifts_no_later_span():
+    whole = written("whole", "-LRB-Ann sang", "then [LOC Oslo] slept")
+    cut = [written(name, "- LRB - [PER Ann] sang", "then [LOC Oslo] slept") for name in "ab"]
+    first, second = ballots(roster(whole, *cut))
+    assert first["a"] == "-LRB- [PER Ann] sang"
+    assert set(second.values()) == {"then [LOC Oslo] slept"}

@@ -53,12 +53,14 @@ def gather(
             by_corpus[id(each.corpus)] = Placing.of(each.corpus, each.ids, pool)
     placed = [(each, by_corpus[id(each.corpus)]) for each in annotators]
     text = _text(list(by_corpus.values()), annotators)
+    letters = Letters.of(text)
+    edges = letters.edges
     if merged.kind is Kind.SPANS and len(by_corpus) > 1:
-        text = cut_words(text, _wanted_cuts(text, placed))
+        text, edges = cut_words(text, edges, _wanted_cuts(text, letters, placed))
     blank = Layer.unlabelled(merged.name, merged.kind, text.token_count, len(text))
     text = text.with_layer(replace(blank, label_set=merged.label_set, alias=merged.alias))
 
-    edges, projections, unmatched = Letters.of(text).edges, [], list[Unmatched]()
+    projections, unmatched = [], list[Unmatched]()
     holders = np.bincount(np.concatenate([each.covered() for each in by_corpus.values()]))
     for each, placing in progress.part(0.6, 1).each(placed):
         projections.append(projection := placing.project(each.layer, text, edges))
@@ -96,12 +98,14 @@ def _text(placings: Sequence[Placing], annotators: Sequence[Annotator]) -> Corpu
     return parts[0] if len(parts) == 1 else Corpus.concatenate(parts)
 
 
-def _wanted_cuts(text: Corpus, placed: Sequence[tuple[Annotator, Placing]]) -> Longs:
+def _wanted_cuts(
+    text: Corpus, letters: Letters, placed: Sequence[tuple[Annotator, Placing]]
+) -> Longs:
     """The letters inside words at which most of a sentence's annotators start or stop a span.
 
     One of them is enough in a script such as Chinese, whose words only the spans may show.
     """
-    letters, turnout = Letters.of(text), np.zeros(len(text), dtype=np.int64)
+    turnout = np.zeros(len(text), dtype=np.int64)
     for each, placing in placed:
         turnout[placing.covered(each.layer)] += 1
     wanted = [np.unique(placing.spans(each.layer)[1]) for each, placing in placed]

@@ -39,14 +39,16 @@ class Letters:
         return cls(texts, np.append(0, np.cumsum(lengths)))
 
 
-def cut_words(corpus: Corpus, cuts: Longs) -> Corpus:
-    """The corpus with its words cut before these letters. A word that is respelled stays whole."""
-    edges = Letters.of(corpus).edges
+def cut_words(corpus: Corpus, edges: Longs, cuts: Longs) -> tuple[Corpus, Longs]:
+    """The corpus with its words cut before these letters. A word that is respelled stays whole.
+
+    Also gives its new `Letters.edges`. Read afresh, a piece such as -LRB- would lose letters.
+    """
     tokens = edges.searchsorted(cuts, side="right") - 1
     can_be_cut = corpus.words.take(tokens).where(lambda word: len(letters_of(word)) == len(word))
     cuts, tokens = cuts[can_be_cut], tokens[can_be_cut]
     if not len(cuts):
-        return corpus
+        return corpus, edges
     taken = np.sort(np.append(np.arange(corpus.token_count), tokens))
     cut = corpus.take_tokens(taken, taken.searchsorted(corpus.offsets).astype(np.int32))
     new_edges = np.sort(np.append(edges, cuts))
@@ -63,7 +65,8 @@ def cut_words(corpus: Corpus, cuts: Longs) -> Corpus:
         )
     later = pieces[within[:, 0] > 0]
     layers = tuple(replace(each, column=_run_on(each, later)) for each in cut.all_layers)
-    return replace(cut, words=words, extents=extents, all_layers=layers, source=None, origins=None)
+    cut = replace(cut, words=words, extents=extents, all_layers=layers, source=None, origins=None)
+    return cut, new_edges
 
 
 def _run_on(layer: Layer, tokens: Longs) -> Column:
