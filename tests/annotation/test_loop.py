@@ -138,3 +138,12 @@ def test_a_real_crowds_errors_are_fixed():
     rows = cs.annotate_simulate(noisy, gold, tokens=[200, 900])
     assert rows.given_f1[0] <= rows.f1[0]
     assert rows.f1[1] > 76.5
+
+
+def test_a_refused_check_does_not_settle_the_kind_of_a_new_layer(entities):
+    gold = entities[1].select(range(4))
+    loop = cs.annotate(gold.without_layer("ner"), "ner")
+    with pytest.raises(ChunkStudioError, match="needs a list"):
+        loop.check(0, ["PER"] * (len(gold[0].words) + 1))
+    loop.check(0, gold.labels("ner")[0])
+    assert loop.result().layer("ner").kind == "spans"

@@ -76,7 +76,7 @@ class Loop:
     def check(self, sentence: int, labels: Sequence[str]) -> None:
         """Give any sentence its right labels, IOB2 or tags. Checking it again corrects them."""
         number = self._number(sentence)
-        self._settle_kind(labels)
+        self._settle_kind(number, labels)
         checks = self._checks
         corpus, layer, trials = checks.corpus, checks.layer, checks.trials
         column = sentence_column(layer, corpus.offsets, number, labels)
@@ -104,7 +104,7 @@ class Loop:
         """``(low, rate, high)``: the percentage of labels that were wrong as they came."""
         return error_rate(self._checks)
 
-    def _settle_kind(self, labels: Sequence[str]) -> None:
+    def _settle_kind(self, sentence: int, labels: Sequence[str]) -> None:
         """A layer that has no label yet holds tags if its first labels are plainly no spans."""
         checks, layer = self._checks, self._checks.layer
         if layer.labelled.any() or layer.label_set or not isinstance(labels, list | tuple):
@@ -112,6 +112,8 @@ class Loop:
         if layer.kind is Kind.SPANS and kind_of(self._layer, map(str, labels)) is Kind.TAGS:
             corpus = checks.corpus
             tags = Layer.unlabelled(layer.name, Kind.TAGS, corpus.token_count, len(corpus))
+            # Labels that are refused must settle nothing.
+            sentence_column(tags, corpus.offsets, sentence, labels)
             self._checks = replace(checks, corpus=corpus.with_layer(tags), given=tags)
             self._evidence = replace(self._evidence, basis=self._checks, given=tags.column)
             self._round = self._newest_round()
