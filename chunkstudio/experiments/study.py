@@ -125,7 +125,8 @@ class Study:
             return seen.with_layer(paired.layer(OTHER_LABELS))
 
         # Confusions are counted in the training data, wherever they are made again.
-        in_training = self.noise_in != "test" or "confusion" in self._paired
+        # Held-out sentences come from it too, and get the noise of the test data.
+        in_training = self.noise_in != "test" or "confusion" in self._paired or self.held_out > 0
         in_test = self.noise_in != "train" and "real" in self._paired
         added = None if self.added is None else cut(self.added, in_training)
         train, test = cut(self.train, in_training), cut(self.test, in_test)

@@ -7,6 +7,7 @@ from chunkstudio.corpus.interjections import without_interjections
 from chunkstudio.experiments.axes import even_shares, parse_rates, vary
 from chunkstudio.experiments.conditions import Condition
 from chunkstudio.noise.noisy import NoiseSettings
+from chunkstudio.noise.pairing import Labelling
 from chunkstudio.noise.registry import apply_noise
 from tests.support import bracketed
 
@@ -118,3 +119,12 @@ def test_held_out_sentences_are_clean_and_not_trained_on(study_of):
     assert (len(split.train), len(split.test)) == (108, 12)
     assert all(sentence in list(study.train) for sentence in split.test)
     assert not any(a.words == b.words for a in split.train for b in split.test)
+
+
+def test_held_out_sentences_get_real_errors_if_the_test_data_does(study_of, news):
+    other = Labelling(apply_noise(news, "annotator", 50, 1).corpus, "chunk")
+    study = study_of(noises=["real"], noise_labels=other, noise_in="test", held_out=10)
+    condition = Condition("real", 100, 1, 100, False, "", held_out=10, noise_in="test")
+    split, clean = condition.split(study.corpora), condition.clean.split(study.corpora)
+    assert split.train == clean.train
+    assert split.test != clean.test
