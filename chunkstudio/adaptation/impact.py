@@ -65,6 +65,7 @@ class Impact:
         met = np.unique(words.ids * np.int64(_STRETCHES) + stretches)
         self._spread = np.bincount(met // _STRETCHES)
         self._patterns = dict(self._marked_words())
+        self._plain_marks = set(filter(self._is_plain_mark, words.vocabulary))
 
     def of_words(self, outcome: Outcome) -> list[Worth]:
         """An answer can move a word's overall tag shares, so look for signs that those are off."""
@@ -109,8 +110,16 @@ class Impact:
         for number in np.flatnonzero(doubted >= _LEAST_WORTH).tolist():
             word = words.vocabulary[number]
             impact = weight * doubted[number] ** _USES_POWER * _DECAY ** fixed[word]
-            if fixed[word] < self._counts[number]:
+            is_plain = word in self._plain_marks and not fixed[word]
+            if fixed[word] < self._counts[number] and not is_plain:
                 yield Worth(Uses(word), impact, "The taggers are unsure of some.")
+
+    def _is_plain_mark(self, word: str) -> bool:
+        """Punctuation with one tag in source and pool, whose trifles of doubt only add up."""
+        adapter = self._adapter
+        if any(map(str.isalnum, word)) or len(tags := adapter.source_tags(word)) != 1:
+            return False
+        return adapter.baseline[ENSEMBLE].take(adapter.uses(word)).tally().keys() == tags.keys()
 
     def _marked_words(self) -> Iterator[tuple[Pattern, list[str]]]:
         """Patterns for new words that begin or end with one mark, such as "th-" or "#tbt"."""

@@ -202,3 +202,9 @@ def test_rare_fillers_of_a_trial_are_interjections_after_16_answers(wsj):
     adapter = Adapter(replace(wsj[0].domains, pool=trial, test=None), taggers=wsj[0].taggers)
     answers = simulated_answers(adapter, "impact", 16)
     assert answers["um"][0] == answers["uh"][0] == "UH"
+
+
+def test_a_mark_that_only_ever_has_one_tag_is_no_question(adapter_for, news):
+    topics = ranking(adapter_for(news.select(range(60))))
+    assert not {Uses(","), Uses(".")} & topics.keys()
+    assert any(isinstance(topic, Uses) for topic in topics)
