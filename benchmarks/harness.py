@@ -40,7 +40,7 @@ def state(corpora):
     for corpus in corpora:
         digest.update(corpus.fingerprint.encode())
         for layer in corpus.all_layers:
-            digest.update(layer.column.vocabulary.hashes[layer.column.ids].data)
+            digest.update(layer.column.hashes().data)
             digest.update(layer.statuses.data)
     return digest.hexdigest()
 

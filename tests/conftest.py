@@ -4,6 +4,10 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+# The test processes fill the cores, and threads would wait for each other. NumPy reads this as
+# it is imported.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -21,8 +25,6 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 # Each test has a home of its own, but kernels are compiled once for all of them.
 os.environ.setdefault("NUMBA_CACHE_DIR", str(KERNEL_CACHE))
 
-# The test processes fill the cores, and torch's threads would wait for each other.
-os.environ.setdefault("OMP_NUM_THREADS", "1")
 # By default, Python would often go through all that the tests have imported.
 gc.set_threshold(50_000)
 

@@ -44,6 +44,6 @@ def _content(corpus: Corpus) -> str:
     digest = hashlib.sha256(corpus.fingerprint.encode())
     for layer in corpus.all_layers:
         digest.update(f"{layer.name} {layer.kind} {layer.alias}".encode())
-        digest.update(layer.column.vocabulary.hashes[layer.column.ids].data)
+        digest.update(layer.column.hashes().data)
         digest.update(layer.labelled.data)
     return digest.hexdigest()

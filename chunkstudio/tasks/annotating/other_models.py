@@ -73,5 +73,5 @@ def probabilities_of(project: Project, corpus: Corpus, layer: Layer) -> Probabil
 def _key(corpus: Corpus, layer: Layer) -> str:
     digest = hashlib.sha256()
     for column in (corpus.words, layer.column):
-        digest.update(column.vocabulary.hashes[column.ids].data)
+        digest.update(column.hashes().data)
     return digest.hexdigest()

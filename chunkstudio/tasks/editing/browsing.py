@@ -1,6 +1,5 @@
 """Finding one's way in a corpus: among its documents, through filters, and after an undo."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
