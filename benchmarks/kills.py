@@ -124,10 +124,8 @@ def is_as_shown(path, shown):
 
 def whole_history(path):
     with closing(Project.open(path)) as project:
-        states = [state(project.corpora.values())]
-        while project.undo():
-            states.append(state(project.corpora.values()))
-    return states
+        latest, steps = state(project.corpora.values()), sum(iter(project.undo, False))
+        return latest, steps, state(project.corpora.values())
 
 
 def killed(job, path, moment):

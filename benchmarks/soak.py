@@ -172,6 +172,8 @@ class Monkey:
             self.make_room()
             self.user.go_to("Start")
             self.user.click(f"{self.random.choice(DAYS).title}: sample")
+            self.idle(8)
+            self.decide()
 
     def decide(self):
         """A run of checks or answers, which random keys alone would seldom give."""
@@ -217,8 +219,8 @@ class Monkey:
         if self.user.window.job_bar.cancel.isVisible():
             QTest.mouseClick(self.user.window.job_bar.cancel, LEFT)
 
-    def idle(self):
-        end = time.monotonic() + self.random.random() * 0.6
+    def idle(self, longest=0.6):
+        end = time.monotonic() + self.random.random() * longest
         self.user.wait_until(lambda: time.monotonic() > end or not self.user.studio.jobs.running)
 
     def answer_dialog(self):
