@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Mapping
 
 from chunkstudio.base.errors import InputError
+from chunkstudio.formats.libraries import library_complaint
 from chunkstudio.formats.text_files import InputFile, check_size
 
 _ZIP_MAGIC = b"PK\x03\x04"
@@ -36,4 +37,5 @@ def _unpacked(file: InputFile) -> dict[str, InputFile]:
             check_size(sum(each.file_size for each in entries))
             return {x.filename: InputFile(archive.read(x), file.fallback_encoding) for x in entries}
     except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError) as error:
-        raise InputError(f"the ZIP archive is damaged or cannot be opened ({error}).") from None
+        cause = library_complaint(error)
+        raise InputError(f"the ZIP archive is damaged or cannot be opened ({cause}).") from None

@@ -75,7 +75,7 @@ def sole_fence(fences: Sequence[Fence]) -> Fence:
     """Of fences that hold data, the one to read. Nothing says how several belong together."""
     if len(fences) > 1:
         raise InputError(
-            f"a Markdown fence ({fences[1].opening[1]}) opens here, after the one on line "
+            f"a Markdown fence ({fences[1].opening[1]:.9}) opens here, after the one on line "
             f"{fences[0].line}. Keep the data in one fence, or remove the fences and the words "
             "around them.",
             line=fences[1].line,
@@ -87,8 +87,8 @@ def sole_fence(fences: Sequence[Fence]) -> Fence:
 
 def unpaired(fence: Fence) -> InputError:
     return InputError(
-        f"this Markdown fence ({fence.opening[1]}) has no other to match it, so the data may have "
-        "been cut short. If it is whole, remove the fence and the words around the data.",
+        f"this Markdown fence ({fence.opening[1]:.9}) has no other to match it, so the data may "
+        "have been cut short. If it is whole, remove the fence and the words around the data.",
         line=fence.line,
     )
 

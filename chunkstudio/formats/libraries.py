@@ -1,4 +1,4 @@
-"""Libraries that one format alone needs, and that are installed on request."""
+"""Libraries that one format alone needs: loading them on request, and quoting their errors."""
 
 import importlib
 from typing import Any
@@ -8,6 +8,12 @@ from chunkstudio.base.extras import install_advice
 
 # By library, the extra that installs it. Each is named as its files' extension.
 _EXTRAS = {"spacy": "spacy", "srsly": "spacy", "pyarrow": "parquet"}
+
+
+def library_complaint(error: BaseException) -> str:
+    """What a library says of a damaged file, which may run on for pages or quote its bytes."""
+    first_line = str(error).partition("\n")[0][:200].removesuffix(".")
+    return "".join(filter(str.isprintable, first_line))
 
 
 def optional_module(name: str) -> Any:

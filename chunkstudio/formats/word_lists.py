@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from chunkstudio.base.errors import ChunkStudioError, InputError, at_line
+from chunkstudio.formats.grid import quoted
 from chunkstudio.formats.records.json_file import records
 from chunkstudio.formats.roles import plain_name
 from chunkstudio.formats.suffixes import plain_suffix
@@ -98,7 +99,9 @@ def _searches(tokens: list[Any]) -> Iterator[str]:
             raise ChunkStudioError('a token of a pattern is written as {"LOWER": "york"}.')
         wanted = {key.upper(): value for key, value in token.items()}
         if (operator := str(wanted.pop("OP", "1"))) not in _REPEATS:
-            raise ChunkStudioError(f"the operator {operator} is not supported. ?, + and * are.")
+            raise ChunkStudioError(
+                f"the operator {quoted(operator)} is not supported. ?, + and * are."
+            )
         term = "&".join(_condition(*each) for each in wanted.items()) or "*"
         choices.append([[term] * times for times in _REPEATS[operator]])
         variants *= len(choices[-1])
@@ -118,7 +121,8 @@ def _condition(key: str, value: object) -> str:
         case {"REGEX": str(pattern), **rest} if key in _FIELDS and not rest:
             return _FIELDS[key].format(f".*?(?:{_unspaced(pattern)}).*")
     supported = ", ".join([*_FIELDS, *_FLAGS])
-    raise ChunkStudioError(f"{key}: {value} is not supported in a pattern. These are: {supported}.")
+    shown = quoted(f"{key}: {value}")
+    raise ChunkStudioError(f"{shown} is not supported in a pattern. These are: {supported}.")
 
 
 def _literal(text: str) -> str:

@@ -11,6 +11,7 @@ from typing import Any
 from chunkstudio.base.errors import Cancelled, ChunkStudioError, InputError
 from chunkstudio.base.progress import Progress
 from chunkstudio.formats.collecting import NumberedCells
+from chunkstudio.formats.libraries import library_complaint
 from chunkstudio.formats.tables.workbook_cells import cell_text, escaped
 from chunkstudio.formats.text_files import check_size
 
@@ -101,6 +102,6 @@ def _naming_damage() -> Iterator[None]:
         raise
     except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise.
         raise InputError(
-            f"this is not an Excel workbook, or a damaged one ({error}). "
+            f"this is not an Excel workbook, or a damaged one ({library_complaint(error)}). "
             "If it is a zip archive, unpack it first."
         ) from None

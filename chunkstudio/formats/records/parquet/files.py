@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any, TypeAlias
 
 from chunkstudio.base.errors import InputError
-from chunkstudio.formats.libraries import optional_module
+from chunkstudio.formats.libraries import library_complaint, optional_module
 from chunkstudio.formats.text_files import InputFile, check_size
 
 # pyarrow's classes, which have no types to check against.
@@ -64,7 +64,7 @@ def damage_reported() -> Iterator[None]:
     try:
         yield
     except (faults, OSError, ValueError, OverflowError, struct.error) as error:
-        cause = str(error).partition("\n")[0][:200].removesuffix(".")
+        cause = library_complaint(error)
         raise InputError(f"the table is damaged or cut short ({cause}).") from None
 
 

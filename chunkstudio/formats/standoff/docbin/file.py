@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from chunkstudio.base.arrays import Mask
 from chunkstudio.base.errors import InputError
-from chunkstudio.formats.libraries import optional_module
+from chunkstudio.formats.libraries import library_complaint, optional_module
 from chunkstudio.formats.text_files import check_size
 
 # What spaCy stores unless it is told otherwise, in its order.
@@ -178,8 +178,8 @@ def damage_of(what: str, line: int | None = None) -> Iterator[None]:
         *(ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError),
         *(struct.error, zlib.error),
     ) as error:
-        kind = type(error).__name__
-        raise InputError(f"{what} is damaged ({kind}: {error!s:.80}).", line=line) from None
+        cause = f"{type(error).__name__}: {library_complaint(error)}"
+        raise InputError(f"{what} is damaged ({cause}).", line=line) from None
 
 
 def _unpacked(content: bytes, *, use_list: bool = True) -> Any:
