@@ -5,12 +5,12 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
-from zipfile import BadZipFile
 
 import numpy as np
 
 from chunkstudio.base.arrays import Floats
 from chunkstudio.base.errors import ChunkStudioError, InputError, at_line
+from chunkstudio.formats.bundles import members
 from chunkstudio.formats.options import ReadOptions
 from chunkstudio.formats.records.json_file import records
 from chunkstudio.formats.records.record import Record
@@ -113,24 +113,30 @@ def _named(row: object, record: Record, names: list[str]) -> dict[str, float]:
     if isinstance(row, list):
         names = next((record.values[key] for key in _NAME_KEYS if key in record.values), names)
         _check_names(names, len(row))
-        row = dict(zip(names, row, strict=True))
+        row = dict(zip(map(str, names), row, strict=True))
     if not isinstance(row, dict):
         raise ChunkStudioError('a token\'s probabilities are written as {"O": 0.9, "B-PER": 0.1}.')
-    return {str(label): _share(label, str(share)) for label, share in row.items()}
+    return {label: _share(label, str(share)) for label, share in row.items()}
 
 
 def _of_arrays(file: InputFile, names: list[str]) -> Scored:
     """One array for the corpus, or as for cleanlab one for each sentence."""
+    parts = [each.content for each in members(file).values()] or [file.content]
     try:
-        loaded = np.load(io.BytesIO(file.content))
-        parts = [loaded] if isinstance(loaded, np.ndarray) else list(loaded.values())
-        shares = np.vstack(parts).astype(np.float32)
-    except (ValueError, EOFError, BadZipFile, OSError):
+        with np.errstate(all="ignore"):
+            arrays = [np.lib.format.read_array(io.BytesIO(each)) for each in parts]
+            shares = np.vstack(arrays).astype(np.float32)
+    except Exception:  # NumPy lets through whatever parsing a header raises.
         raise InputError("it must hold arrays of numbers, with a column for each label.") from None
-    if shares.ndim != 2 or shares.min() < 0 or not np.allclose(shares.sum(axis=1), 1, atol=_SLACK):
+    if not (shares.ndim == 2 and shares.size and _are_shares(shares)):
         raise InputError("each row must hold a token's probabilities, which sum to 1.")
     _check_names(names, shares.shape[1])
     return Scored(None, names, shares)
+
+
+def _are_shares(rows: Floats) -> bool:
+    is_in_range = rows.min() >= 0 and rows.max() <= 1 + _SLACK
+    return bool(is_in_range and np.allclose(rows.sum(axis=1), 1, atol=_SLACK))
 
 
 def _check_names(names: object, count: int) -> None:
@@ -147,6 +153,8 @@ def _share(label: str, text: str) -> float:
 
 
 def _checked(shares: dict[str, float], *, is_whole: bool) -> dict[str, float]:
+    if not all(map(str.strip, shares)):
+        raise ChunkStudioError("a probability has no label.")
     total = sum(shares.values())
     if total > 1 + _SLACK or total < (1 - _SLACK) * is_whole:
         raise ChunkStudioError(
