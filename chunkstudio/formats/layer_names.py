@@ -22,7 +22,7 @@ UNIVERSAL_TAGS = frozenset(
 # For a layer that may not be called pos or chunk, as those mean another layer or none.
 _STAND_INS = {POS: "tag", CHUNK: "phrase"}
 _SYNONYMS = {"partofspeech": POS, "chunks": CHUNK}
-_LABEL_SUFFIX = re.compile(r"[\W_]+(tags?|labels?)$", re.IGNORECASE)
+_LABEL_SUFFIX = re.compile(r"(?<![\W_])[\W_]++(tags?|labels?)$", re.IGNORECASE)
 _RUN_ON_SUFFIX = re.compile(r"(tags?|labels?)$")
 # These say that a column has labels, and not of what.
 _GENERIC = ("", "iob", "iob2", "bio", "bioes", "bilou")

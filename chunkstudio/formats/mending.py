@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from chunkstudio.base.errors import InputError
 from chunkstudio.base.progress import SILENT
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.formats.bad_records import SKIPPED, as_first_read
@@ -14,13 +15,16 @@ from chunkstudio.formats.sources import RECORDS, rereading_options
 from chunkstudio.formats.text_files import LINE_END, InputFile, lines_with_ends
 
 # What stands among a sentence's comments and is about more than that sentence.
-_OF_MORE = re.compile(r"#+\s*(newdoc|meta::|global\.|layers\b|\S*document_id)")
+_OF_MORE = re.compile(r"#++\s*+(newdoc|meta::|global\.|layers\b|\S*document_id)")
 # Stands for a bad row, as no text has this character.
 _ROW = "\0\n"
 _REST = rf"[^\r\n]*(?:{LINE_END})"
 _ROWS = rf"(?:(?:#{_REST}|<g/>{_REST})*{_ROW})+"
 _IN_TAGS = rf"<(s|sent|sentence)\b{_REST}{_ROWS}</\1>{_REST}"
-_BAD_SENTENCE = re.compile(rf"(?<![^\r\n])(?:{_IN_TAGS}|{_ROWS}(?:[ \t]*(?:{LINE_END}))?)")
+# Comments above no bad row are matched too, or a search would go through them from each one.
+_BAD_SENTENCE = re.compile(
+    rf"(?<![^\r\n])(?:{_IN_TAGS}|{_ROWS}(?:[ \t]*(?:{LINE_END}))?|(?P<sound>(?:#{_REST})+))"
+)
 
 
 def mended(corpus: Corpus, kind: Format) -> Corpus:
@@ -39,9 +43,12 @@ def mended(corpus: Corpus, kind: Format) -> Corpus:
             kept = _without_rows(lines[gap.start : below], {n - gap.start for n in bad & {*gap}})
             lines[gap.start : below] = [kept, *[""] * (len(gap) - 1)]
     content = encode("".join(lines), file.encoding, mark=file.has_mark)
-    sound = kind.read(InputFile(content, options.encoding), options, SILENT)
     # If the rest does not read as it did, it is written afresh, and the losses say so.
-    content *= not sound.bad and sound.words == grid.words
+    try:
+        sound = kind.read(InputFile(content, options.encoding), options, SILENT)
+        content *= not sound.bad and sound.words == grid.words
+    except InputError:
+        content = b""
     how = {key: value for key, value in source.options.items() if key != SKIPPED}
     return replace(corpus, source=replace(source, content=content, options=how))
 
@@ -51,6 +58,6 @@ def _without_rows(lines: Sequence[str], bad: Collection[int]) -> str:
     marked = (_ROW if n in bad or line[0].isdigit() else line for n, line in enumerate(lines))
 
     def remnant(sentence: re.Match[str]) -> str:
-        return "".join(filter(_OF_MORE.match, lines_with_ends(sentence[0])))
+        return sentence["sound"] or "".join(filter(_OF_MORE.match, lines_with_ends(sentence[0])))
 
     return _BAD_SENTENCE.sub(remnant, "".join(marked))

@@ -15,7 +15,7 @@ from chunkstudio.formats.sentence_facts import About, Fact
 from chunkstudio.formats.text_files import LINE_END, InputFile
 
 _NEW_DOCUMENT = re.compile(r"#+\s*newdoc(?:[ _]id\s*=(.*)|\s*$)")
-_KEY_AND_VALUE = re.compile(r"#+\s*([^=]*?)\s*=\s*(.*?)\s*")
+_KEY_AND_VALUE = re.compile(r"#++([^=]*+)=(.*)")
 _OF_DOCUMENT = re.compile(r"(meta::|newdoc[ _])(?=.)")
 _OF_SENTENCE = re.compile(r"(sent_id|text|newpar)(\b|_)")
 _FACT = re.compile(r"#+\s*(?:(?:sent(?:ence)?[_ ]?)?id|(annotator))\b\s*[=:\s]\s*(\S.*)", re.I)
@@ -50,7 +50,7 @@ class DocumentMarks:
             self.mark(line, (opening[1] or "").strip())
             self._is_beside_mark, self._is_past_heading = True, False
         elif self._marks and (pair := _KEY_AND_VALUE.fullmatch(text)):
-            self._note(*pair.groups())
+            self._note(pair[1].strip(), pair[2].strip())
 
     def documents(self) -> list[tuple[int, Document]]:
         """Each with the line of its mark."""

@@ -45,7 +45,7 @@ def recognise(head: Head) -> Claim | None:
     if not any(map(_is_row, opening_rows(head.lines))):
         return None
     rows = first_rows(head.lines)
-    if any(map(_BEGINNING.match, head.lines[:20])):
+    if any(map(_beginning, head.lines[:20])):
         is_sure = 2 * sum(map(_is_row, rows)) > len(rows)
     else:
         is_sure = 2 * sum(_is_row(x) and "*" in "".join(x[_ENTITIES:]) for x in rows) > len(rows)
@@ -62,7 +62,7 @@ def read(file: InputFile, options: ReadOptions, progress: Progress) -> Grid:
 
     def lines() -> Iterator[tuple[int, str]]:
         for number, line in file.lines(progress):
-            if beginning := _BEGINNING.match(line[:1_000]):
+            if beginning := _beginning(line):
                 begun.append((number, beginning[1], beginning[2] or ""))
             yield number, "" if beginning else line
 
@@ -89,6 +89,10 @@ def column_names(file: InputFile) -> list[str]:
     widths = Counter(min(len(row) - 1, len(_NAMES)) for row in first_rows(file.head))
     width = max(widths, key=widths.__getitem__, default=0)
     return list(_NAMES[: max(width, _WORD + 1)])
+
+
+def _beginning(line: str) -> re.Match[str] | None:
+    return _BEGINNING.match(line[:1_000])
 
 
 def _is_row(cells: Sequence[str]) -> bool:

@@ -14,7 +14,7 @@ from chunkstudio.formats.text_files import BLANKS
 
 SEPARATORS = ",\t;|"
 
-_MAX_COLUMNS = 16_384
+MAX_CELLS = 16_384
 _LONGEST_HEADER = 100_000
 # What a spreadsheet would compute. A number such as -1.5 is safe.
 _FORMULA = re.compile(r"(?![+-][\d.]+(e[+-]?\d+)?$)[=+@-].*\w", re.DOTALL)
@@ -90,8 +90,8 @@ class DelimitedRows:
         bare = csv.reader(iter(pending.pop, None), delimiter=separator, quoting=csv.QUOTE_NONE)
         while numbered := ahead.popleft() if ahead else next(self._lines, None):
             number, line = numbered
-            if len(line) > _MAX_COLUMNS < line.count(separator) and '"' not in line:
-                raise InputError(f"the row has more cells than {_MAX_COLUMNS:,}.", line=number)
+            if len(line) > MAX_CELLS < line.count(separator) and '"' not in line:
+                raise InputError(f"the row has more cells than {MAX_CELLS:,}.", line=number)
             pending.append(line)
             cells = next(bare)
             if needs_cleaning(line):

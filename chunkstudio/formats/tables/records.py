@@ -14,6 +14,7 @@ from chunkstudio.formats.grid import quoted
 from chunkstudio.formats.roles import plain_name
 from chunkstudio.formats.suffixes import plain_suffix
 from chunkstudio.formats.tables.delimited import (
+    MAX_CELLS,
     SEPARATORS,
     DelimitedRows,
     FaultyRow,
@@ -175,6 +176,8 @@ def _sheet(
     names = list(header)
     while not names[-1]:
         names.pop()
+    if len(names) > MAX_CELLS:  # Each row is filled up to this width.
+        raise InputError(f"the header has more cells than {MAX_CELLS:,}.", line=line)
     return Sheet(names, line, _fitted(rows, names), separator)
 
 

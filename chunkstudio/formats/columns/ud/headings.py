@@ -7,7 +7,7 @@ from itertools import count
 
 from chunkstudio.formats.columns.ud.source import Treebank
 
-_KEY = re.compile(r"#+\s*(newdoc|newpar|[^=]*?(?=\s*=))")
+_KEY = re.compile(r"#++\s*+(newdoc|newpar|[^=]*+(?==))")
 _SENTENCE_ID = re.compile(r"^[ \t]*#[ \t]*sent_id[ \t]*=[ \t]*(\S+)", re.MULTILINE)
 _NUMBERED_PARALLEL = re.compile(r"(#\s*parallel_id\s*=\s*\S+/(?:alt|part))[0-9]+")
 _OF_DOCUMENT = ("newdoc", "meta::", "global.")
@@ -104,7 +104,7 @@ def with_text(lines: Sequence[str], text: str) -> list[str]:
 
 def _key(line: str) -> str:
     found = _KEY.match(line.strip())
-    return found[1] if found else ""
+    return found[1].rstrip() if found else ""
 
 
 def _is_rendering(key: str) -> bool:
