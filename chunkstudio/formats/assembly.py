@@ -68,6 +68,7 @@ def checked_scheme(
     grid: Grid, labels: Column, named: str | None = None, noun: str = "chunk"
 ) -> str:
     """The scheme of a column, once every label is seen to fit it."""
+    _refuse_blanks(grid, labels)
     scheme = named or detect_scheme(labels, grid.offsets)
     grid.refuse(labels, "0".__eq__, f"is a zero. The label for no {noun} is O.")
     if named is None:
@@ -82,6 +83,10 @@ def checked_scheme(
     elif named is None and labels.where(_lacks_type).sum() < labels.where(is_typed).sum():
         grid.refuse(labels, _lacks_type, "has no type after it, as the other labels have.")
     return scheme
+
+
+def _refuse_blanks(grid: Grid, labels: Column) -> None:
+    grid.refuse(labels, lambda label: not label.strip() or "\n" in label, "is no label.")
 
 
 def _is_list(label: str, labels: Column) -> bool:
@@ -119,7 +124,7 @@ def _layer(
         statuses[labels.take(grid.offsets[:-1]).where(UNLABELLED.__eq__)] = Status.UNLABELLED
         labels = labels.map(lambda label: column.kind.blank if label == UNLABELLED else label)
     if not column.alias:
-        grid.refuse(labels, lambda label: not label.strip() or "\n" in label, "is no label.")
+        _refuse_blanks(grid, labels)
     if column.kind is Kind.SPANS:
         if column.alias:
             scheme = checked_scheme(grid, labels, column.scheme or scheme)

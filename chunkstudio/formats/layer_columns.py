@@ -214,7 +214,9 @@ class ColumnSample:
 
     def _layer(self, place: int, kind: Kind) -> LayerColumn:
         name = header_name(self._header(place), kind)
-        column = self.names[place] or str(place + 1)
+        column = self.names[place]
+        if not column or ColumnChoice(column).place(self.names) != place:
+            column = str(place + 1)  # Its header is empty, or an earlier column's too.
         evidence = Evidence.HEADER if name else Evidence.CONTENT
         return LayerColumn(place, column, kind, name, evidence=evidence)
 

@@ -19,7 +19,7 @@ from chunkstudio.formats.options import DEFAULT_OPTIONS, WORD, ColumnChoice
 from chunkstudio.formats.roles import describes_sentences, is_header, is_number
 from chunkstudio.formats.text_files import BLANKS, InputFile
 
-_UNWRITABLE = re.compile(rf"{CELL_BREAK}|^{DOCUMENT_MARK}")
+_UNWRITABLE = re.compile(CELL_BREAK)
 _BLANK = re.compile(f"[{BLANKS}]")
 
 # What a written column has: a layer, or the cells at this place in the source.
@@ -31,10 +31,15 @@ def write(export: Export, read: Reader) -> str:
     if not export.splices:
         # A program that takes the second column must find a tag where XPOS has none.
         labels = (export.corpus.column(POS) if x.role == POS else x.labels for x in export.layers)
+        _refuse_marks(export, export.corpus.words)
         text = columns_as_text(export, [export.corpus.words, *labels])
         return _declared(export, text, 0, [0, *export.layers])
     original = Original(export, read)
     rows = _Rows(export, original)
+    if isinstance(first := rows.contents[0], WrittenLayer):
+        _refuse_marks(export, first.labels)
+    elif first == original.word_place:
+        _refuse_marks(export, export.corpus.words)
     text = original.splice(
         _is_break, rows.sentence, rewrite_all=rows.needs_tabs, other_line=rows.other_line
     )
@@ -62,6 +67,11 @@ def columns_as_text(export: Export, columns: Sequence[Column]) -> str:
             name = " ".join(export.corpus.documents[places[first]].id.split())
             sentences[first] = f"# newdoc id = {name}\n{sentences[first]}"
     return "".join(sentences)
+
+
+def _refuse_marks(export: Export, first_column: Column) -> None:
+    reason = "it would be read as a break between documents"
+    export.refuse(lambda cell: cell.startswith(DOCUMENT_MARK), reason, [first_column])
 
 
 def _declared(export: Export, text: str, word: int, contents: Sequence[_Content]) -> str:
@@ -142,7 +152,9 @@ class _Rows:
             return line
         before = self._layout.cells(line)
         if before == self._layout.header:
-            cells = [before[x] if isinstance(x, int) else self._title(x) for x in self.contents]
+            cells = [
+                before[x] if isinstance(x, int) else self._title(x, before) for x in self.contents
+            ]
             if not is_header(cells):
                 return ""  # It would be read as a token.
         elif before[0] == DOCUMENT_MARK and len(before) == self._layout.width:
@@ -178,9 +190,9 @@ class _Rows:
             row[place] = neighbour[place] if neighbour else layout.sample[place][0]
         return row
 
-    def _title(self, layer: WrittenLayer) -> str:
+    def _title(self, layer: WrittenLayer, header: Sequence[str]) -> str:
         origin = self._original.origins.get(layer.name)
-        return origin.column if origin and origin.name == layer.name else layer.name
+        return header[origin.place] if origin and origin.name == layer.name else layer.name
 
     def _mark(self, layer: WrittenLayer, before: Sequence[str]) -> str:
         origin = self._original.origins.get(layer.name)

@@ -33,7 +33,8 @@ _LINE_KEY = "segment_iiif_link"
 
 def header_in(lines: Iterable[str]) -> list[str] | None:
     first = next((line for line in lines if line.strip() and line[0] != "#"), "")
-    return cells_of(first) if first.startswith("TOKEN\t") and "\tNE-" in first else None
+    names = cells_of(first) if first.startswith("TOKEN\t") else []
+    return names if entity_places(names) else None
 
 
 def header_of(file: InputFile) -> list[str]:

@@ -39,11 +39,12 @@ _HEADER = (
     *("NE-NESTED", "NEL-LIT", "NEL-METO", MISC),
 )
 _ID_KEY = "hipe2022:document_id"
-_UNWRITABLE = re.compile(rf"{CELL_BREAK}|^#.* ")
+_CELL_BREAK, _COMMENT = re.compile(CELL_BREAK), re.compile("#.* ")
 
 
 def write(export: Export) -> str:
-    export.refuse(_UNWRITABLE.search, "it would be read as a comment, or a break between cells")
+    export.refuse(_CELL_BREAK.search, "it would be read as a break between cells")
+    export.refuse(_COMMENT.match, "it would be read as a comment", [export.corpus.words])
     if not fits_source(export):
         return "\n".join([*_Rows(export, None).lines(_fresh_sentences(export)), ""])
     original = Original(export, hipe_reader.read)

@@ -148,7 +148,7 @@ class Layout:
         cells: list[str] = []
         for number, line in file.lines(progress):
             above, cells = cells, line.split(separator, width)
-            if len(cells) != width or other in line or "" in cells or line[0] == "#":
+            if len(cells) != width or other in line or "" in cells or line[0] in "#-":
                 cells = self.cells(line) if line else []
                 if cells and cells[0][0] == "#" and self._is_comment(line, cells, above):
                     if number > 1 or not self.declared:

@@ -30,7 +30,7 @@ from chunkstudio.formats.tables.records import find_sheet
 from chunkstudio.formats.tables.workbooks import is_workbook, workbook_bytes
 from chunkstudio.formats.text_files import InputFile
 
-_UNWRITABLE = re.compile(rf"[\t\f\v\r\n\0]|^ | $|^$|^{DOCUMENT_MARK}$")
+_UNWRITABLE = re.compile(r"[\t\f\v\r\n\0]|^ | $|^$")
 _CSV_SEPARATOR = re.compile("[,;|]")
 _ANY_SEPARATOR = re.compile(f"[{SEPARATORS}]")
 _ROLE_NAME = re.compile("|".join(f"{ROLE_NAMES[WORD]} text {ROLE_NAMES[POS]}".split()))
@@ -127,6 +127,8 @@ def _has_sentence_numbers(file: InputFile) -> bool:
 
 def _written_rows(export: Export) -> Iterator[Sequence[object]]:
     export.refuse(_UNWRITABLE.search, "it would be read as a break between cells or rows")
+    reason = "it would be read as a break between documents"
+    export.refuse(DOCUMENT_MARK.__eq__, reason, [export.corpus.words])
     columns = [export.corpus.words, *(layer.labels for _, layer in export.titled_layers)]
     sentences = enumerate(export.sentences(columns), start=1)
     if not (ids := _document_ids(export)):

@@ -54,7 +54,7 @@ def read(file: InputFile, options: ReadOptions, progress: Progress) -> Grid:
     separator = max(shares, key=shares.__getitem__)
     cut = [token.rpartition(separator) for token in file.derived(_first_tokens)]
     roles = [WORD, POS]
-    if holds_spans([tag for _, _, tag in cut]):
+    if holds_spans([tag.strip() for _, _, tag in cut]):
         has_pos = share((rest for rest, _, _ in cut), lambda x: separator in x[1:-1]) > 0.5
         roles = [WORD, POS, CHUNK] if has_pos else [WORD, CHUNK]
     bracketed = any(line.startswith(("[ ", "=====")) for line in file.head)

@@ -65,7 +65,7 @@ def _trusted_with_bars(layer: LayerColumn, labels: Column, offsets: Ints) -> Lay
     """A bar in MISC was escaped, so it joins no two labels. To name the scheme says as much."""
     if not any("|" in label for label in labels.vocabulary):
         return layer
-    filled = labels.map(lambda label: OUTSIDE if label == EMPTY else label)
+    filled = labels.map(lambda label: OUTSIDE if label in ("", EMPTY) else label)
     return replace(layer, scheme=detect_scheme(filled, offsets))
 
 
