@@ -8,7 +8,7 @@ from typing import Any
 
 from chunkstudio.base.errors import InputError
 from chunkstudio.formats.grid import quoted
-from chunkstudio.formats.records.record import Values
+from chunkstudio.formats.records.record import Values, objects_in
 from chunkstudio.formats.text.tokenising import Extent
 
 
@@ -69,7 +69,7 @@ def cut_tokens(values: Values, cuts: Sequence[int]) -> None:
     if len(tokens) == len(firsts):
         return
     values["tokens"] = tokens
-    for relation in _objects(values.get("relations")):
+    for relation in objects_in(values.get("relations")):
         for end in ("head", "child"):
             if relation.get(end) in range(len(firsts)):
                 relation[end] = firsts[relation[end]]
@@ -80,7 +80,7 @@ def number_tokens(values: Values, spans: Iterable[Any]) -> None:
     tokens = values["tokens"]
     numbers = [number for number, token in enumerate(tokens) if token["start"] < token["end"]]
     starts = [tokens[number]["start"] for number in numbers]
-    for span in _objects(list(spans)) if numbers else ():
+    for span in objects_in(list(spans)) if numbers else ():
         if "token_start" in span and all(isinstance(span.get(x), int) for x in ("start", "end")):
             span["token_start"] = numbers[bisect_right(starts, span["start"]) - 1]
             span["token_end"] = numbers[bisect_left(starts, span["end"]) - 1]
@@ -93,7 +93,3 @@ def _is_piece(piece: str, written: str) -> bool:
 
 def _is_token_object(token: object) -> bool:
     return isinstance(token, dict) and all(isinstance(token.get(x), int) for x in ("start", "end"))
-
-
-def _objects(items: object) -> list[Values]:
-    return [each for each in items if isinstance(each, dict)] if isinstance(items, list) else []

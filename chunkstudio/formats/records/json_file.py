@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from chunkstudio.base.errors import InputError
 from chunkstudio.base.progress import SILENT, Progress
-from chunkstudio.formats.records.record import Record, Values
+from chunkstudio.formats.records.record import MAX_NESTING, Record, Values, is_too_deep
 from chunkstudio.formats.text_files import LINE_END, InputFile
 
 # Records may also stand in an array, and spread over lines. A bracket before a text opens a pair.
@@ -58,8 +58,10 @@ def rewritten(
 ) -> str:
     """The file with any number of records in the place of some, each spelled like the old one."""
     text, array = file.text, is_array(file)
-    placed = list(_placed(text, SILENT))
     as_they_are = not (array and as_lines)
+    if as_they_are and not replacements:
+        return file.raw_text  # Its line ends may be of several kinds.
+    placed = list(_placed(text, SILENT))
     # Each record's text, after what stood before it.
     pieces: list[tuple[str, str]] = []
     gaps = [text[a.stop : b.start] for a, b in pairwise(placed)]
@@ -95,10 +97,12 @@ def _placed(text: str, progress: Progress) -> Iterator[_Placed]:
             stop = _end_of_damage(text, start, fault)
             yield _Placed(fault, start, stop)
         else:
-            yield _Placed(_record(line, value), start, stop)
+            yield _Placed(_record(line, value, text[start:stop]), start, stop)
 
 
-def _record(line: int, value: object) -> Record | InputError:
+def _record(line: int, value: object, spelled: str) -> Record | InputError:
+    if is_too_deep(value, spelled):
+        return InputError(f"the record is over the limit of {MAX_NESTING} levels.", line=line)
     match value:
         case dict():
             return Record.of(line, value)
@@ -116,7 +120,9 @@ def _end_of_damage(text: str, start: int, fault: InputError) -> int:
     indent = text[text.rfind("\n", 0, start) + 1 : start]
     if indent.strip():
         raise fault
-    following = re.compile(rf"(,?\n){indent}[{{\[]|\n\]\s*\Z|\s*\Z").search(text, start + 1)
+    following = re.compile(rf"(,?\n){indent}[{{\[]|\n\]\s*+\Z|(?<!\s)\s*+\Z").search(
+        text, start + 1
+    )
     return following.start() if following else len(text)
 
 

@@ -113,7 +113,7 @@ def _in_json(text: str, data: Path | None) -> Names:
     except (ValueError, RecursionError) as error:
         raise InputError(f"the label names are not valid JSON ({error}).") from None
     if not isinstance(value, dict):
-        return {MAIN_COLUMN: _listed(value)}
+        return {MAIN_COLUMN: names} if (names := _listed(value)) else {}
     if "features" in value:
         return feature_names(value["features"])
     if configurations := {key: x["features"] for key, x in value.items() if _first(x, "features")}:

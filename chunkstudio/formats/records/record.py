@@ -15,6 +15,9 @@ RELEASED_KEYS = WORDS_KEY, POS_KEY, CHUNK_KEY = ("tokens", "pos_tags", "chunk_ta
 # Prodigy, doccano and Label Studio keep what they know of a text under these.
 METADATA_KEYS = ("meta", "metadata", "data")
 
+# Copying a value takes a few of Python's thousand frames for each level.
+MAX_NESTING = 100
+
 Values = dict[str, Any]
 
 
@@ -44,7 +47,7 @@ class Record(NamedTuple):
             if not isinstance(value, list) and value is not text and is_scalar(value):
                 is_declaration = key == DECLARATION_KEY and declared_choices(value)
                 found |= {} if is_declaration or key.lower() == id_key else {key: value}
-        return found
+        return {key: value for key, value in found.items() if not has_lone_surrogate(key)}
 
 
 def spelled_key(values: Mapping[str, Any], key: str) -> str:
@@ -81,6 +84,26 @@ def document_key(keys: Collection[str]) -> str | None:
     """The key that says which document a record is in."""
     plain = {plain_name(key): key for key in reversed(list(keys))}
     return next((plain[name] for name in DOCUMENT_NAMES if name in plain), None)
+
+
+def is_too_deep(value: object, spelled: str) -> bool:
+    """Few have enough brackets in their spelling to need looking into."""
+    if spelled.count("[") + spelled.count("{") <= MAX_NESTING:
+        return False
+    level = [value]
+    for _ in range(MAX_NESTING):
+        items = (each.values() if isinstance(each, dict) else items_in(each) for each in level)
+        level = [x for each in items for x in each if isinstance(x, list | dict)]
+    return bool(level)
+
+
+def items_in(value: object) -> list[Any]:
+    """Where a list belongs, anything else counts as an empty one."""
+    return value if isinstance(value, list) else []
+
+
+def objects_in(value: object) -> list[Values]:
+    return [each for each in items_in(value) if isinstance(each, dict)]
 
 
 def is_strings_or_null(value: object) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from chunkstudio.formats.records.given_tokens import cut_tokens, has_token_objects, number_tokens
-from chunkstudio.formats.records.record import Values
+from chunkstudio.formats.records.record import Values, items_in, objects_in
 from chunkstudio.formats.records.span_items import ItemChanges, extent_of
 from chunkstudio.formats.standoff.annotated_text import Mark
 
@@ -26,14 +26,13 @@ def follow_spans(
     values: Values, changes: ItemChanges, new: Sequence[Mark], old: Sequence[Mark]
 ) -> int:
     """Bring a record's tokens and relations into line. Gives the number of relations removed."""
-    before = values.get("relations")
-    before = before if isinstance(before, list) else []
+    before = items_in(values.get("relations"))
     kept = [each for each in without_relations_of(before, changes) if _follows(each, changes)]
     if before:
         values["relations"] = kept
     if has_token_objects(values):
         cut_tokens(values, sorted({end for mark in new if mark not in old for end in mark[:2]}))
-        relations = [each for each in kept if isinstance(each, dict)]
+        relations = objects_in(kept)
         ends = [each.get(f"{end}_span") for each in relations for end in _ENDS]
         number_tokens(values, [*changes.items, *ends])
         for each in relations:

@@ -78,6 +78,8 @@ def _revise_texts(export: Export, drafts: Drafts, adds_keys: bool) -> None:
     sound = [entry for entry in shape.entries if isinstance(entry.text, AnnotatedText)]
     unit = UTF16 if source.options.get(TOOL) == DOCCANO else CHARACTERS
     texts, layers, kept = [each.text for each in shape.entries], keyed_layers(export), set[int]()
+    # With no labels to show that they are texts, each annotator's tokens would be a sentence.
+    adds_keys &= bool(export.layers) or all(len(entry.records) == 1 for entry in sound)
     found = revisions(export, texts, unit, span_layers=own_span_layers(export))
     for entry, revision in zip(sound, found, strict=True):
         if revision.is_gone:

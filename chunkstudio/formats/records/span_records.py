@@ -19,6 +19,7 @@ from chunkstudio.formats.records.record import (
     as_number,
     document_key,
     filled_keys,
+    items_in,
     spelled_key,
 )
 from chunkstudio.formats.records.relations import follow_spans
@@ -96,7 +97,7 @@ class SpanRecords(Shape):
                 name = spelled_key(values, each)
                 # What a rejected record suggested is no part of the labels that it now gets.
                 is_new = old is None and "answer" in self._keys
-                items = [] if is_new or not isinstance(values.get(name), list) else values[name]
+                items = [] if is_new else items_in(values.get(name))
                 blank = (
                     (lambda _, at=each, by=group: self._blanks.make(at, by.annotator))
                     if each == home
@@ -248,7 +249,7 @@ def with_given_tokens(text: AnnotatedText, record: Record) -> AnnotatedText:
 
 
 def _list(record: Record, key: str) -> list[Any]:
-    return items if isinstance(items := record.values.get(key), list) else []
+    return items_in(record.values.get(key))
 
 
 def _user(item: object) -> str:

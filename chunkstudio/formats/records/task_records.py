@@ -14,7 +14,10 @@ from chunkstudio.formats.records.record import (
     RELEASED_KEYS,
     Record,
     Values,
+    as_number,
     document_key,
+    items_in,
+    objects_in,
     spelled_key,
 )
 from chunkstudio.formats.records.relations import without_relations_of
@@ -73,7 +76,7 @@ class TaskRecords(Shape):
     def __init__(self, records: Sequence[Record | InputError], options: ReadOptions) -> None:
         self._sound = {n: each for n, each in enumerate(records) if isinstance(each, Record)}
         tasks = self._sound.values()
-        filled = (key for key in _RESULT_KEYS if any(_objects(x.values.get(key)) for x in tasks))
+        filled = (key for key in _RESULT_KEYS if any(objects_in(x.values.get(key)) for x in tasks))
         self._key = next(filled, _ANNOTATIONS)
         self._annotations = {n: list(self._submitted(each)) for n, each in self._sound.items()}
         self._has_annotators = any(len(each) > 1 for each in self._annotations.values())
@@ -109,7 +112,7 @@ class TaskRecords(Shape):
             def blank(mark: Mark, group: Group = group) -> Values:
                 return new_result(mark, (number, group), *self._control(mark, group))
 
-            old, results = revision.text.spans.get(key, ()), annotation.get("result") or []
+            old, results = revision.text.spans.get(key, ()), items_in(annotation.get("result"))
             changes = revised_items(results, place, old, marks or (), blank)
             kept = without_relations_of(changes.items, changes)
             drafts.lost_relations += len(changes.items) - len(kept)
@@ -118,13 +121,12 @@ class TaskRecords(Shape):
     def _submitted(self, task: Record) -> Iterator[_Annotation]:
         """Those that were not skipped. One person's second annotation counts as another's."""
         seen: Counter[str] = Counter()
-        annotations = task.values.get(self._key)
-        for place, each in enumerate(annotations if isinstance(annotations, list) else ()):
+        for place, each in enumerate(items_in(task.values.get(self._key))):
             if isinstance(each, dict) and not (each.get("was_cancelled") or each.get("skipped")):
                 who = each.get("completed_by") or each.get("model_version") or 1
                 who = str(who.get("email") or who.get("id") if isinstance(who, dict) else who)
                 seen[who] += 1
-                results = each["result"] if isinstance(each.get("result"), list) else []
+                results = items_in(each.get("result"))
                 yield _Annotation(place, f"{who}-{seen[who]}" if seen[who] > 1 else who, results)
 
     def _is_read(self, result: object) -> bool:
@@ -170,7 +172,7 @@ class TaskRecords(Shape):
     @cached_property
     def _controls(self) -> Counter[tuple[str, str, str]]:
         """How often each control gave each label, with the name of the text that it labels."""
-        results = (x for y in self._annotations.values() for z in y for x in _objects(z.results))
+        results = (x for y in self._annotations.values() for z in y for x in objects_in(z.results))
         return Counter(
             (str(result.get("from_name")), str(result.get("to_name")), mark.label)
             for result in filter(self._is_read, results)
@@ -191,9 +193,9 @@ class TaskRecords(Shape):
             if group.annotator in ("", annotator):
                 return place, task[key][place]
         annotation: Values = {"result": []}
-        if group.annotator.isdecimal():
-            annotation["completed_by"] = int(group.annotator)
-        task[key] = [*(task.get(key) or ()), annotation]
+        if isinstance(user := as_number(group.annotator), int):
+            annotation["completed_by"] = user
+        task[key] = [*items_in(task.get(key)), annotation]
         self._annotations[number].append(_Annotation(len(task[key]) - 1, group.annotator, []))
         return len(task[key]) - 1, annotation
 
@@ -202,12 +204,8 @@ def _data(task: Record) -> Values:
     return data if isinstance(data := task.values.get("data"), dict) else {}
 
 
-def _objects(items: object) -> list[Values]:
-    return [each for each in items if isinstance(each, dict)] if isinstance(items, list) else []
-
-
 def _spans_of(annotations: Sequence[_Annotation]) -> list[Values]:
-    return [x for each in annotations for x in _objects(each.results) if is_span(x)]
+    return [x for each in annotations for x in objects_in(each.results) if is_span(x)]
 
 
 def _is_labelling(result: object) -> bool:
@@ -223,7 +221,7 @@ def _is_labelling(result: object) -> bool:
 def _check_no_taxonomy(results: Sequence[Any]) -> None:
     """One that refines a span's label shares its id. Any other is a span that would be missed."""
     labelled = [each.get("id") for each in results if _is_labelling(each)]
-    for each in _objects(results):
+    for each in objects_in(results):
         match each:
             case {"value": {"end": _, "taxonomy": [_, *_]}} if each.get("id") not in labelled:
                 raise InputError("a span is labelled from a taxonomy. Only Labels are read.")
@@ -231,7 +229,7 @@ def _check_no_taxonomy(results: Sequence[Any]) -> None:
 
 def _overlap(results: Sequence[Any]) -> bool:
     """Whether spans of two controls do."""
-    spans = [each for each in _objects(results) if is_span(each)]
+    spans = [each for each in objects_in(results) if is_span(each)]
     if len({str(each.get("from_name")) for each in spans}) < 2:
         return False
     marks = [(x.get("from_name"), next(item_marks(x, ItemKey(0, 0)))) for x in spans]

@@ -1,7 +1,7 @@
 """Records of tokens with lists of labels."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 
@@ -125,16 +125,16 @@ def _flat_values(sample: Sequence[Record], key: str) -> list[str]:
     return [str(item) for items in lists for item in items[:100] if isinstance(item, str | int)]
 
 
-def _repeating_keys(first: Sequence[Record], keys: Iterable[str]) -> Iterator[str]:
+def _repeating_keys(first: Sequence[Record], cells: Mapping[str, list[str]]) -> Iterator[str]:
     """The keys that we add after a record's own, for older programs, are no layers of their own."""
     earlier: list[str] = []
-    for key in list(keys):
+    for key in list(cells):
         is_added = key in (POS_KEY, CHUNK_KEY)
         if is_added and any(
             all(x.values.get(key) == x.values.get(k) for x in first) for k in earlier
         ):
             yield key
-        elif has_role(key) and not is_added:
+        elif not is_added and (has_role(key) or named_roles([key], [cells[key]])):
             earlier.append(key)
 
 

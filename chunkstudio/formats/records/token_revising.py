@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from chunkstudio.base.errors import ChunkStudioError
+from chunkstudio.corpus.layer import NO_TAG
 from chunkstudio.corpus.source import Source
 from chunkstudio.formats.export import Export, WrittenLayer
 from chunkstudio.formats.options import DECLARATION_KEY, WORD
@@ -15,6 +16,7 @@ from chunkstudio.formats.records.record import (
     Record,
     Values,
     is_strings_or_null,
+    items_in,
     key_title,
     spelled_key,
 )
@@ -91,8 +93,10 @@ class _Reviser:
             # What was no layer stays, and so does whatever said that a sentence is unlabelled.
             is_unread = items is None and old is not None and key not in self._gone
             stays = key in self._foreign or (is_unread and not self._has_labels(key, old))
-            if is_wanted and not stays:
-                values[spelled_key(values, key)] = self._drafts.numbered(key, items)
+            name = spelled_key(values, key)
+            is_same = key in self._layers and items == _as_read(values.get(name))
+            if is_wanted and not (stays or is_same):
+                values[name] = self._drafts.numbered(key, items)
         if self._declaration:
             values[DECLARATION_KEY] = self._declaration
         return values
@@ -111,6 +115,13 @@ def _foreign_keys(drafts: Drafts, source: Source) -> set[str]:
         if key_title(key) in source.extras
         or not (key in drafts.label_names or all(is_strings_or_null(x.get(key)) for x in records))
     }
+
+
+def _as_read(labels: object) -> list[object]:
+    """Reading trims labels, and takes null for no tag. Neither is an edit."""
+    items = items_in(labels)
+    blank = NO_TAG if any(items) else None
+    return [blank if x is None else x.strip() if isinstance(x, str) else x for x in items]
 
 
 def _realigned(value: Any, places: Sequence[int], length: int) -> Any:

@@ -42,6 +42,8 @@ def align(text: AnnotatedText, *, tokenised: bool, split: bool, progress: Progre
         for group, each in text.spans.items()
     }
     uncut, breaks = _tokens(text, tokenised, split, progress)
+    if raw.strip() and not uncut:
+        raise InputError("the record's tokens cover none of its text.")
     cuts = sorted({end for each in marks.values() for mark in each for end in mark[:2]})
     pieces = list(_pieces(uncut, cuts))
     tokens = [extent for _, extent in pieces]

@@ -1,12 +1,12 @@
 """Which of a text's spans are the file's own, moved or relabelled, so that they keep their ids."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 
 from chunkstudio.corpus.spans import OUTSIDE, Span
 from chunkstudio.formats.standoff.aligning import trimmed
-from chunkstudio.formats.standoff.annotated_text import Mark
+from chunkstudio.formats.standoff.annotated_text import AnnotatedText, Mark
 from chunkstudio.formats.standoff.offsets import Offsets
 from chunkstudio.formats.text.tokenising import Extent
 
@@ -21,14 +21,14 @@ def matched(
     marks: Sequence[Mark],
     spans: Sequence[Span],
     tokens: Sequence[Extent],
-    text: str,
+    text: AnnotatedText,
     offsets: Offsets,
 ) -> list[Mark]:
     """The file's marks as the sorted `spans` now have them, in the file's order, then the new.
 
     A mark stays as it is if it is on none of `tokens`, as those of a deleted sentence are.
     """
-    old = [trimmed(offsets.read(mark), text) for mark in marks]
+    old = [_on_tokens(trimmed(offsets.read(mark), text.text), text.tokens) for mark in marks]
     kept = set(old) & set(spans)
     fresh = _Stretches([span for span in spans if span not in kept])
     if not fresh.spans and len(kept) == len(set(old)):
@@ -50,7 +50,7 @@ def matched(
                 del unclaimed[heir]
 
     def written(span: Span, old: Mark | None = None) -> Mark:
-        quotation = text[span.start : span.stop]
+        quotation = text.text[span.start : span.stop]
         return offsets.written(Mark(*span, old and old.key, quotation, old and old.line))
 
     revised = [
@@ -59,6 +59,15 @@ def matched(
         if span in heirs or span not in changed
     ]
     return [*revised, *map(written, unclaimed)]
+
+
+def _on_tokens(span: Span, given: Sequence[Extent] | None) -> Span:
+    """The span as it was read. A file's own tokens may leave out words at its ends."""
+    first = bisect_right(given or (), span.start, key=lambda token: token[1])
+    stop = bisect_left(given or (), (span.stop,))
+    if not given or first >= stop:
+        return span
+    return Span(max(span.start, given[first][0]), min(span.stop, given[stop - 1][1]), span.type)
 
 
 class _Stretches:

@@ -7,7 +7,7 @@ import numpy as np
 
 from chunkstudio.base.errors import InputError
 from chunkstudio.corpus.layer import NO_TAG, Kind
-from chunkstudio.corpus.spans import Span, opening, sentence_spans
+from chunkstudio.corpus.spans import OUTSIDE, Span, opening, sentence_spans
 from chunkstudio.formats.export import Export
 from chunkstudio.formats.options import CHARACTERS
 from chunkstudio.formats.sources import OFFSETS, paired, source_layers
@@ -58,8 +58,9 @@ def revisions(
     homes = dict(RecordTokens(export.corpus).homes())
     for number, text in export.progress.each(list(enumerate(texts))):
         if isinstance(text, AnnotatedText):
-            # One that has words and gave no tokens was a bad record.
-            unread = Revision(text, is_gone=bool(text.text.strip()))
+            # One that has words or spans and gave no tokens was a bad record.
+            has_spans = any(x.label != OUTSIDE for each in text.spans.values() for x in each)
+            unread = Revision(text, is_gone=bool(text.text.strip()) or has_spans)
             yield reviser.revise(text, homes[number]) if number in homes else unread
 
 
@@ -102,7 +103,7 @@ class _Reviser:
             old = text.spans.get(key)
             if labelled[self._sentences[home.tokens]].any():
                 new = self._spans(key, home, extents, text.text)
-                marks = matched(old or (), new, extents, text.text, offsets)
+                marks = matched(old or (), new, extents, text, offsets)
                 if old is None or marks != list(old):
                     spans[key] = marks
             elif old is not None:

@@ -6,6 +6,8 @@ import re
 import warnings
 from typing import Any
 
+from chunkstudio.formats.records.record import is_too_deep
+
 _STRING = r"""(?:"(?>(?:[^"\\]++|\\.)*)"|'(?>(?:[^'\\]++|\\.)*)')"""
 # NumPy puts no commas between items, and Python would join 'a' 'b' into one word.
 _ITEM_END = re.compile(rf"""({_STRING}|[\w.]++|[])}}])(\s++(?=[-\w"'([{{.]))?|["'].*""", re.DOTALL)
@@ -16,9 +18,10 @@ def cell_value(cell: str) -> Any:
     if not (cell := cell.strip()).startswith(("[", "{")):
         return None
     try:
-        return json.loads(cell)
+        value = json.loads(cell)
     except (ValueError, RecursionError):
-        return _python_value(cell)
+        value = _python_value(cell)
+    return None if is_too_deep(value, cell) else value
 
 
 def value_cell(value: object, *, as_python: bool) -> str:

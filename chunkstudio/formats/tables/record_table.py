@@ -15,6 +15,7 @@ from typing import Any, Literal, NamedTuple
 
 from chunkstudio.base.errors import InputError
 from chunkstudio.base.progress import SILENT, Progress
+from chunkstudio.formats.columns.layout import MAX_COLUMNS
 from chunkstudio.formats.grid import quoted
 from chunkstudio.formats.records.record import Record, Values
 from chunkstudio.formats.roles import named_roles
@@ -53,6 +54,8 @@ class RecordTable:
         sheet = find_sheet(file, lambda row: sum(map(bool, row)) > 1 or "word" in named_roles(row))
         if sheet is None or not sheet.separator:
             raise InputError("there is no header row such as text,label or tokens,ner_tags.")
+        if len(sheet.header) > MAX_COLUMNS:  # All rows are kept, each filled up to this width.
+            raise InputError(f"the header has over {MAX_COLUMNS:,} columns.", line=sheet.line)
         return cls(file, sheet.header, sheet.line, sheet.separator)
 
     def sample(self) -> list[Record]:
@@ -78,19 +81,21 @@ class RecordTable:
         line_end = heading[0][len(heading[0].rstrip("\r\n")) :]
         is_alike = not (added or for_excel) and separator == self.separator
         style = RowStyle(separator, quotes_all=heading[0].startswith('"'), guards=for_excel)
-        written = [
-            heading[0].removesuffix(line_end) if is_alike else style.row([*self.header, *added])
-        ]
+        stop = heading.end() - len(line_end)
+        written = [text[heading.start() : stop] if is_alike else style.row([*self.header, *added])]
         for number, row in enumerate(rows):
+            # Empty rows and copies of the header may stand above it.
+            gap, stop = text[stop : row.start] if is_alike else line_end, row.stop
             if isinstance(row.cells, InputError) or (is_alike and number not in replacements):
-                written += [text[row.start : row.stop]] * (number not in replacements)
+                written += [gap, text[row.start : stop]] * (number not in replacements)
                 continue
             cells = [*row.cells, *[""] * len(added)]
             revised = (
                 self._revised(cells, added, x, as_python) for x in replacements.get(number, ())
             )
-            written += map(style.row, revised if number in replacements else [cells])
-        return text[: heading.start()] + line_end.join(written) + text[rows[-1].stop :]
+            if lines := list(map(style.row, revised if number in replacements else [cells])):
+                written += [gap, line_end.join(lines)]
+        return text[: heading.start()] + "".join(written) + text[stop:]
 
     def _revised(
         self, cells: Sequence[str], added: Sequence[str], values: Values, as_python: bool
