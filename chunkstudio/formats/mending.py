@@ -11,8 +11,9 @@ from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.formats.bad_records import SKIPPED, as_first_read
 from chunkstudio.formats.charsets import encode
 from chunkstudio.formats.format import Format
+from chunkstudio.formats.line_ends import lines_with_ends
 from chunkstudio.formats.sources import RECORDS, rereading_options
-from chunkstudio.formats.text_files import LINE_END, InputFile, lines_with_ends
+from chunkstudio.formats.text_files import LINE_END, InputFile
 
 # What stands among a sentence's comments and is about more than that sentence.
 _OF_MORE = re.compile(r"#++\s*+(newdoc|meta::|global\.|layers\b|\S*document_id)")

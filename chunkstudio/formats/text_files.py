@@ -25,10 +25,9 @@ from chunkstudio.formats.charsets import codec_named
 
 # Other white space, such as the no-break space, belongs to words.
 BLANKS = " \t\f\v"
+
 # CR CR LF is what Windows makes of a program's own CR LF, and is one line end too.
 LINE_END = r"\r{0,3}\n|\r"
-
-_LINE = re.compile(rf"[^\r\n]*(?:{LINE_END})|[^\r\n]+")
 _BLANK_RUN = re.compile(f"[{BLANKS}]+")
 _GZIP_MAGIC = b"\x1f\x8b"
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
@@ -141,10 +140,6 @@ def write_file(path: Path | str, content: bytes) -> None:
     """Write all or nothing, gzipped if the name ends in ``.gz``."""
     packed = str(path).lower().endswith(".gz")
     write_bytes(path, gzip.compress(content, compresslevel=6, mtime=0) if packed else content)
-
-
-def lines_with_ends(text: str) -> list[str]:
-    return _LINE.findall(text)
 
 
 def split_blanks(line: str, limit: int = 0) -> list[str]:

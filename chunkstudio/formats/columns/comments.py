@@ -1,9 +1,10 @@
 """What comment lines say: where documents start, and which columns hold which layers."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from chunkstudio.corpus.document import Document
+from chunkstudio.formats.line_ends import usual_line_end
 from chunkstudio.formats.options import (
     DECLARATION,
     DECLARATION_KEY,
@@ -81,5 +82,4 @@ def without_declaration(text: str) -> str:
 
 
 def with_declaration(text: str, choices: Iterable[ColumnChoice]) -> str:
-    line_ends: Sequence[str] = re.findall(LINE_END, text[:10_000]) or ["\n"]
-    return f"# {DECLARATION_KEY} = {choices_text(choices)}{line_ends[0]}{text}"
+    return f"# {DECLARATION_KEY} = {choices_text(choices)}{usual_line_end(text)}{text}"

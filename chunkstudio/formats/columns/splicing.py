@@ -15,7 +15,8 @@ from chunkstudio.base.progress import Progress
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.source import NEW_TOKEN
 from chunkstudio.formats.grid import Grid
-from chunkstudio.formats.text_files import BLANKS, InputFile, lines_with_ends
+from chunkstudio.formats.line_ends import end_of, lines_with_ends, usual_line_end
+from chunkstudio.formats.text_files import BLANKS, InputFile
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,8 @@ class SourceLines:
 
     def __init__(self, file: InputFile, grid: Grid, is_break: Callable[[str], bool]) -> None:
         self._lines = lines_with_ends(file.raw_text)
-        self._newline = _line_end(self._lines[0]) or "\n"
-        self._ends_open = not _line_end(self._lines[-1])
+        self._newline = usual_line_end(self._lines[0])
+        self._ends_open = not end_of(self._lines[-1])
         self._lines[-1] += self._newline * self._ends_open
         self._grid = grid = self._uncut(grid, is_break) if grid.plan.splits else grid
         # Sentence s has the lines from starts[s] up to stops[s].
@@ -56,7 +57,7 @@ class SourceLines:
         is_token[self._grid.lines - 1] = True
         for number in np.flatnonzero(~is_token).tolist():
             line = self._lines[number]
-            self._lines[number] = change(line.rstrip("\r\n")) + _line_end(line)
+            self._lines[number] = change(line.rstrip("\r\n")) + end_of(line)
 
     def splice(
         self, corpus: Corpus, intact: Mask, write_sentence: SentenceWriter, progress: Progress
@@ -110,7 +111,7 @@ class SourceLines:
         ]
         # A file may mix line ends, and a line that was not edited keeps its own.
         own = (self._lines[self._grid.lines[origin] - 1] for origin in origins if origin >= 0)
-        ends = {line.rstrip("\r\n"): _line_end(line) for line in own}
+        ends = {line.rstrip("\r\n"): end_of(line) for line in own}
         lines = write(int(corpus.offsets[number]), old)
         return (line + ends.get(line, self._newline) for line in lines)
 
@@ -158,7 +159,3 @@ def whole_sentences(corpus: Corpus, original_offsets: Ints) -> Mask:
 
 def is_blank(line: str) -> bool:
     return not line.strip(f"{BLANKS}\r\n")
-
-
-def _line_end(line: str) -> str:
-    return line[len(line.rstrip("\r\n")) :]

@@ -11,8 +11,8 @@ from chunkstudio.corpus.document import NO_DOCUMENT, Document
 from chunkstudio.corpus.source import NEW_TOKEN
 from chunkstudio.formats.columns.original import Original
 from chunkstudio.formats.export import Export
+from chunkstudio.formats.line_ends import usual_line_end
 from chunkstudio.formats.losses import source_losses
-from chunkstudio.formats.text_files import LINE_END
 
 _KEY = re.compile(r"[^\W\d][\w.:-]*")
 _VALUE = re.compile(r"(\S([^\t\r\n\0]*\S)?)?")
@@ -62,8 +62,7 @@ class TokenLines:
         """The lines, ended as the file's are."""
         if lines == self._lines:
             return self._raw_text
-        line_end = re.search(LINE_END, self._raw_text)
-        return (line_end[0] if line_end else "\n").join(lines)
+        return usual_line_end(self._raw_text).join(lines)
 
     def _token(self, token: int, origin: int, anchor: int) -> TokenLine:
         """It takes the lines above the file's token `anchor`, unless another has."""

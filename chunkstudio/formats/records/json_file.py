@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 from chunkstudio.base.errors import InputError
 from chunkstudio.base.progress import SILENT, Progress
+from chunkstudio.formats.line_ends import usual_line_end
 from chunkstudio.formats.records.record import MAX_NESTING, Record, Values, is_too_deep
-from chunkstudio.formats.text_files import LINE_END, InputFile
+from chunkstudio.formats.text_files import InputFile
 
 # Records may also stand in an array, and spread over lines. A bracket before a text opens a pair.
 _BETWEEN_RECORDS = re.compile(r'(?:[\s,\]]++|\[(?!\s*")|null\b)*')
@@ -78,8 +79,7 @@ def rewritten(
         return "".join(f"{each}\n" for _, each in pieces)
     body = "".join(gap * bool(number) + each for number, (gap, each) in enumerate(pieces))
     whole = text[: placed[0].start] + body + text[placed[-1].stop :]
-    line_end = re.search(LINE_END, file.raw_text)
-    return whole.replace("\n", line_end[0]) if line_end else whole
+    return whole.replace("\n", usual_line_end(file.raw_text))
 
 
 def _placed(text: str, progress: Progress) -> Iterator[_Placed]:

@@ -1,7 +1,6 @@
 """What brat, PubTator and WebAnno share: files of lines, which list the spans of their texts."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
@@ -15,26 +14,9 @@ from chunkstudio.formats.standoff.annotated_text import AnnotatedText, Mark
 from chunkstudio.formats.standoff.record_tokens import RecordTokens
 from chunkstudio.formats.standoff.revisions import Revision
 from chunkstudio.formats.standoff.span_groups import main_group, span_groups
-from chunkstudio.formats.text_files import LINE_END, InputFile
+from chunkstudio.formats.text_files import InputFile
 
 Text = AnnotatedText | InputError
-
-_LINE = re.compile(rf"([^\r\n]*)({LINE_END}|\Z)")
-
-
-def ended_lines(text: str) -> list[tuple[str, str]]:
-    """Each line and its line end, which the last may lack."""
-    return _LINE.findall(text)[:-1]
-
-
-def usual_line_end(text: str) -> str:
-    return (match[2] if (match := _LINE.match(text)) else "") or "\n"
-
-
-def joined_lines(lines: Iterable[str], original: str) -> str:
-    """Lines with their ends, as a file that ends with a line end only if the original does."""
-    text = "".join(lines)
-    return text.rstrip("\r\n") if original[-1:] not in "\r\n" else text
 
 
 def starts_of(pieces: Sequence[str]) -> list[int]:

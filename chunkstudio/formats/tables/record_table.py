@@ -17,16 +17,16 @@ from chunkstudio.base.errors import InputError
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.formats.columns.layout import MAX_COLUMNS
 from chunkstudio.formats.grid import quoted
+from chunkstudio.formats.line_ends import LINE, end_of
 from chunkstudio.formats.records.record import Record, Values
 from chunkstudio.formats.roles import named_roles
 from chunkstudio.formats.tables.delimited import allow_long_cells, guarded
 from chunkstudio.formats.tables.list_cells import cell_value, is_python, value_cell
 from chunkstudio.formats.tables.records import check_distinct, find_sheet, too_many_cells
 from chunkstudio.formats.tables.text_cells import as_counted, readings
-from chunkstudio.formats.text_files import LINE_END, InputFile
+from chunkstudio.formats.text_files import InputFile
 
 _SAMPLE_ROWS = 200
-_LINE = re.compile(rf"[^\r\n]*+(?:{LINE_END})|.+", re.DOTALL)
 _NUMBER = re.compile(r"0|[1-9][0-9]{0,14}")
 
 
@@ -78,7 +78,7 @@ class RecordTable:
         keys = (key for each in replacements.values() for values in each for key in values)
         added = [key for key in dict.fromkeys(keys) if key not in self.header]
         as_python = any(map(is_python, self._list_cells(rows)))
-        line_end = heading[0][len(heading[0].rstrip("\r\n")) :]
+        line_end = end_of(heading[0])
         is_alike = not (added or for_excel) and separator == self.separator
         style = RowStyle(separator, quotes_all=heading[0].startswith('"'), guards=for_excel)
         stop = heading.end() - len(line_end)
@@ -111,7 +111,7 @@ class RecordTable:
 
     @cached_property
     def _heading(self) -> re.Match[str]:
-        return next(islice(_LINE.finditer(self.file.raw_text), self.header_line - 1, None))
+        return next(islice(LINE.finditer(self.file.raw_text), self.header_line - 1, None))
 
     def _rows(self, progress: Progress) -> Iterator[_Row]:
         """Those that are not empty. After a quote that is not closed, the next line starts one."""
@@ -123,7 +123,7 @@ class RecordTable:
         while start < len(text):
             progress.update(start / len(text))
             taken: list[re.Match[str]] = []
-            lines = islice(_LINE.finditer(text, start), 1 if start < searched else None)
+            lines = islice(LINE.finditer(text, start), 1 if start < searched else None)
             rows = csv.reader(_noting(lines, taken), delimiter=self.separator, strict=True)
             try:
                 cells: list[str] | InputError = _fitted(next(rows), width, line)

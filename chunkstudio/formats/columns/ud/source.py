@@ -14,7 +14,8 @@ from chunkstudio.formats.columns.ud.fields import ID, ID_PATTERN
 from chunkstudio.formats.columns.ud.header import Header
 from chunkstudio.formats.columns.ud.reader import Reading
 from chunkstudio.formats.export import Export
-from chunkstudio.formats.text_files import BLANKS, InputFile, lines_with_ends
+from chunkstudio.formats.line_ends import end_of, lines_with_ends, usual_line_end
+from chunkstudio.formats.text_files import BLANKS, InputFile
 
 _OF_FILE = re.compile(r"#\s*(global\.columns|layers)\s*=")
 # An empty node such as 4.1 goes with the word above it.
@@ -30,8 +31,8 @@ class Treebank(Original):
         self.header = header_of(self.file)
         self.word_column = self._grid.options["columns"].partition("=")[2]
         self._lines = lines_with_ends(self.file.raw_text)
-        self.newline = _line_end(self._lines[0]) or "\n"
-        self.ends_open = not _line_end(self._lines[-1])
+        self.newline = usual_line_end(self._lines[0])
+        self.ends_open = not end_of(self._lines[-1])
         self._lines[-1] += self.newline * self.ends_open
         # Reading may have cut the file's sentences, which then count as edited.
         starts = filter(self._opens_block, self._grid.offsets[1:-1].tolist())
@@ -78,7 +79,7 @@ class Treebank(Original):
     def with_line_ends(self, lines: Iterable[str], blocks: Iterable[int]) -> str:
         """A file may mix line ends, and a line that was not edited keeps its own."""
         own = (x for at in blocks for x in self._lines[self._starts[at] : self._stops[at]])
-        ends = {line.rstrip("\r\n"): _line_end(line) for line in own}
+        ends = {line.rstrip("\r\n"): end_of(line) for line in own}
         return "".join(line + ends.get(line, self.newline) for line in lines)
 
     def block(self, number: int) -> Block:
@@ -120,7 +121,3 @@ class Treebank(Original):
             return ""
         word_id = self.header.ordered(cells, 0)[ID]
         return word_id if ID_PATTERN.fullmatch(word_id) else ""
-
-
-def _line_end(line: str) -> str:
-    return line[len(line.rstrip("\r\n")) :]

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from chunkstudio.base.errors import InputError
 from chunkstudio.formats.grid import quoted
+from chunkstudio.formats.line_ends import ended_lines
 from chunkstudio.formats.standoff.annotated_text import Mark
-from chunkstudio.formats.standoff.span_lists import ended_lines
 from chunkstudio.formats.text.tokenising import Extent
 
 SPAN, EVENT, EQUIVALENCE = "T", "E", "*"

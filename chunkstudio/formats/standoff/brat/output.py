@@ -15,6 +15,7 @@ from chunkstudio.formats.charsets import encode
 from chunkstudio.formats.export import Export
 from chunkstudio.formats.format import Aspect
 from chunkstudio.formats.grid import quoted
+from chunkstudio.formats.line_ends import joined_lines, usual_line_end
 from chunkstudio.formats.losses import document_losses, unlabelled_loss
 from chunkstudio.formats.options import CHARACTERS
 from chunkstudio.formats.sources import OFFSETS
@@ -34,14 +35,7 @@ from chunkstudio.formats.standoff.brat.lines import Line
 from chunkstudio.formats.standoff.offsets import Offsets, check_unit
 from chunkstudio.formats.standoff.passages import passages
 from chunkstudio.formats.standoff.revisions import revisions
-from chunkstudio.formats.standoff.span_lists import (
-    joined_lines,
-    own_file,
-    revised_marks,
-    sole_marks,
-    starts_of,
-    usual_line_end,
-)
+from chunkstudio.formats.standoff.span_lists import own_file, revised_marks, sole_marks, starts_of
 from chunkstudio.formats.text_files import InputFile
 
 # What some file system cannot have in a name, and a dot that would hide it or be dropped.

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from chunkstudio.base.errors import InputError
 from chunkstudio.base.progress import Progress
 from chunkstudio.formats.grid import quoted
+from chunkstudio.formats.line_ends import ended_lines
 from chunkstudio.formats.standoff.annotated_text import UNNAMED, AnnotatedText, Mark
-from chunkstudio.formats.standoff.span_lists import Text, ended_lines, starts_of, unlabelled_if_bare
+from chunkstudio.formats.standoff.span_lists import Text, starts_of, unlabelled_if_bare
 
 TITLE = re.compile(r"([^|\t]+)\|t\|")
 # The id, two offsets, the words and the type. A concept and more may follow.

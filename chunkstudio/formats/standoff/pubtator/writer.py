@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from chunkstudio.base.errors import InputError
 from chunkstudio.formats.export import Export
 from chunkstudio.formats.format import Aspect
+from chunkstudio.formats.line_ends import joined_lines, usual_line_end
 from chunkstudio.formats.standoff.aligning import align
 from chunkstudio.formats.standoff.annotated_text import AnnotatedText, Mark
 from chunkstudio.formats.standoff.passages import passages
@@ -18,14 +19,12 @@ from chunkstudio.formats.standoff.pubtator.articles import (
 )
 from chunkstudio.formats.standoff.revisions import Revision, revisions
 from chunkstudio.formats.standoff.span_lists import (
-    joined_lines,
     name_losses,
     own_file,
     revised_marks,
     sole_marks,
     starts_of,
     unlabelled_losses,
-    usual_line_end,
 )
 from chunkstudio.formats.standoff.text_losses import SENTENCE_ENDS, WORD_ENDS, text_losses
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 
 from chunkstudio.corpus.layer import NO_TAG
+from chunkstudio.formats.line_ends import usual_line_end
 from chunkstudio.formats.options import UTF16
 from chunkstudio.formats.standoff.offsets import Offsets
-from chunkstudio.formats.standoff.span_lists import usual_line_end
 from chunkstudio.formats.standoff.webanno.layers import Feature
 from chunkstudio.formats.standoff.webanno.links import Links, numbered, stacked_cells
 from chunkstudio.formats.standoff.webanno.model import (

@@ -8,9 +8,9 @@ from chunkstudio.base.errors import InputError
 from chunkstudio.base.limits import MAX_OVERLAPPING_SPANS, MAX_STANDOFF_LAYERS
 from chunkstudio.base.progress import Progress
 from chunkstudio.formats.grid import quoted
+from chunkstudio.formats.line_ends import ended_lines
 from chunkstudio.formats.options import UTF16
 from chunkstudio.formats.standoff.offsets import Offsets
-from chunkstudio.formats.standoff.span_lists import ended_lines
 from chunkstudio.formats.standoff.webanno.model import (
     FIXED_CELLS,
     ID_PREFIX,

@@ -10,6 +10,7 @@ from chunkstudio.corpus.layer import NO_TAG, Kind
 from chunkstudio.formats.export import Export
 from chunkstudio.formats.format import Aspect
 from chunkstudio.formats.layer_names import USUAL_KINDS
+from chunkstudio.formats.line_ends import joined_lines
 from chunkstudio.formats.options import UTF16
 from chunkstudio.formats.sources import paired, source_layers
 from chunkstudio.formats.standoff.annotated_text import AnnotatedText, Mark
@@ -17,7 +18,7 @@ from chunkstudio.formats.standoff.offsets import Offsets
 from chunkstudio.formats.standoff.passages import passages
 from chunkstudio.formats.standoff.revisions import Revision, revisions
 from chunkstudio.formats.standoff.span_groups import span_groups
-from chunkstudio.formats.standoff.span_lists import joined_lines, own_file, unlabelled_losses
+from chunkstudio.formats.standoff.span_lists import own_file, unlabelled_losses
 from chunkstudio.formats.standoff.text_losses import text_losses
 from chunkstudio.formats.standoff.webanno.edits import Editor
 from chunkstudio.formats.standoff.webanno.layers import (
