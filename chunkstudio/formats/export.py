@@ -103,6 +103,13 @@ class Export:
             return False  # Records are revised where they stand.
         return self.file_format in own_formats(source)
 
+    @property
+    def own_file(self) -> InputFile:
+        """The file that the corpus came from, for a writer that `splices`."""
+        source = self.corpus.source
+        assert source is not None
+        return InputFile(source.content, source.options.get("encoding", "utf-8"))
+
     def sentences(self, columns: Sequence[Column]) -> Iterator[Iterator[tuple[str, ...]]]:
         """For each sentence, its tokens' strings in these columns."""
         for sentence in self.progress.each(range(len(self.corpus))):

@@ -30,7 +30,7 @@ from chunkstudio.formats.options import EXCEL_FORMATS, WriteOptions
 from chunkstudio.formats.registry import format_named, format_with_suffix
 from chunkstudio.formats.sources import RECORDS, gap_mark, own_formats, paired, source_layers
 from chunkstudio.formats.suffixes import check_suffix, plain_suffix
-from chunkstudio.formats.text_files import InputFile, write_file
+from chunkstudio.formats.text_files import write_file
 
 __all__ = [
     "Output",
@@ -175,10 +175,10 @@ class Output:
         source = export.corpus.source
         if source is None or export.file_format not in own_formats(source):
             return encode(text)
-        encoding = source.options.get("encoding", "utf-8")
-        if export.splices and text == InputFile(source.content, encoding).raw_text:
+        file = export.own_file
+        if export.splices and text == file.raw_text:
             return source.content  # Some encodings spell a character in two ways.
-        return encode(text, encoding, mark="bom" in source.options)
+        return encode(text, file.fallback_encoding, mark="bom" in source.options)
 
 
 def write_corpus(

@@ -32,7 +32,6 @@ from chunkstudio.formats.export import Export
 from chunkstudio.formats.layer_names import NER
 from chunkstudio.formats.sentence_breaks import is_in_span
 from chunkstudio.formats.sources import paired, source_layers
-from chunkstudio.formats.text_files import InputFile
 
 _HEADER = (
     *("TOKEN", "NE-COARSE-LIT", "NE-COARSE-METO", "NE-FINE-LIT", "NE-FINE-METO", "NE-FINE-COMP"),
@@ -85,10 +84,7 @@ def losses(export: Export) -> list[str]:
 
 
 def _names(export: Export) -> Sequence[str]:
-    source = export.corpus.source
-    if source is None or not fits_source(export):
-        return _HEADER
-    return hipe_reader.header_of(InputFile(source.content, source.options["encoding"]))
+    return hipe_reader.header_of(export.own_file) if fits_source(export) else _HEADER
 
 
 def _fresh_sentences(export: Export) -> Iterator[list[TokenLine]]:

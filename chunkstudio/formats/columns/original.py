@@ -14,7 +14,6 @@ from chunkstudio.formats.export import Export, Reader, WrittenLayer, spelled
 from chunkstudio.formats.layer_columns import LayerColumn
 from chunkstudio.formats.options import WORD
 from chunkstudio.formats.sources import is_first_release, paired, rereading_options
-from chunkstudio.formats.text_files import InputFile
 
 
 class Original:
@@ -23,7 +22,7 @@ class Original:
         assert source is not None
         options = rereading_options(source)
         self._export = export
-        self.file = InputFile(source.content, options.encoding)
+        self.file = export.own_file
         self._grid = read(self.file, options, export.progress.part(0, 0.6))
         found = assemble(self._grid, options.scheme)
         self._corpus = found.corpus

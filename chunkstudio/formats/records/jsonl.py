@@ -94,7 +94,7 @@ def losses(export: Export) -> list[str]:
 def _revised(export: Export, adds_keys: bool) -> tuple[InputFile, Drafts]:
     source = export.corpus.source
     assert source is not None
-    file = InputFile(source.content, source.options.get("encoding", "utf-8"))
+    file = export.own_file
     is_same = [x.name for x in source_layers(source)] == export.corpus.layers
     declaration = "" if is_same or has_texts(source) else _declaration(export, new_alone=True)
     records = list(json_file.records(file))

@@ -14,7 +14,6 @@ from chunkstudio.formats.standoff.annotated_text import AnnotatedText, Mark
 from chunkstudio.formats.standoff.record_tokens import RecordTokens
 from chunkstudio.formats.standoff.revisions import Revision
 from chunkstudio.formats.standoff.span_groups import main_group, span_groups
-from chunkstudio.formats.text_files import InputFile
 
 Text = AnnotatedText | InputError
 
@@ -30,12 +29,6 @@ def unlabelled_if_bare(texts: Sequence[Text]) -> list[Text]:
     if any(marks for text in sound for marks in text.spans.values()):
         return list(texts)
     return [replace(x, spans={}) if isinstance(x, AnnotatedText) else x for x in texts]
-
-
-def own_file(export: Export) -> InputFile:
-    source = export.corpus.source
-    assert source is not None
-    return InputFile(source.content, source.options.get("encoding", "utf-8"))
 
 
 def held_layers(export: Export) -> list[str]:

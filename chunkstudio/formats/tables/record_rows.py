@@ -89,9 +89,7 @@ def _has_spans(record: Record) -> bool:
 
 
 def _revised(export: Export) -> tuple[RecordTable, Drafts]:
-    source = export.corpus.source
-    assert source is not None
-    table = RecordTable.of(InputFile(source.content, source.options.get("encoding", "utf-8")))
+    table = RecordTable.of(export.own_file)
     return table, revised_records(export, table.records(SILENT))
 
 

@@ -17,7 +17,6 @@ from chunkstudio.formats.records.parquet.writer import declaration, new_column
 from chunkstudio.formats.records.record import Record, Values
 from chunkstudio.formats.records.revising import has_texts, own_span_layers, revised_records
 from chunkstudio.formats.sources import paired, source_layers
-from chunkstudio.formats.text_files import InputFile
 
 
 class RevisedTable:
@@ -25,7 +24,7 @@ class RevisedTable:
         source = export.corpus.source
         assert source is not None
         self._export, self._source, self._names = export, source, source_names(source)
-        self._rows = TableRows(load_table(InputFile(source.content)), self._names)
+        self._rows = TableRows(load_table(export.own_file), self._names)
         records = list(self._rows.records())
         # Beside a text's spans, any other layer needs lists of tokens and labels.
         adds_keys = has_texts(source) and len(own_span_layers(export)) < len(export.layers)

@@ -35,7 +35,7 @@ from chunkstudio.formats.standoff.brat.lines import Line
 from chunkstudio.formats.standoff.offsets import Offsets, check_unit
 from chunkstudio.formats.standoff.passages import passages
 from chunkstudio.formats.standoff.revisions import revisions
-from chunkstudio.formats.standoff.span_lists import own_file, revised_marks, sole_marks, starts_of
+from chunkstudio.formats.standoff.span_lists import revised_marks, sole_marks, starts_of
 from chunkstudio.formats.text_files import InputFile
 
 # What some file system cannot have in a name, and a dot that would hide it or be dropped.
@@ -69,7 +69,7 @@ def brat_output(export: Export, *, as_one_pair: bool) -> BratOutput:
 def _revised(export: Export) -> BratOutput:
     assert export.corpus.source is not None
     unit = export.corpus.source.options.get(OFFSETS, CHARACTERS)
-    files = visible_members(own_file(export))
+    files = visible_members(export.own_file)
     documents, texts = read_documents(files, export.progress.quiet())
     output = BratOutput({name: files[name].content for name in unpaired(files)})
     edits, not_begun = [], 0

@@ -20,7 +20,6 @@ from chunkstudio.formats.standoff.pubtator.articles import (
 from chunkstudio.formats.standoff.revisions import Revision, revisions
 from chunkstudio.formats.standoff.span_lists import (
     name_losses,
-    own_file,
     revised_marks,
     sole_marks,
     starts_of,
@@ -71,7 +70,7 @@ def _text_losses(text: AnnotatedText, export: Export) -> Iterator[str]:
 
 
 def _revised(export: Export) -> str:
-    original = own_file(export).raw_text
+    original = export.own_file.raw_text
     found = articles(original)
     texts = texts_of(found, export.progress.quiet())
     sound = (x for x, text in zip(found, texts, strict=True) if not isinstance(text, InputError))

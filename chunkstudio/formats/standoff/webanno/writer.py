@@ -18,7 +18,7 @@ from chunkstudio.formats.standoff.offsets import Offsets
 from chunkstudio.formats.standoff.passages import passages
 from chunkstudio.formats.standoff.revisions import Revision, revisions
 from chunkstudio.formats.standoff.span_groups import span_groups
-from chunkstudio.formats.standoff.span_lists import own_file, unlabelled_losses
+from chunkstudio.formats.standoff.span_lists import unlabelled_losses
 from chunkstudio.formats.standoff.text_losses import text_losses
 from chunkstudio.formats.standoff.webanno.edits import Editor
 from chunkstudio.formats.standoff.webanno.layers import (
@@ -64,7 +64,7 @@ def losses(export: Export) -> list[str]:
 
 
 def _link_losses(export: Export) -> Iterator[str]:
-    if _LINK_DECLARATION.search(own_file(export).raw_text):
+    if _LINK_DECLARATION.search(export.own_file.raw_text):
         for kind, number in _edited(export)[0].finish().items():
             yield f"the {kind} of deleted annotations ({number:,})"
 
@@ -81,7 +81,7 @@ def _edited(export: Export) -> tuple[Editor, str]:
     """An editor that has been given every change, and the text that it began with."""
     progress, features = export.progress.quiet(), _features(export)
     if export.splices and (source := export.corpus.source):
-        original = own_file(export).raw_text
+        original = export.own_file.raw_text
         file = parse(original, progress)
         texts = texts_of(file, recorded_features(source.options[FEATURES]))
         changes = list(_with_removed_tags(export, revisions(export, texts)))
