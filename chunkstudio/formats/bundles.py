@@ -9,7 +9,7 @@ from chunkstudio.base.errors import InputError
 from chunkstudio.formats.libraries import library_complaint
 from chunkstudio.formats.text_files import InputFile, check_size
 
-_ZIP_MAGIC = b"PK\x03\x04"
+ZIP_MAGIC = b"PK\x03\x04"
 
 
 def bundled(files: Mapping[str, bytes]) -> bytes:
@@ -22,7 +22,7 @@ def bundled(files: Mapping[str, bytes]) -> bytes:
 
 
 def is_bundle(file: InputFile) -> bool:
-    return file.content.startswith(_ZIP_MAGIC)
+    return file.content.startswith(ZIP_MAGIC)
 
 
 def members(file: InputFile) -> dict[str, InputFile]:

@@ -8,7 +8,15 @@ from chunkstudio.base.errors import InputError
 from chunkstudio.corpus.layer import ALIAS_KINDS, Kind
 from chunkstudio.formats.annotator_columns import AnnotatorColumns, annotator_columns
 from chunkstudio.formats.layer_names import header_kind, header_name, is_label_header
-from chunkstudio.formats.options import NO_COLUMN, ROLES, SENTENCE, WORD, ColumnChoice, ReadOptions
+from chunkstudio.formats.options import (
+    NO_COLUMN,
+    ROLE_OF_KIND,
+    ROLES,
+    SENTENCE,
+    WORD,
+    ColumnChoice,
+    ReadOptions,
+)
 from chunkstudio.formats.roles import holds_spans, is_filler, may_be_further_tags
 
 # A file of more is a matrix of features, and each layer would cost as much as its words.
@@ -89,7 +97,7 @@ class ColumnSample:
         if not team.places:
             return plan
         if team.has_gaps:
-            role = next(role for role, kind in ALIAS_KINDS.items() if kind is team.kind)
+            role = ROLE_OF_KIND[team.kind]
             others = {r: at for r, at in self.guessed.items() if at not in team.places}
             plan = replace(self, guessed=others | {role: team.filled[0]})._plan(options)
         return replace(plan, layers=self._with(team, plan, options), annotators={*team.places})
@@ -128,7 +136,7 @@ class ColumnSample:
         for place, choice in named.items():
             layer = self._chosen_layer(place, choice)
             # The user's layer is what pos or chunk means, if nothing else is and they do not mind.
-            role = next(role for role, kind in ALIAS_KINDS.items() if kind is layer.kind)
+            role = ROLE_OF_KIND[layer.kind]
             if role not in settled and choice not in self.declared:
                 layer, roles[role] = replace(layer, alias=role), place
                 settled.add(role)

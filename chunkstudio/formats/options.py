@@ -9,6 +9,7 @@ from chunkstudio.corpus.layer import ALIAS_KINDS, Kind, check_layer_name
 
 SENTENCE, WORD = "sentence", "word"
 ROLES = (SENTENCE, WORD, *ALIAS_KINDS)
+ROLE_OF_KIND = {kind: role for role, kind in ALIAS_KINDS.items()}
 # As a column: the file has none with this role. As a role: the column is no layer.
 NO_COLUMN = "none"
 EXCEL_FORMATS = ("csv", "tsv", "textrows")

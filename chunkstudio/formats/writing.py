@@ -11,7 +11,7 @@ from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.files import STANDARD_OUTPUT, write_files
 from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.corpus.layer import ALIAS_KINDS, POS, Kind, Layer
+from chunkstudio.corpus.layer import POS, Kind, Layer
 from chunkstudio.corpus.schemes import check_scheme
 from chunkstudio.formats.bad_records import skipped
 from chunkstudio.formats.charsets import encode
@@ -26,7 +26,7 @@ from chunkstudio.formats.losses import (
     unlabelled_loss,
 )
 from chunkstudio.formats.mending import mended
-from chunkstudio.formats.options import EXCEL_FORMATS, WriteOptions
+from chunkstudio.formats.options import EXCEL_FORMATS, ROLE_OF_KIND, WriteOptions
 from chunkstudio.formats.registry import format_named, format_with_suffix
 from chunkstudio.formats.sources import RECORDS, gap_mark, own_formats, paired, source_layers
 from chunkstudio.formats.suffixes import check_suffix, plain_suffix
@@ -145,7 +145,7 @@ class Output:
             layers = [layer for layer in layers if layer.name in wanted]
         if options.layer:
             sole = corpus.layer(corpus.layer(options.layer).name)
-            role = next(role for role, kind in ALIAS_KINDS.items() if kind is sole.kind)
+            role = ROLE_OF_KIND[sole.kind]
             written = replace(corpus.layer(options.layer), alias=role)
             layers = [
                 written if x is sole else x for x in layers if x is sole or x.kind != sole.kind

@@ -3,16 +3,14 @@
 import re
 from collections.abc import Iterable, Sequence
 
-import numpy as np
-
 from chunkstudio.corpus.column import Column
-from chunkstudio.corpus.document import NO_DOCUMENT
 from chunkstudio.corpus.layer import POS, Kind
 from chunkstudio.formats.columns.comments import with_declaration, without_declaration
 from chunkstudio.formats.columns.layout import CELL_BREAK, DOCUMENT_MARK, Layout
 from chunkstudio.formats.columns.numbering import Numbering
 from chunkstudio.formats.columns.original import Original
 from chunkstudio.formats.columns.splicing import OldToken, is_blank
+from chunkstudio.formats.columns.token_lines import document_openings
 from chunkstudio.formats.export import Export, Reader, WrittenLayer
 from chunkstudio.formats.layer_names import lost_names
 from chunkstudio.formats.options import DEFAULT_OPTIONS, WORD, ColumnChoice
@@ -62,9 +60,8 @@ def columns_as_text(export: Export, columns: Sequence[Column]) -> str:
         columns = [columns[0], columns[0].map(lambda _: "_")]
     sentences = ["\n".join(map(separator.join, x)) + "\n\n" for x in export.sentences(columns)]
     if export.options.document_ids:
-        places = export.corpus.info.documents
-        for first in np.flatnonzero(np.diff(places, prepend=NO_DOCUMENT)).tolist():
-            name = " ".join(export.corpus.documents[places[first]].id.split())
+        for first, document in document_openings(export.corpus).items():
+            name = " ".join(document.id.split())
             sentences[first] = f"# newdoc id = {name}\n{sentences[first]}"
     return "".join(sentences)
 

@@ -245,8 +245,11 @@ def _cut(line: str, tabs: bool, is_open_ended: bool = False) -> list[str]:
     if is_open_ended and _FILLERS in line.rstrip(BLANKS) and "\t" not in line:
         start, fillers, label = line.rstrip(BLANKS).partition(_FILLERS)
         return [*split_blanks(start + fillers, MAX_COLUMNS), label.lstrip(BLANKS)]
-    if not tabs:
-        return split_blanks(line, MAX_COLUMNS)
+    return tabbed_cells(line) if tabs else split_blanks(line, MAX_COLUMNS)
+
+
+def tabbed_cells(line: str) -> list[str]:
+    """Several tabs in a row are one break."""
     return [cell for piece in line.split("\t", MAX_COLUMNS) if (cell := piece.strip(BLANKS))]
 
 
@@ -254,6 +257,6 @@ def _is_cut_by_tabs(line: str) -> bool:
     """Not so for ``word<TAB>NN B-NP``, where tabs and spaces are used alike."""
     if "\t" not in line:
         return False
-    cells = _cut(line, tabs=True)
+    cells = tabbed_cells(line)
     last = cells[-1].split(" ")
     return len(cells) > 1 and not (len(last) > 1 and is_sure_label(last[-1]))

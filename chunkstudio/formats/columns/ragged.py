@@ -7,7 +7,7 @@ from itertools import filterfalse, groupby, islice
 
 from chunkstudio.base.errors import InputError
 from chunkstudio.formats.collecting import collect
-from chunkstudio.formats.columns.layout import MAX_COLUMNS, misfit
+from chunkstudio.formats.columns.layout import MAX_COLUMNS, misfit, tabbed_cells
 from chunkstudio.formats.grid import Grid
 from chunkstudio.formats.layer_columns import ColumnSample, Evidence
 from chunkstudio.formats.options import SENTENCE, ReadOptions, columns_text
@@ -21,7 +21,7 @@ Block = list[tuple[int, list[str] | InputError]]
 def cut(line: str) -> list[str]:
     """If tabs separate the cells, spaces belong to them."""
     spaced = split_blanks(line, MAX_COLUMNS)
-    tabbed = [cell for piece in line.split("\t", MAX_COLUMNS) if (cell := piece.strip(BLANKS))]
+    tabbed = tabbed_cells(line)
     return tabbed if 2 * len(tabbed) > len(spaced) else spaced
 
 

@@ -10,6 +10,7 @@ from itertools import groupby
 from chunkstudio.corpus.layer import POS
 from chunkstudio.formats.columns.layout import MAX_COLUMNS
 from chunkstudio.formats.columns.markup import tags_of
+from chunkstudio.formats.columns.splicing import is_blank
 from chunkstudio.formats.layer_columns import ColumnPlan, ColumnSample
 from chunkstudio.formats.options import (
     DECLARATION_KEY,
@@ -65,7 +66,7 @@ class VerticalLayout:
         head = file.head[:_SAMPLE_LINES]
         markup = [line for line in head if tags_of(line)]
         others = [line for line in head if not tags_of(line)]
-        runs = [list(run) for filled, run in groupby(others, _is_filled) if filled]
+        runs = [list(run) for is_gap, run in groupby(others, is_blank) if not is_gap]
         lines = [line for run in runs for line in run] or [""]
         rows = [_cut(line, tabs=False) for line in lines]
         tabs = any("\t" in line for line in lines) or not _are_tagged(rows)
@@ -136,10 +137,6 @@ class VerticalLayout:
         if len(cells) < self.least_width or any(cells[self.width :]):
             return cells
         return cells[: self.width] + [""] * (self.width - len(cells))
-
-
-def _is_filled(line: str) -> bool:
-    return bool(line.strip(BLANKS))
 
 
 def _cut(line: str, tabs: bool) -> list[str]:

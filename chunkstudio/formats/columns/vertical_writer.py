@@ -95,8 +95,6 @@ def _layers_comment(word: int, contents: Sequence[_Content]) -> str:
 
 
 def _gives_sentences(export: Export, text: str, read: Reader) -> bool:
-    source = export.corpus.source
-    assert source is not None
     try:
         grid = read(InputFile(text.encode()), DEFAULT_OPTIONS, export.progress.part(1, 1))
     except InputError:

@@ -14,7 +14,7 @@ from chunkstudio.formats.standoff.annotated_text import Mark
 # The keys under which tools keep their spans.
 SPAN_KEYS = ("spans", "label", "labels", "entities", "ents", "ner", "annotations")
 
-_STARTS, _ENDS = ("start", "start_offset", "start_char"), ("end", "end_offset", "end_char")
+STARTS, _ENDS = ("start", "start_offset", "start_char"), ("end", "end_offset", "end_char")
 _LABELS = ("label", "labels", "type", "entity_group")
 _QUOTATIONS = ("text",)
 
@@ -80,7 +80,7 @@ def placed(item: Any, marks: Sequence[Mark], *, relabel: bool = True) -> Any:
     if isinstance(item, list):
         return [mark.start, mark.stop, mark.label, *item[3:]]
     fields = _fields(item)
-    fields[_first_key(fields, _STARTS)], fields[_first_key(fields, _ENDS)] = mark[:2]
+    fields[_first_key(fields, STARTS)], fields[_first_key(fields, _ENDS)] = mark[:2]
     if relabel:
         key = _first_key(fields, _LABELS)
         label = as_number(mark.label) if isinstance(fields.get(key), int) else mark.label
@@ -94,7 +94,7 @@ def emptied(item: Any) -> Any:
     """An item of the same shape, without what is this one's own, such as its score."""
     if isinstance(item, list):
         return []
-    kept = (*_STARTS, *_ENDS, *_LABELS, *_QUOTATIONS, "id", "token_start", "token_end", "user")
+    kept = (*STARTS, *_ENDS, *_LABELS, *_QUOTATIONS, "id", "token_start", "token_end", "user")
     return {key: deepcopy(value) for key, value in item.items() if key in kept}
 
 
@@ -106,7 +106,7 @@ def _parsed(item: object) -> tuple[int, int, list[str]] | None:
     values = item
     if isinstance(item, dict):
         fields = _fields(item)
-        values = [fields.get(_first_key(fields, names)) for names in (_STARTS, _ENDS, _LABELS)]
+        values = [fields.get(_first_key(fields, names)) for names in (STARTS, _ENDS, _LABELS)]
     if not isinstance(values, list) or len(values) < 3:
         return None
     match _whole(values[0]), _whole(values[1]), values[2]:

@@ -18,7 +18,7 @@ from chunkstudio.base.progress import SILENT, Progress
 from chunkstudio.formats.columns.layout import MAX_COLUMNS
 from chunkstudio.formats.grid import quoted
 from chunkstudio.formats.line_ends import LINE, end_of
-from chunkstudio.formats.records.record import Record, Values
+from chunkstudio.formats.records.record import Record, Values, as_number
 from chunkstudio.formats.roles import named_roles
 from chunkstudio.formats.tables.delimited import allow_long_cells, guarded
 from chunkstudio.formats.tables.list_cells import cell_value, is_python, value_cell
@@ -27,7 +27,6 @@ from chunkstudio.formats.tables.text_cells import as_counted, readings
 from chunkstudio.formats.text_files import InputFile
 
 _SAMPLE_ROWS = 200
-_NUMBER = re.compile(r"0|[1-9][0-9]{0,14}")
 
 
 class _Row(NamedTuple):
@@ -187,8 +186,7 @@ class RowStyle:
         row = io.StringIO()
         quoting: Literal[0, 2] = csv.QUOTE_NONNUMERIC if self.quotes_all else csv.QUOTE_MINIMAL
         texts = (guarded(x) if self.guards and x[:1] != "'" else x for x in cells)
-        typed = (int(text) if _NUMBER.fullmatch(text) else text for text in texts)
-        csv.writer(row, delimiter=self.separator, quoting=quoting).writerow(typed)
+        csv.writer(row, delimiter=self.separator, quoting=quoting).writerow(map(as_number, texts))
         return row.getvalue().removesuffix("\r\n")
 
 

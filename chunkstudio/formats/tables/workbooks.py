@@ -10,6 +10,7 @@ from typing import Any
 
 from chunkstudio.base.errors import Cancelled, ChunkStudioError, InputError
 from chunkstudio.base.progress import Progress
+from chunkstudio.formats.bundles import ZIP_MAGIC
 from chunkstudio.formats.collecting import NumberedCells
 from chunkstudio.formats.libraries import library_complaint
 from chunkstudio.formats.tables.workbook_cells import cell_text, escaped
@@ -19,7 +20,7 @@ _MAX_ROWS = 1_048_576  # Excel's own limit.
 
 
 def is_workbook(content: bytes) -> bool:
-    return content.startswith(b"PK\x03\x04")
+    return content.startswith(ZIP_MAGIC)
 
 
 def read_sheets(content: bytes, progress: Progress) -> list[Iterator[NumberedCells]]:

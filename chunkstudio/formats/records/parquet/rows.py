@@ -9,18 +9,16 @@ from chunkstudio.formats.grid import quoted
 from chunkstudio.formats.layer_names import is_label_header
 from chunkstudio.formats.libraries import optional_module
 from chunkstudio.formats.options import DECLARATION_KEY
-from chunkstudio.formats.records.numbered_tags import has_role
+from chunkstudio.formats.records.numbered_tags import HIDDEN, has_role
 from chunkstudio.formats.records.parquet.features import ClassLabel, Features, translated
 from chunkstudio.formats.records.parquet.files import DataType, Table, damage_reported
 from chunkstudio.formats.records.record import Record, Values
+from chunkstudio.formats.records.span_items import STARTS
 
 # In the schema's metadata: what the layers are, in the words of ``--columns``.
 DECLARATION = b"chunkstudio.layers"
 
 _BATCH_ROWS = 1_000
-# What a test set has in place of its labels.
-_HIDDEN = (None, -1, -100)
-_SPAN_STARTS = {"start", "start_offset", "start_char"}
 
 
 class TableRows:
@@ -81,7 +79,7 @@ def _checked_tags(key: str, tags: object, label: ClassLabel) -> object:
         wrong := [x for x in tags if not isinstance(x, str | list)]
     ):
         return tags
-    if all(tag in _HIDDEN for tag in tags):
+    if all(tag in HIDDEN for tag in tags):
         return None
     shown = "null" if wrong[0] is None else wrong[0]
     raise InputError(
@@ -101,7 +99,7 @@ def _is_spans_by_field(kind: DataType) -> bool:
     """A ``Sequence`` of spans is stored as a list of starts, a list of ends, and so on."""
     is_struct = optional_module("pyarrow").types.is_struct(kind)
     fields = list(kind) if is_struct else []
-    return any(x.name in _SPAN_STARTS for x in fields) and all(_is_list(x.type) for x in fields)
+    return any(x.name in STARTS for x in fields) and all(_is_list(x.type) for x in fields)
 
 
 def _is_list(kind: DataType) -> bool:
