@@ -20,7 +20,7 @@ from chunkstudio.formats.options import (
 from chunkstudio.formats.records import json_file
 from chunkstudio.formats.records.added_keys import keyed_layers, token_lists
 from chunkstudio.formats.records.label_names import label_names
-from chunkstudio.formats.records.reader import TOOL, key_sample, read_records
+from chunkstudio.formats.records.reader import TOOL, key_sample, records_grid
 from chunkstudio.formats.records.record import WORDS_KEY, Record, Values
 from chunkstudio.formats.records.revising import (
     has_texts,
@@ -46,7 +46,7 @@ def recognise(head: Head) -> Claim | None:
 
 def read(file: InputFile, options: ReadOptions, progress: Progress) -> Grid:
     names = partial(label_names, file, options)
-    grid = read_records(partial(json_file.records, file), options, progress, names)
+    grid = records_grid(partial(json_file.records, file), options, progress, names)
     return replace(grid, options={**grid.options, KIN: f"{NAME} {grid.options.get(TOOL, '')}"})
 
 

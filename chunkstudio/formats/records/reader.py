@@ -40,7 +40,7 @@ ROOM = "room"
 Records = Callable[[Progress], Iterable[Record | InputError]]
 
 
-def read_records(
+def records_grid(
     records: Records,
     options: ReadOptions,
     progress: Progress,

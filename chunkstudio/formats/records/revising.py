@@ -30,7 +30,7 @@ def revised_records(
     adds_names: bool = False,
     declaration: str = "",
 ) -> Drafts:
-    """What is to replace some of the records that `read_records` was given. Bad ones go.
+    """What is to replace some of the records that `records_grid` was given. Bad ones go.
 
     With `adds_keys`, each gets the released keys. With `adds_names`, a label that has no integer
     gets the next, in `Drafts.label_names`, and is otherwise refused.

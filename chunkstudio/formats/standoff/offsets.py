@@ -103,7 +103,7 @@ def judge_unit(texts: Iterable[tuple[int, AnnotatedText]], likelier: str = CHARA
     return Verdict(None, misfits=frozenset(neither))
 
 
-def misfit(text: AnnotatedText, unit: str | None) -> InputError:
+def unit_fault(text: AnnotatedText, unit: str | None) -> InputError:
     how = "neither as characters nor as UTF-16 units" if unit is None else "unlike the others"
     cause = f"after an emoji, the offsets fit the words {how}. Say what they count."
     return InputError(cause, text.path, text.line, option="--offsets utf16")

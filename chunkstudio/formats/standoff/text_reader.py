@@ -25,7 +25,7 @@ from chunkstudio.formats.standoff.offsets import (
     check_unit,
     in_characters,
     judge_unit,
-    misfit,
+    unit_fault,
 )
 from chunkstudio.formats.standoff.record_documents import RecordDocuments, has_lone_surrogate
 from chunkstudio.formats.standoff.span_groups import overflow_name
@@ -70,7 +70,7 @@ def read_texts(
     for number, text in progress.each(sound):
         try:
             if number in verdict.misfits:
-                raise misfit(text, verdict.unit)
+                raise unit_fault(text, verdict.unit)
             text = in_characters(text, verdict.unit or CHARACTERS)
             alignment = align(text, tokenised=options.tokenised, split=split, progress=progress)
         except InputError as fault:

@@ -11,7 +11,7 @@ from chunkstudio.formats.format import WHOLE_DOCUMENTS, Claim, Format, Head, Sur
 from chunkstudio.formats.grid import Grid
 from chunkstudio.formats.options import CHARACTERS, WORD, ReadOptions
 from chunkstudio.formats.records.label_names import label_names
-from chunkstudio.formats.records.reader import key_sample, read_records
+from chunkstudio.formats.records.reader import key_sample, records_grid
 from chunkstudio.formats.records.record import Record
 from chunkstudio.formats.records.revising import (
     has_texts,
@@ -59,7 +59,7 @@ def recognise(head: Head) -> Claim | None:
 def read(file: InputFile, options: ReadOptions, progress: Progress) -> Grid:
     records = RecordTable.of(file).records(progress.part(0, 0.3))
     names = partial(label_names, file, options)
-    return read_records(lambda each: each.each(records), options, progress.part(0.3, 1), names)
+    return records_grid(lambda each: each.each(records), options, progress.part(0.3, 1), names)
 
 
 def write(export: Export) -> str:

@@ -21,7 +21,7 @@ from chunkstudio.formats.columns.ud.tree import Tree
 from chunkstudio.formats.columns.ud.words import Word
 
 
-class Sentence:
+class EditedSentence:
     def __init__(
         self, words: Sequence[Word], blocks: Sequence[Block], targets: Targets, *, is_whole: bool
     ) -> None:

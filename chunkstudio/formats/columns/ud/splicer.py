@@ -5,7 +5,7 @@ from functools import cached_property
 
 from chunkstudio.formats.columns.ud.blocks import Block
 from chunkstudio.formats.columns.ud.headings import Headings, joined, with_text
-from chunkstudio.formats.columns.ud.sentence import Sentence
+from chunkstudio.formats.columns.ud.sentence import EditedSentence
 from chunkstudio.formats.columns.ud.source import Treebank
 from chunkstudio.formats.columns.ud.targets import Targets
 from chunkstudio.formats.columns.ud.words import Word, tied_words
@@ -69,7 +69,7 @@ class Splicer:
             return treebank.text(homes[0])
         blocks = [treebank.block(home) for home in homes]
         words = self._words(number, blocks)
-        sentence = Sentence(words, blocks, self._targets, is_whole=treebank.is_whole[number])
+        sentence = EditedSentence(words, blocks, self._targets, is_whole=treebank.is_whole[number])
         if not is_unchanged:
             sentence.label(int(self._corpus.offsets[number]))
         for home, block in zip(homes[1:], blocks[1:], strict=True):

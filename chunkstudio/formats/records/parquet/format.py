@@ -22,7 +22,7 @@ from chunkstudio.formats.records.parquet.files import (
 from chunkstudio.formats.records.parquet.revising import RevisedTable
 from chunkstudio.formats.records.parquet.rows import TableRows
 from chunkstudio.formats.records.parquet.writer import fresh_losses, fresh_table
-from chunkstudio.formats.records.reader import key_sample, read_records
+from chunkstudio.formats.records.reader import key_sample, records_grid
 from chunkstudio.formats.records.record import key_title
 from chunkstudio.formats.records.revising import held_layers, revision_losses
 from chunkstudio.formats.roles import named_roles
@@ -41,7 +41,7 @@ def recognise(head: Head) -> Claim | None:
 def read(file: InputFile, options: ReadOptions, progress: Progress) -> Grid:
     table = file.derived(load_table)
     rows = TableRows(table, _renamed_columns(table, file, options))
-    grid = read_records(rows.records, options, progress, partial(label_names, file, options))
+    grid = records_grid(rows.records, options, progress, partial(label_names, file, options))
     unread = (key_title(key) for key in table.column_names if key not in rows.keys)
     return replace(grid, extras=(*grid.extras, *unread))
 

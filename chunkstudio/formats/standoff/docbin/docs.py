@@ -8,7 +8,7 @@ import numpy as np
 
 from chunkstudio.corpus.layer import NO_TAG
 from chunkstudio.formats.standoff.annotated_text import Mark
-from chunkstudio.formats.standoff.docbin.file import Doc, Group, GroupSpan, Strings
+from chunkstudio.formats.standoff.docbin.file import Doc, GroupSpan, SpanGroup, Strings
 from chunkstudio.formats.text.tokenising import Extent
 from chunkstudio.formats.text_files import check_size
 
@@ -72,7 +72,7 @@ class SpelledDoc:
         for start, stop, label in runs:
             yield Mark(*self._extent(start, stop), self._strings[label], self._starts[start])
 
-    def group_marks(self, key: str, group: Group) -> Iterator[Mark]:
+    def group_marks(self, key: str, group: SpanGroup) -> Iterator[Mark]:
         """Each has its place in the group as its key. One with no label has the group's."""
         for place, span in enumerate(group.spans):
             if not 0 <= span.start <= span.stop <= len(self._orths):
@@ -113,7 +113,7 @@ class SpelledDoc:
             entities[cover] = (_INSIDE, label, *ids.get(mark.key, (0, 0)))
             tokens["ENT_IOB"][cover.start] = _BEGIN
 
-    def revised_group(self, key: str, group: Group, marks: Sequence[Mark]) -> Group:
+    def revised_group(self, key: str, group: SpanGroup, marks: Sequence[Mark]) -> SpanGroup:
         """A span's ids and score follow its key."""
         old = list(self.group_marks(key, group))
         kept = {x.key: x for x in [*(x for x in old if not self.covers_a_word(x)), *marks]}
@@ -137,7 +137,7 @@ class SpelledDoc:
             now = [scores[x.key] if isinstance(x.key, int) else 1.0 for x in ordered]
             is_list = isinstance(scores, list)
             attributes = attributes | {_SCORES: now if is_list else np.array(now, np.float32)}
-        return Group(group.name, attributes, spans)
+        return SpanGroup(group.name, attributes, spans)
 
     def split_at(self, characters: Collection[int]) -> None:
         """As spaCy's retokenizer does. The further pieces of a token depend on its first."""
@@ -190,6 +190,6 @@ class SpelledDoc:
         )
 
 
-def _renumbered(group: Group, firsts: Sequence[int]) -> Group:
+def _renumbered(group: SpanGroup, firsts: Sequence[int]) -> SpanGroup:
     spans = [x._replace(start=firsts[x.start], stop=firsts[x.stop]) for x in group.spans]
     return group._replace(spans=spans)

@@ -47,7 +47,7 @@ class GroupSpan(NamedTuple):
     stop_character: int
 
 
-class Group(NamedTuple):
+class SpanGroup(NamedTuple):
     name: str
     attributes: dict[str, Any]
     spans: list[GroupSpan]
@@ -71,7 +71,7 @@ class Doc:
         """HEAD and SENT_START may be negative."""
         return self.tokens[attribute].view(np.int64)
 
-    def groups(self) -> dict[str, Group]:
+    def groups(self) -> dict[str, SpanGroup]:
         if self.packed_groups in (b"", _NO_GROUPS):
             return {}
         stored = _unpacked(self.packed_groups)
@@ -82,10 +82,10 @@ class Doc:
             group = _unpacked(packed)
             spans = [GroupSpan(*_SPAN.unpack(each)) for each in group["spans"]]
             for key in keys or [group["name"]]:
-                groups[str(key)] = Group(group["name"], dict(group["attrs"]), spans)
+                groups[str(key)] = SpanGroup(group["name"], dict(group["attrs"]), spans)
         return groups
 
-    def set_groups(self, groups: dict[str, Group]) -> None:
+    def set_groups(self, groups: dict[str, SpanGroup]) -> None:
         keyed: dict[bytes, list[str]] = {}
         for key, (name, attributes, spans) in groups.items():
             group = {"name": name, "attrs": attributes, "spans": [_SPAN.pack(*x) for x in spans]}

@@ -17,7 +17,7 @@ from chunkstudio.formats.standoff.docbin.file import (
     LAYER_NAMES,
     Doc,
     DocBin,
-    Group,
+    SpanGroup,
     Strings,
     packed,
 )
@@ -196,5 +196,5 @@ def _set_groups(spelled: SpelledDoc, spans: Mapping[str, Sequence[Mark] | None])
         if marks is None:
             groups.pop(key, None)
         else:
-            groups[key] = spelled.revised_group(key, groups.get(key, Group(key, {}, [])), marks)
+            groups[key] = spelled.revised_group(key, groups.get(key, SpanGroup(key, {}, [])), marks)
     spelled.doc.set_groups(groups)

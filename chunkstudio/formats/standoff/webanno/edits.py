@@ -19,10 +19,10 @@ from chunkstudio.formats.standoff.webanno.model import (
     RELATION,
     SPAN,
     Annotation,
-    Layer,
-    Row,
-    Sentence,
     TsvFile,
+    TsvLayer,
+    TsvRow,
+    TsvSentence,
     escaped,
 )
 
@@ -37,23 +37,25 @@ class Editor:
         self._before = {row: {x: self._cells(row, x) for x in file.layers} for row in file.rows}
         # In order, so that numbers are given out in the same way each time.
         self._moved: dict[Annotation, None] = {}
-        self._gone: set[Sentence] = set()
-        self._labelled: set[Layer] = set()
+        self._gone: set[TsvSentence] = set()
+        self._labelled: set[TsvLayer] = set()
 
-    def layer(self, feature: Feature) -> Layer:
+    def layer(self, feature: Feature) -> TsvLayer:
         """The feature's layer, which is declared if it is new. The feature comes with a value."""
         layers = self._file.layers
         if not (found := [layer for layer in layers if layer.type == feature.type]):
-            found = [Layer(SPAN, feature.type, [feature.name])]
+            found = [TsvLayer(SPAN, feature.type, [feature.name])]
             layers.insert(sum(layer.kind == SPAN for layer in layers), found[0])
         return found[0]
 
-    def add(self, layer: Layer, rows: Sequence[Row], like: Annotation | None = None) -> Annotation:
+    def add(
+        self, layer: TsvLayer, rows: Sequence[TsvRow], like: Annotation | None = None
+    ) -> Annotation:
         values = like.values.copy() if like else [NO_VALUE] * len(layer.features)
         self.move(annotation := Annotation(layer, 0, values), rows)
         return annotation
 
-    def move(self, annotation: Annotation, rows: Sequence[Row]) -> None:
+    def move(self, annotation: Annotation, rows: Sequence[TsvRow]) -> None:
         """With no rows, it is deleted."""
         if list(rows) == annotation.rows:
             return
@@ -77,7 +79,7 @@ class Editor:
             self._labelled.add(layer)
         annotation.values[layer.features.index(name)] = escaped(label) if label else NO_VALUE
 
-    def tag(self, token: Row, feature: Feature, tag: str) -> None:
+    def tag(self, token: TsvRow, feature: Feature, tag: str) -> None:
         """An annotation goes with the last of its values."""
         layer = self.layer(feature)
         annotation = next(iter(token.stacks.get(layer, ())), None) or self.add(layer, [token])
@@ -85,7 +87,7 @@ class Editor:
         if set(annotation.values) == {NO_VALUE}:
             self.move(annotation, [])
 
-    def delete(self, sentences: Sequence[Sentence]) -> None:
+    def delete(self, sentences: Sequence[TsvSentence]) -> None:
         self._gone.update(sentences)
         rows = dict.fromkeys(row for sentence in sentences for row in sentence.rows)
         for each in dict.fromkeys(
@@ -123,7 +125,7 @@ class Editor:
         kept = [sentence for sentence in file.sentences if sentence not in self._gone]
         for sentence in kept:
             # A new part of a token stands after the line of the row before it.
-            rows: dict[int, list[Row]] = {}
+            rows: dict[int, list[TsvRow]] = {}
             for row in sentence.rows:
                 rows.setdefault(row.line, []).append(row)
             numbers = list(sentence.lines)
@@ -143,7 +145,7 @@ class Editor:
         after = next(n for n, (line, _) in enumerate(others, start=1) if line.strip())
         return [*others[:after], *((line, "") for line in declared), *others[after:]]
 
-    def _row_line(self, row: Row, original: str) -> str:
+    def _row_line(self, row: TsvRow, original: str) -> str:
         before, cells = self._before.get(row, {}), []
         for layer in self._file.layers:
             now = self._cells(row, layer)
@@ -154,7 +156,7 @@ class Editor:
         tail = own[width:] if width else [""] * original.endswith("\t")
         return "\t".join([row.id, offsets, row.word, *cells, *tail])
 
-    def _cells(self, row: Row, layer: Layer) -> list[str]:
+    def _cells(self, row: TsvRow, layer: TsvLayer) -> list[str]:
         if layer.kind == RELATION:
             return self._links.relation_cells(row, layer)
         if layer.kind == CHAIN:
@@ -169,7 +171,7 @@ class Editor:
         return values
 
 
-def rows_under(sentence: Sentence, start: int, stop: int) -> list[Row]:
+def rows_under(sentence: TsvSentence, start: int, stop: int) -> list[TsvRow]:
     """The tokens between these characters. One that is cut there gives a part, made if need be."""
     tokens = sentence.tokens
     first = bisect_right(tokens, start, key=lambda token: token.extent[1])
@@ -177,7 +179,7 @@ def rows_under(sentence: Sentence, start: int, stop: int) -> list[Row]:
     return [_part(sentence, token, start, stop) for token in tokens[first:after]]
 
 
-def _part(sentence: Sentence, token: Row, start: int, stop: int) -> Row:
+def _part(sentence: TsvSentence, token: TsvRow, start: int, stop: int) -> TsvRow:
     first, last = token.extent
     extent = start, stop = max(start, first), min(stop, last)
     if not (sentence.text[first:start] + sentence.text[stop:last]).strip():
@@ -187,5 +189,7 @@ def _part(sentence: Sentence, token: Row, start: int, stop: int) -> Row:
     units = Offsets(sentence.text[first:last], UTF16)
     begin, end = (token.offsets[0] + units.from_characters(each - first) for each in extent)
     line, name = [token, *token.parts][-1].line, f"{token.id}.{len(token.parts) + 1}"
-    token.parts.append(part := Row(line, name, (begin, end), sentence.text[start:stop], {}, extent))
+    token.parts.append(
+        part := TsvRow(line, name, (begin, end), sentence.text[start:stop], {}, extent)
+    )
     return part

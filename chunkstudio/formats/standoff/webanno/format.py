@@ -19,8 +19,8 @@ from chunkstudio.formats.standoff.webanno.model import (
     NO_VALUE,
     NOTHING,
     RELATION,
-    Sentence,
     TsvFile,
+    TsvSentence,
 )
 from chunkstudio.formats.standoff.webanno.parsing import OPENING, parse
 from chunkstudio.formats.standoff.webanno.texts import texts_of
@@ -79,7 +79,7 @@ def _extras(file: TsvFile, features: Collection[Feature]) -> Iterator[str]:
         yield "the sentence ids"
 
 
-def _lacks_rows(sentence: Sentence) -> bool:
+def _lacks_rows(sentence: TsvSentence) -> bool:
     ends = [0, *(end for token in sentence.tokens for end in token.extent), len(sentence.text)]
     gaps = (sentence.text[start:stop] for start, stop in zip(ends[::2], ends[1::2], strict=True))
     return any(map(str.isalnum, "".join(gaps)))

@@ -10,7 +10,7 @@ from chunkstudio.base.limits import MAX_LABELS
 from chunkstudio.corpus.layer import CHUNK, POS, UPOS, XPOS, Kind
 from chunkstudio.formats.layer_names import NER, header_name
 from chunkstudio.formats.options import ColumnChoice
-from chunkstudio.formats.standoff.webanno.model import NO_VALUE, SPAN, Annotation, Layer, TsvFile
+from chunkstudio.formats.standoff.webanno.model import NO_VALUE, SPAN, Annotation, TsvFile, TsvLayer
 
 # A key of `Source.options`.
 FEATURES = "features"
@@ -107,16 +107,16 @@ def recorded_features(record: str) -> list[Feature]:
     return [Feature(layer, name, Kind(kind)) for layer, name, kind in json.loads(record)]
 
 
-def _rank(layer: Layer) -> int:
+def _rank(layer: TsvLayer) -> int:
     types = [feature.type for feature in _USUAL.values()]
     return types.index(layer.type) if layer.type in types else len(types)
 
 
-def _plain_features(layer: Layer) -> dict[str, int]:
+def _plain_features(layer: TsvLayer) -> dict[str, int]:
     return {layer.features[n]: n for n in layer.plain_columns if layer.features[n]}
 
 
-def _parts_of_speech(layer: Layer, annotations: Sequence[Annotation]) -> dict[Feature, str]:
+def _parts_of_speech(layer: TsvLayer, annotations: Sequence[Annotation]) -> dict[Feature, str]:
     columns = _plain_features(layer)
     filled = [
         name
@@ -127,7 +127,7 @@ def _parts_of_speech(layer: Layer, annotations: Sequence[Annotation]) -> dict[Fe
     return {_USUAL[name]: POS if filled == [XPOS] else name for name in filled}
 
 
-def _label_features(layer: Layer, annotations: Sequence[Annotation]) -> Iterator[str]:
+def _label_features(layer: TsvLayer, annotations: Sequence[Annotation]) -> Iterator[str]:
     """Those that have labels, and not ids, flags or comments: the likeliest first."""
     columns, scores = _plain_features(layer), {}
     if usual := [x.name for x in _USUAL.values() if x.type == layer.type]:

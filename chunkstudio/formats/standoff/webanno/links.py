@@ -10,9 +10,9 @@ from chunkstudio.formats.standoff.webanno.model import (
     NOTHING,
     RELATION,
     Annotation,
-    Layer,
-    Row,
     TsvFile,
+    TsvLayer,
+    TsvRow,
     split_at,
     without_number,
 )
@@ -28,7 +28,7 @@ class _End:
 
     id: str
     number: int
-    row: Row | None
+    row: TsvRow | None
     annotation: Annotation | None
 
     @property
@@ -41,7 +41,7 @@ class _End:
 
 @dataclass
 class _Relation:
-    layer: Layer
+    layer: TsvLayer
     values: list[str]
     source: _End
     # It stands in the row of this.
@@ -55,7 +55,7 @@ class Links:
         self._rows = {row.id: row for row in file.rows}
         self._numbered: dict[int, Annotation] = {}
         self._slots: dict[tuple[Annotation, int], list[tuple[str, _End]]] = {}
-        self._relations: dict[tuple[Row | None, Layer], list[_Relation]] = {}
+        self._relations: dict[tuple[TsvRow | None, TsvLayer], list[_Relation]] = {}
         annotations = [each for layer in file.layers for each in file.annotations(layer)]
         for annotation in annotations:
             self._numbered.setdefault(annotation.number, annotation)
@@ -68,7 +68,7 @@ class Links:
                     self._relations[row, layer] = list(self._relations_in(row, layer))
 
     def follow(
-        self, moved: Collection[Annotation], gone_rows: Collection[Row | None]
+        self, moved: Collection[Annotation], gone_rows: Collection[TsvRow | None]
     ) -> Counter[str]:
         """Point at where the annotations now start. Drop and count the links to what has gone."""
 
@@ -98,7 +98,7 @@ class Links:
         fillers = (numbered(end.current_id(), end.current_number) for _, end in slots)
         return ";".join(role for role, _ in slots) or NOTHING, ";".join(fillers) or NO_VALUE
 
-    def relation_cells(self, row: Row, layer: Layer) -> list[str]:
+    def relation_cells(self, row: TsvRow, layer: TsvLayer) -> list[str]:
         stack = [[*x.values, _reference(x)] for x in self._relations.get((row, layer), ())]
         return stacked_cells(stack, layer)
 
@@ -109,7 +109,7 @@ class Links:
             if filler not in (NOTHING, NO_VALUE):
                 yield role, self._end(*without_number(filler), wanted)
 
-    def _relations_in(self, row: Row, layer: Layer) -> Iterator[_Relation]:
+    def _relations_in(self, row: TsvRow, layer: TsvLayer) -> Iterator[_Relation]:
         *columns, sources = (split_at("|", cell) for cell in row.cells[layer])
         wanted = layer.features[-1].removeprefix("BT_") * (layer.short_name != _BETWEEN_TOKENS)
         for level, source in enumerate(sources):
@@ -122,7 +122,7 @@ class Links:
             )
             yield _Relation(layer, values, *ends)
 
-    def _end(self, name: str, number: int, wanted: str, row: Row | None = None) -> _End:
+    def _end(self, name: str, number: int, wanted: str, row: TsvRow | None = None) -> _End:
         row = row or self._rows.get(name)
         here = [each for stack in row.stacks.values() for each in stack] if row else []
         if number:
@@ -136,7 +136,7 @@ def numbered(value: str, number: int) -> str:
     return f"{value}[{number}]" if number else value
 
 
-def stacked_cells(stack: list[list[str]], layer: Layer) -> list[str]:
+def stacked_cells(stack: list[list[str]], layer: TsvLayer) -> list[str]:
     """A layer's cells, from the values of each of its annotations in a row."""
     return list(map("|".join, zip(*stack, strict=True))) or [NOTHING] * len(layer.features)
 

@@ -24,7 +24,7 @@ _ESCAPE_IN_TEXT = re.compile(r"\\([\\tnrfb\x00-\x1f])")
 
 
 @dataclass(eq=False)
-class Layer:
+class TsvLayer:
     kind: str
     # Such as webanno.custom.Role.
     type: str
@@ -51,7 +51,7 @@ class Layer:
 
 
 @dataclass(eq=False, slots=True)
-class Row:
+class TsvRow:
     """A token, or a part of one at which some annotation starts or ends."""
 
     line: int
@@ -60,35 +60,35 @@ class Row:
     # In UTF-16 units, from the start of the document.
     offsets: Extent
     word: str
-    cells: dict[Layer, list[str]] = field(default_factory=dict)
+    cells: dict[TsvLayer, list[str]] = field(default_factory=dict)
     # In characters, from the start of its sentence's text.
     extent: Extent = (0, 0)
-    parts: list["Row"] = field(default_factory=list)
-    stacks: dict[Layer, list["Annotation"]] = field(default_factory=dict)
+    parts: list["TsvRow"] = field(default_factory=list)
+    stacks: dict[TsvLayer, list["Annotation"]] = field(default_factory=dict)
 
 
 @dataclass(eq=False, slots=True)
 class Annotation:
     """One of a layer of spans."""
 
-    layer: Layer
+    layer: TsvLayer
     # What tells it from others, in brackets after its values. Zero is none.
     number: int
     # For each column, still escaped.
     values: list[str]
-    rows: list[Row] = field(default_factory=list)
+    rows: list[TsvRow] = field(default_factory=list)
 
 
 @dataclass(eq=False)
-class Sentence:
+class TsvSentence:
     # Its lines and the empty ones after it, counted from 1.
     lines: range
     text: str = ""
-    tokens: list[Row] = field(default_factory=list)
+    tokens: list[TsvRow] = field(default_factory=list)
     fault: InputError | None = None
 
     @property
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[TsvRow]:
         for token in self.tokens:
             yield token
             yield from token.parts
@@ -98,14 +98,14 @@ class Sentence:
 class TsvFile:
     # Each with its line end.
     lines: list[tuple[str, str]]
-    layers: list[Layer]
-    sentences: list[Sentence]
+    layers: list[TsvLayer]
+    sentences: list[TsvSentence]
 
     @property
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[TsvRow]:
         return (row for sentence in self.sentences for row in sentence.rows)
 
-    def annotations(self, layer: Layer) -> list[Annotation]:
+    def annotations(self, layer: TsvLayer) -> list[Annotation]:
         return list(dict.fromkeys(each for row in self.rows for each in row.stacks.get(layer, ())))
 
 

@@ -19,10 +19,10 @@ from chunkstudio.formats.standoff.webanno.model import (
     SPAN,
     TEXT_PREFIX,
     Annotation,
-    Layer,
-    Row,
-    Sentence,
     TsvFile,
+    TsvLayer,
+    TsvRow,
+    TsvSentence,
     split_at,
     unescaped,
     unescaped_text,
@@ -50,7 +50,7 @@ def parse(text: str, progress: Progress) -> TsvFile:
             sentence = _sentence(range(first, stop), contents, file.layers)
             stacker.add(sentence)
         except InputError as fault:
-            sentence = Sentence(range(first, stop), fault=fault)
+            sentence = TsvSentence(range(first, stop), fault=fault)
         file.sentences.append(sentence)
     return file
 
@@ -69,23 +69,23 @@ def _sentence_starts(lines: Sequence[str]) -> Iterator[int]:
             is_begun, has_rows = True, is_row
 
 
-def _layers(header: Sequence[str]) -> list[Layer]:
+def _layers(header: Sequence[str]) -> list[TsvLayer]:
     if not next(filter(str.strip, header), "").startswith(f"{OPENING} 3"):
         raise InputError(f"a file of WebAnno TSV 3 starts with {OPENING} 3.", line=1)
-    layers: dict[str, Layer] = {}
+    layers: dict[str, TsvLayer] = {}
     for number, line in enumerate(header, start=1):
         if match := _DECLARATION.fullmatch(line.rstrip()):
             name, *features = match[2].rstrip("|").split("|")
             if name in layers or not name.rpartition(".")[2].strip():
                 raise InputError("the layer has no name, or that of another.", line=number)
-            layers[name] = Layer(match[1], name, features or [""])
+            layers[name] = TsvLayer(match[1], name, features or [""])
     if len(layers) > MAX_STANDOFF_LAYERS:
         raise InputError(f"it has over {MAX_STANDOFF_LAYERS} layers, the limit.", line=1)
     return list(layers.values())
 
 
-def _sentence(numbers: range, lines: Sequence[str], layers: Sequence[Layer]) -> Sentence:
-    sentence, texts = Sentence(numbers), []
+def _sentence(numbers: range, lines: Sequence[str], layers: Sequence[TsvLayer]) -> TsvSentence:
+    sentence, texts = TsvSentence(numbers), []
     for number in numbers:
         if (line := lines[number - 1]).startswith(TEXT_PREFIX):
             texts.append(line.removeprefix(TEXT_PREFIX))
@@ -103,7 +103,7 @@ def _sentence(numbers: range, lines: Sequence[str], layers: Sequence[Layer]) -> 
     return sentence
 
 
-def _row(number: int, line: str, layers: Sequence[Layer]) -> tuple[Row, str]:
+def _row(number: int, line: str, layers: Sequence[TsvLayer]) -> tuple[TsvRow, str]:
     """The row, and the id of the token that it is or is a part of."""
     if not (match := _ROW.match(line)):
         cause = f"{quoted(line)} does not start as a token does: 1-2, a tab, 7-12, a tab."
@@ -114,13 +114,13 @@ def _row(number: int, line: str, layers: Sequence[Layer]) -> tuple[Row, str]:
     if len(cells) != (width := sum(len(layer.features) for layer in layers)):
         counts = f"{len(cells) + FIXED_CELLS} cells, and the header calls for {width + FIXED_CELLS}"
         raise InputError(f"the row has {counts}.", line=number)
-    row, start = Row(number, name, (int(match[3]), int(match[4])), word), 0
+    row, start = TsvRow(number, name, (int(match[3]), int(match[4])), word), 0
     for layer in layers:
         row.cells[layer] = cells[start : (start := start + len(layer.features))]
     return row, match[1]
 
 
-def _locate(sentence: Sentence, written: str) -> None:
+def _locate(sentence: TsvSentence, written: str) -> None:
     """Find each row in the text. Scripts miscount offsets, so the words have the last say."""
     tokens = sentence.tokens
     texts = dict.fromkeys([unescaped_text(written), unescaped(written), written])
@@ -145,7 +145,7 @@ def _locate(sentence: Sentence, written: str) -> None:
             part.extent = start + first, start + last
 
 
-def _by_offsets(tokens: Sequence[Row], text: str) -> Iterator[Extent]:
+def _by_offsets(tokens: Sequence[TsvRow], text: str) -> Iterator[Extent]:
     offsets, shift, last = Offsets(text, UTF16), tokens[0].offsets[0], 0
     for token in tokens:
         start, stop = (offsets.to_characters(each - shift) for each in token.offsets)
@@ -155,7 +155,7 @@ def _by_offsets(tokens: Sequence[Row], text: str) -> Iterator[Extent]:
         yield start, (last := start + len(word))
 
 
-def _by_words(tokens: Sequence[Row], text: str) -> Iterator[Extent]:
+def _by_words(tokens: Sequence[TsvRow], text: str) -> Iterator[Extent]:
     stop = 0
     for token in tokens:
         spellings = dict.fromkeys([token.word, unescaped(token.word)])
@@ -177,7 +177,7 @@ class _Stacker:
         self._before: dict[object, Annotation] = {}
         self._now: dict[object, Annotation] = {}
 
-    def add(self, sentence: Sentence) -> None:
+    def add(self, sentence: TsvSentence) -> None:
         # Faults come first, so that no annotation has a row of a sentence that is left out.
         stacks = {row: list(_stacked_values(row)) for row in sentence.rows}
         for token in sentence.tokens:
@@ -186,7 +186,7 @@ class _Stacker:
                 for annotation in stacks[row]:
                     self._place(annotation, row)
 
-    def _place(self, annotation: Annotation, row: Row) -> None:
+    def _place(self, annotation: Annotation, row: TsvRow) -> None:
         layer = annotation.layer
         if annotation.number:
             key = layer, annotation.number, *(annotation.values[n] for n in layer.plain_columns)
@@ -196,7 +196,7 @@ class _Stacker:
             row.stacks.setdefault(layer, []).append(annotation)
 
 
-def _stacked_values(row: Row) -> Iterator[Annotation]:
+def _stacked_values(row: TsvRow) -> Iterator[Annotation]:
     for layer, cells in row.cells.items():
         if layer.kind != SPAN or cells.count(NOTHING) == len(cells):
             continue
@@ -217,7 +217,7 @@ def _stacked_values(row: Row) -> Iterator[Annotation]:
             yield annotation
 
 
-def _padded(columns: Sequence[list[str]], layer: Layer, row: Row) -> list[list[str]]:
+def _padded(columns: Sequence[list[str]], layer: TsvLayer, row: TsvRow) -> list[list[str]]:
     """Some writers leave out a stacked span's empty features. Numbers say whose the rest are."""
     full = max(columns, key=len)
     numbers = [without_number(value)[1] for value in full]

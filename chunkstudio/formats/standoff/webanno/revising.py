@@ -8,7 +8,7 @@ from chunkstudio.corpus.layer import NO_TAG
 from chunkstudio.formats.standoff.revisions import Revision
 from chunkstudio.formats.standoff.webanno.edits import Editor, rows_under
 from chunkstudio.formats.standoff.webanno.layers import Feature
-from chunkstudio.formats.standoff.webanno.model import Annotation, Row, Sentence, TsvFile
+from chunkstudio.formats.standoff.webanno.model import Annotation, TsvFile, TsvRow, TsvSentence
 from chunkstudio.formats.standoff.webanno.texts import label_of, words_of
 
 
@@ -16,7 +16,7 @@ class _Piece(NamedTuple):
     """What an annotation is in one sentence. With no rows it is no longer there."""
 
     label: str
-    rows: list[Row]
+    rows: list[TsvRow]
 
 
 def apply(
@@ -25,7 +25,7 @@ def apply(
     """There is a revision for each sentence that could be read. The others go."""
     sound = [sentence for sentence in file.sentences if not sentence.fault]
     gone = [sentence for sentence in file.sentences if sentence.fault]
-    changed: dict[tuple[Annotation, Feature], dict[Sentence, _Piece]] = {}
+    changed: dict[tuple[Annotation, Feature], dict[TsvSentence, _Piece]] = {}
     for sentence, revision in zip(sound, revisions, strict=True):
         if revision.is_gone:
             gone.append(sentence)
@@ -49,7 +49,7 @@ def apply(
 
 
 def _changed_pieces(
-    sentence: Sentence, revision: Revision, group: str
+    sentence: TsvSentence, revision: Revision, group: str
 ) -> Iterator[tuple[Annotation | None, _Piece]]:
     """Each with its annotation, unless it is new."""
     old = {mark.key: mark for mark in revision.text.spans.get(group, ())}
@@ -66,8 +66,8 @@ def _reshape(
     editor: Editor,
     annotation: Annotation,
     feature: Feature,
-    changed: Mapping[Sentence, _Piece],
-    homes: Mapping[Row, Sentence],
+    changed: Mapping[TsvSentence, _Piece],
+    homes: Mapping[TsvRow, TsvSentence],
 ) -> None:
     """Pieces that no longer touch or agree become annotations of their own."""
     old_label = label_of(annotation, feature)

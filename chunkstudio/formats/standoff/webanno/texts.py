@@ -10,10 +10,10 @@ from chunkstudio.formats.standoff.webanno.layers import Feature
 from chunkstudio.formats.standoff.webanno.model import (
     NO_VALUE,
     Annotation,
-    Layer,
-    Row,
-    Sentence,
     TsvFile,
+    TsvLayer,
+    TsvRow,
+    TsvSentence,
     unescaped,
 )
 
@@ -42,7 +42,7 @@ def texts_of(file: TsvFile, features: Sequence[Feature]) -> list[Text]:
     return texts
 
 
-def words_of(sentence: Sentence) -> list[Row]:
+def words_of(sentence: TsvSentence) -> list[TsvRow]:
     """The tokens that are more than white space."""
     return [token for token in sentence.tokens if sentence.text[slice(*token.extent)].strip()]
 
@@ -58,7 +58,7 @@ def _value_of(annotation: Annotation, feature: Feature) -> str:
     return unescaped(value).strip() if value != NO_VALUE else ""
 
 
-def _text(sentence: Sentence, columns: dict[Feature, Layer], shift: int) -> AnnotatedText:
+def _text(sentence: TsvSentence, columns: dict[Feature, TsvLayer], shift: int) -> AnnotatedText:
     text, words = "\n" * shift + sentence.text, words_of(sentence)
     tokens = [trimmed(Mark(a + shift, b + shift, ""), text) for a, b in (x.extent for x in words)]
     spans, tags = {}, {}
@@ -72,8 +72,8 @@ def _text(sentence: Sentence, columns: dict[Feature, Layer], shift: int) -> Anno
     return AnnotatedText(sentence.lines[0], text, spans, _ANY_ID, tokens=extents, tags=tags)
 
 
-def _marks(sentence: Sentence, layer: Layer, feature: Feature, shift: int) -> Iterator[Mark]:
-    rows: dict[Annotation, list[Row]] = {}
+def _marks(sentence: TsvSentence, layer: TsvLayer, feature: Feature, shift: int) -> Iterator[Mark]:
+    rows: dict[Annotation, list[TsvRow]] = {}
     for row in sentence.rows:
         for annotation in row.stacks.get(layer, ()):
             rows.setdefault(annotation, []).append(row)
