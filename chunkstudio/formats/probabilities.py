@@ -15,6 +15,7 @@ from chunkstudio.formats.options import ReadOptions
 from chunkstudio.formats.records.json_file import records
 from chunkstudio.formats.records.record import Record
 from chunkstudio.formats.roles import plain_name
+from chunkstudio.formats.standoff.record_documents import has_lone_surrogate
 from chunkstudio.formats.suffixes import plain_suffix
 from chunkstudio.formats.tables.cells import parse_number
 from chunkstudio.formats.tables.delimited import FaultyRow
@@ -153,8 +154,8 @@ def _share(label: str, text: str) -> float:
 
 
 def _checked(shares: dict[str, float], *, is_whole: bool) -> dict[str, float]:
-    if not all(map(str.strip, shares)):
-        raise ChunkStudioError("a probability has no label.")
+    if not all(map(str.strip, shares)) or any(map(has_lone_surrogate, shares)):
+        raise ChunkStudioError("a probability has no label, or one that is no text.")
     total = sum(shares.values())
     if total > 1 + _SLACK or total < (1 - _SLACK) * is_whole:
         raise ChunkStudioError(

@@ -3,6 +3,7 @@
 Each becomes lines of a phrase or a ``/pattern/``, a tab and a label, which the user may edit.
 """
 
+import json
 import re
 from collections.abc import Iterator
 from itertools import product
@@ -13,6 +14,7 @@ from chunkstudio.base.errors import ChunkStudioError, InputError, at_line
 from chunkstudio.formats.grid import quoted
 from chunkstudio.formats.records.json_file import records
 from chunkstudio.formats.roles import plain_name
+from chunkstudio.formats.standoff.record_documents import has_lone_surrogate
 from chunkstudio.formats.suffixes import plain_suffix
 from chunkstudio.formats.tables.delimited import FaultyRow
 from chunkstudio.formats.tables.records import find_table
@@ -85,6 +87,8 @@ def _of_patterns(file: InputFile) -> Iterator[str]:
         with at_line(file.path or "", record.line):
             if not isinstance(label, str) or not pattern or not isinstance(pattern, str | list):
                 raise ChunkStudioError("a record needs a label and a pattern.")
+            if has_lone_surrogate(json.dumps([label, pattern], ensure_ascii=False)):
+                raise ChunkStudioError("the record has half of a surrogate pair.")
             label = " ".join(label.split())
             if isinstance(pattern, str):
                 yield f"{' '.join(pattern.split())}\t{label}"

@@ -152,7 +152,7 @@ def check_word_list(path, out, random):
 def check_probabilities(path, out, random):
     if scored := read_probabilities(path, ReadOptions(label_names="O,B-LOC")):
         assert scored.shares.shape == (len(scored.words or scored.shares), len(scored.labels))
-        assert all(isinstance(label, str) and label.strip() for label in scored.labels)
+        assert all(label.strip().encode() for label in scored.labels)
         assert ((scored.shares >= 0) & (scored.shares <= 1.05)).all()
 
 

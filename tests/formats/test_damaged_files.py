@@ -10,13 +10,13 @@ import pytest
 from chunkstudio.base.errors import InputError
 from chunkstudio.formats.bundles import bundled, members
 from chunkstudio.formats.columns.predictions import read_predictions
-from chunkstudio.formats.options import ReadOptions
+from chunkstudio.formats.options import ReadOptions, WriteOptions
 from chunkstudio.formats.probabilities import read_probabilities
 from chunkstudio.formats.reading import read_corpus
 from chunkstudio.formats.tables.result_rows import read_result_rows
 from chunkstudio.formats.text_files import load_file
 from chunkstudio.formats.word_lists import read_word_list
-from chunkstudio.formats.writing import write_corpus
+from chunkstudio.formats.writing import Output, render, write_corpus
 from chunkstudio.project.editing.retyping import split_sentence
 from tests.formats.column_helpers import edited, rows, words_of, written
 from tests.formats.helpers import conllu, layers_of
@@ -51,6 +51,7 @@ REFUSED = {
 UNCHANGED = {
     "a copy of the header": "tokens,ner_tags\n\ntokens,ner_tags\n['a'],['O']\r\n['b'],['B-X']\n",
     "white space round a listed label": "tokens,ner_tags\n['a'],['B-X ']\n",
+    "labels under the usual name of the words": "words,tokens\n['Oslo'],['B-LOC']\n",
     "mixed line ends": '{"text": "a", "label": [[0, 1, "X"]]}\r\n{"text": "b", "label": []}\n',
     "a span over a word with no token": lines(GAPPED),
     "a label like a comment": rows("TOKEN NE-COARSE-LIT", "a O") + "b\t# x\n",
@@ -111,6 +112,12 @@ def test_a_library_is_quoted_on_one_line(read, tmp_path, news):
 def test_a_table_of_records_has_a_limit_on_columns(read):
     with pytest.raises(InputError, match="over 1,000 columns"):
         read(f"tokens{',' * 1_000}x\n['a']\n", file_format="textrows")
+
+
+def test_a_sentence_in_no_document_is_not_given_anothers_id(read):
+    corpus = read("# newdoc id = d\na B-NP\n") + read("b B-NP\n")
+    text = render(Output(corpus, options=WriteOptions("conll", document_ids=True)).export())
+    assert text.count("id = d") == 1
 
 
 def test_a_column_of_entities_past_the_limit_is_none(read):
@@ -183,6 +190,11 @@ def test_a_pattern_is_quoted_so_that_it_can_be_printed(saved):
         read_word_list(saved("a.jsonl", lines({"label": "X", "pattern": [{"IS_TITLE": "\0"}]})))
 
 
+def test_half_a_surrogate_pair_is_no_phrase(saved):
+    with pytest.raises(InputError, match="surrogate"):
+        read_word_list(saved("a.jsonl", json.dumps({"label": "X", "pattern": "\ud800"})))
+
+
 def array_header(shape):
     header = {"descr": "<f8", "fortran_order": False, "shape": shape}
     np.lib.format.write_array_header_1_0(content := io.BytesIO(), header)
@@ -193,6 +205,7 @@ PROBABILITIES = {
     "no rows": ("a.npy", array_header((0, 2)), "each row"),
     "more rows than memory": ("a.npy", array_header((10**12, 2)), "arrays of numbers"),
     "an open header": ("a.npy", array_header((1, 2)).replace(b"}", b"("), "arrays of"),
+    "half a surrogate pair": ("a.jsonl", r'{"tokens": ["a"], "probs": [{"\ud800": 1}]}', "no text"),
     "no label": ("a.csv", "word,prediction,confidence\na,,0.9\n", "no label"),
 }
 

@@ -85,7 +85,7 @@ class _Reviser:
         lists = token_lists(
             self._corpus, self._layers, start, stop, self._corpus.sentence_of(start)
         )
-        lists[self._word_key] = lists["tokens"]
+        lists[self._word_key] = self._corpus.words.strings(start, stop)
         for key, items in lists.items():
             old = record.values.get(key.lower())
             is_ours = key in RELEASED_KEYS and (self._adds_keys or key in record.values)
