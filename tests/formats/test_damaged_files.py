@@ -140,8 +140,9 @@ def test_a_file_whose_layer_went_with_a_bad_record_is_written_afresh(read):
     assert words_of(read(written(corpus))) == ["a"]
 
 
-def test_the_released_key_beside_a_files_own_is_no_further_layer(read, tmp_path):
-    corpus = read(lines({"tokens": ["to", "Oslo"], "slots": ["O", "B-city"]}))
+@pytest.mark.parametrize("label", ["B-city", "B-city "])
+def test_the_released_key_beside_a_files_own_is_no_further_layer(read, tmp_path, label):
+    corpus = read(lines({"tokens": ["to", "Oslo"], "slots": ["O", label]}))
     write_corpus(corpus, tmp_path / "out.jsonl")
     assert layers_of(read_corpus(tmp_path / "out.jsonl")) == layers_of(corpus)
 

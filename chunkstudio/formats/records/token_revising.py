@@ -94,7 +94,9 @@ class _Reviser:
             is_unread = items is None and old is not None and key not in self._gone
             stays = key in self._foreign or (is_unread and not self._has_labels(key, old))
             name = spelled_key(values, key)
-            is_same = key in self._layers and items == _as_read(values.get(name))
+            # A copy under a released key is known by being spelled the same.
+            may_stay = key in self._layers and not self._adds_keys
+            is_same = may_stay and items == _as_read(values.get(name))
             if is_wanted and not (stays or is_same):
                 values[name] = self._drafts.numbered(key, items)
         if self._declaration:
