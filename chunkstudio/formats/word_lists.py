@@ -104,7 +104,7 @@ def _searches(tokens: list[Any]) -> Iterator[str]:
         wanted = {key.upper(): value for key, value in token.items()}
         if (operator := str(wanted.pop("OP", "1"))) not in _REPEATS:
             raise ChunkStudioError(
-                f"the operator {quoted(operator)} is not supported. ?, + and * are."
+                f"the operator {quoted(operator)[1:-1]} is not supported. ?, + and * are."
             )
         term = "&".join(_condition(*each) for each in wanted.items()) or "*"
         choices.append([[term] * times for times in _REPEATS[operator]])
@@ -125,7 +125,7 @@ def _condition(key: str, value: object) -> str:
         case {"REGEX": str(pattern), **rest} if key in _FIELDS and not rest:
             return _FIELDS[key].format(f".*?(?:{_unspaced(pattern)}).*")
     supported = ", ".join([*_FIELDS, *_FLAGS])
-    shown = quoted(f"{key}: {value}")
+    shown = quoted(f"{key}: {value}")[1:-1]
     raise ChunkStudioError(f"{shown} is not supported in a pattern. These are: {supported}.")
 
 

@@ -187,7 +187,7 @@ def test_a_number_of_too_many_digits_is_refused(saved):
 
 
 def test_a_pattern_is_quoted_so_that_it_can_be_printed(saved):
-    with pytest.raises(InputError, match=r"'IS_TITLE: \\x00' is not supported"):
+    with pytest.raises(InputError, match=r"IS_TITLE: \\x00 is not supported"):
         read_word_list(saved("a.jsonl", lines({"label": "X", "pattern": [{"IS_TITLE": "\0"}]})))
 
 
