@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import count, takewhile
 from pathlib import Path
 
@@ -25,7 +25,7 @@ from chunkstudio.project.project import Project
 from chunkstudio.tasks.merging.recipes import recipe_for
 
 KILLS = 10
-# A kill comes up to so long after the job begins.
+# A kill comes up to so long after the job begins. Every second one then waits for a write.
 SECONDS = {"migrate": 1.5, "encode": 30, "learn": 6, "apply": 1, "merge": 6}
 CHECKS_BEFORE_APPLYING = 120
 BEGUN = "begun"
@@ -128,17 +128,26 @@ def whole_history(path):
         return latest, steps, state(project.corpora.values())
 
 
-def killed(job, path, moment):
+def is_writing(path):
+    """SQLite's journal starts with zeros but during a commit."""
+    with suppress(FileNotFoundError), Path(f"{path}-journal").open("rb") as journal:
+        return any(journal.read(8))
+    return False
+
+
+def killed(job, path, moment, *, awaits_a_write):
     """The last line that a window printed, and whether it was writing when it was killed."""
     command = [sys.executable, "-m", "benchmarks.kills", "--window", job, path]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as window:
         lines = list(takewhile(lambda line: line.strip() != BEGUN, window.stdout))
         time.sleep(moment)
+        deadline = time.monotonic() + SECONDS[job]
+        while awaits_a_write and not is_writing(path) and time.monotonic() < deadline:
+            pass
         assert window.poll() is None, "the window ended by itself"
         window.kill()
         lines += window.stdout
-    journal = Path(f"{path}-journal")
-    return "".join(lines[-1:]).strip(), journal.exists() and any(journal.read_bytes()[:8])
+    return "".join(lines[-1:]).strip(), is_writing(path)
 
 
 def measure(job, folder):
@@ -151,10 +160,11 @@ def measure(job, folder):
         with closing(Project.create()) as project:
             project.add_corpus(cs.read(team) if job == "merge" else entities("crowd"))
             project.save_as(path)
-    for _ in range(KILLS):
+    for number in range(KILLS):
         if job == "migrate":
             shutil.copy(old, path)
-        shown, was_writing = killed(job, path, stream.uniform(0, SECONDS[job]))
+        moment = stream.uniform(0, SECONDS[job])
+        shown, was_writing = killed(job, path, moment, awaits_a_write=number % 2)
         is_whole = whole_history(path) == expected if job == "migrate" else is_as_shown(path, shown)
         losses, writing = losses + (not is_whole), writing + was_writing
     title = f"{job}: of {KILLS} kills, those"

@@ -66,7 +66,7 @@ def detect_scheme(labels: Column, offsets: Ints) -> str:
             return scheme
     # Where no span of its type comes just before, IOB2 opens a span with B and IOB1 with I.
     opened_by_i = int(ill_formed(iob2, offsets).sum())
-    opened_by_b = len(spans) - opened_by_i - int(touching_chunks(iob2, offsets).size)
+    opened_by_b = len(spans) - opened_by_i - int(touching_spans(iob2, offsets).size)
     return "iob1" if opened_by_i > 100 * opened_by_b else "iob2"
 
 
@@ -92,7 +92,7 @@ def from_iob2(labels: Column, offsets: Ints, scheme: str) -> Column:
     places[spans.stops - 1] = np.where(spans.stops - spans.starts == 1, 3, 2)
     prefixes = f"{_PREFIXES[scheme]}B"
     if scheme == "iob1":
-        places[touching_chunks(labels, offsets)] = len(prefixes) - 1
+        places[touching_spans(labels, offsets)] = len(prefixes) - 1
     spelled = Column.from_strings(
         [
             OUTSIDE if old_prefix == OUTSIDE else join_label(prefix, span_type)
@@ -103,7 +103,7 @@ def from_iob2(labels: Column, offsets: Ints, scheme: str) -> Column:
     return spelled.take(labels.ids * len(prefixes) + places)
 
 
-def touching_chunks(labels: Column, offsets: Ints) -> Ints:
+def touching_spans(labels: Column, offsets: Ints) -> Ints:
     """The first token of each span that directly follows one of its type in the same sentence."""
     spans = find_spans(labels, offsets)
     same_type = spans.types.ids[1:] == spans.types.ids[:-1]

@@ -8,7 +8,7 @@ import numpy as np
 from chunkstudio.corpus.corpus import Corpus
 from chunkstudio.corpus.document import NO_DOCUMENT
 from chunkstudio.corpus.layer import CHUNK, Kind, Layer, layer_title
-from chunkstudio.corpus.schemes import touching_chunks
+from chunkstudio.corpus.schemes import touching_spans
 from chunkstudio.corpus.spans import ill_formed
 from chunkstudio.formats.export import Export
 from chunkstudio.formats.format import Aspect
@@ -47,7 +47,7 @@ def spelling_losses(export: Export, holds: Collection[Aspect]) -> Iterator[str]:
         if strays := int(ill_formed(labels, offsets).sum()):
             yield f"stray I- labels ({strays:,}), which will open {spans}"
         is_io = has_schemes and layer.respelling == "io"
-        if is_io and (touching := len(touching_chunks(labels, offsets))):
+        if is_io and (touching := len(touching_spans(labels, offsets))):
             yield f"boundaries between neighbouring {spans} of one type ({touching:,})"
 
 

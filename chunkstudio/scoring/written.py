@@ -7,7 +7,7 @@ import numpy as np
 from chunkstudio.base.arrays import Ints, Mask
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.column import Column
-from chunkstudio.corpus.schemes import check_scheme, detect_scheme, to_iob2, touching_chunks
+from chunkstudio.corpus.schemes import check_scheme, detect_scheme, to_iob2, touching_spans
 from chunkstudio.corpus.spans import OUTSIDE, Spans, find_spans
 from chunkstudio.scoring.spans import Scores, score_spans
 
@@ -51,7 +51,7 @@ class WrittenLabels:
         """A B that parts no two spans of a type is in no span, and spoils a lone B before it."""
         is_b = self._has("B")
         misplaced = is_b.copy()
-        misplaced[touching_chunks(self.iob2, self.offsets)] = False
+        misplaced[touching_spans(self.iob2, self.offsets)] = False
         starts = spans.starts + misplaced[spans.starts]
         is_next_misplaced = np.append(misplaced, False)
         is_next_misplaced[self.offsets] = False

@@ -63,3 +63,9 @@ def test_tokens_cover_every_letter_once() -> None:
         tokens = [token for sentence in sentences(text) for token in sentence]
         assert all(tokens)
         assert "".join(tokens) == text.replace(" ", "")
+
+
+def test_a_clipped_word_keeps_its_apostrophe_and_a_quoted_one_does_not() -> None:
+    text = "go on 'til you see ’em 'Cause the 'cause' is 'emptied"
+    tokens = [text[start:stop] for each in sentence_extents(text) for start, stop in each]
+    assert " ".join(tokens) == "go on 'til you see ’em 'Cause the ' cause ' is ' emptied"

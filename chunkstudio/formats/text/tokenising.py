@@ -20,6 +20,8 @@ _ABBREVIATIONS = (
 # The tokenizer knows ASCII punctuation alone. Each stand-in is one character, so offsets hold.
 _STAND_INS = str.maketrans("’‘“”«»„—…。！？，、；：؟،।", "''((())((!!!;;;;!;!")
 _SENTENCE_END = re.compile(r"[^。！？।؟]*[。！？।؟]+[”’」』)）]*|.+", re.DOTALL)
+# The apostrophe of a word whose start is dropped. NLTK would take it for an opening quote.
+_CLIPPED = re.compile(r"(?<![\w'])'(?=(?:till?|cause|cos|em|bout|kay)\b(?!'))", re.IGNORECASE)
 _QUOTE = re.compile(r"\"|``|''")
 
 
@@ -32,7 +34,7 @@ def sentence_extents(text: str) -> Iterator[list[Extent]]:
         # NLTK's time limit on a lazy search would count all that is done with its results.
         for start, stop in list(splitter.span_tokenize(stretch[0])):
             start, stop = start + stretch.start(), stop + stretch.start()
-            plain = text[start:stop].translate(_STAND_INS)
+            plain = _CLIPPED.sub("x", text[start:stop].translate(_STAND_INS))
             if extents := list(_located(tokenizer.tokenize(plain), plain, start)):
                 yield list(_cut_at(edges, extents)) if edges else extents
 
