@@ -1,4 +1,4 @@
-"""What checking 3,000 tokens does to a whole corpus, beside fixing Review's likeliest sentences."""
+"""What checking 3,000 tokens does to a whole corpus, beside fixing the most suspect sentences."""
 
 import os
 import subprocess
@@ -88,7 +88,7 @@ def real(encoder=""):
         measure(name, entities(name), gold, encoder, floors[bool(encoder)])
         if not encoder:
             fixed = by_review_alone(entities(name), gold)
-            report(f"{name}: Review's likeliest sentences alone", score(gold, fixed, "chunk"))
+            report(f"{name}: the most suspect sentences alone", score(gold, fixed, "chunk"))
     measure("clean", gold, gold, encoder, seeds=SEEDS[:1])
     raw = gold.with_labels("chunk", [None] * len(gold))
     measure("No labels, 5,000 tokens", raw, gold, encoder, 82 if encoder else None, tokens=5000)

@@ -26,7 +26,7 @@ from chunkstudio.tasks.merging.recipes import recipe_for
 
 KILLS = 10
 # A kill comes up to so long after the job begins. Every second one then waits for a write.
-SECONDS = {"migrate": 1.5, "encode": 30, "learn": 6, "apply": 1, "merge": 6}
+SECONDS = {"migrate": 0.6, "encode": 30, "learn": 6, "apply": 1, "merge": 6}
 CHECKS_BEFORE_APPLYING = 120
 BEGUN = "begun"
 

@@ -91,8 +91,8 @@ def review():
     times = []
     for title, corpus in entity_corpora().items():
         times.append(worked(find_errors, corpus, LAYER, repeats=2)[1])
-        report(f"Review, {title}", times[-1], "s")
-    report("Review, 100 types against 4", times[1] / times[0], "×", at_most=3)
+        report(f"Suspects, {title}", times[-1], "s")
+    report("Suspects, 100 types against 4", times[1] / times[0], "×", at_most=3)
 
 
 def adapt_with(source, pool, test):

@@ -1,4 +1,4 @@
-"""How well Review ranks real and simulated label errors, beside cleanlab on its probabilities."""
+"""How well Suspects ranks real and simulated label errors, beside cleanlab on its probabilities."""
 
 import numpy as np
 from cleanlab.token_classification.rank import get_label_quality_scores
@@ -44,7 +44,7 @@ def best_of_cleanlab(given, probabilities, offsets, wrong):
 
 
 def compare(name, noisy, clean, goals):
-    """cleanlab gets each of Review's held-out probabilities so far, and their mean."""
+    """cleanlab gets each of our held-out probabilities so far, and their mean."""
     wrong, held_out = ~noisy.chunks.matches(clean.chunks), []
     report(f"{name}: labels wrong", 100 * wrong.mean(), "%")
     for encoder, goal in zip(("", ENCODER), goals, strict=True):

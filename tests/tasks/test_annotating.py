@@ -147,6 +147,7 @@ def test_suspects_learn_from_checks_and_from_another_model(desk, entities, tmp_p
 
     def found(session):
         queue = Reviews(desk.project).search(desk.name, "ner", "", session)(SILENT)
+        assert any("your checks" in x.reason for x in queue.as_found.suggestions) == bool(session)
         return wrong[np.argsort(-queue.as_found.scores * unchecked)[:60]].sum()
 
     alone, taught = found(None), found(desk.session)

@@ -27,7 +27,7 @@ _TOKENS_AT_ONCE = 16_384
 
 
 class _Powers(NamedTuple):
-    """Each opinion's power in the product. docs/methods/review.md says what each is for."""
+    """Each opinion's power in the product. docs/methods/suspects.md says what each is for."""
 
     channel: float
     # Of the opinion that never saw the sentence: the encoder's if there is one, or else a CRF's.
@@ -61,6 +61,8 @@ class Beliefs:
     # From models that never saw the token's sentence, and do not see its given label.
     held_out: Floats
     precedents: Precedents
+    # Who has given advice, with their likeliest label for each token.
+    advisers: tuple[tuple[str, Longs], ...] = ()
 
 
 class Advice(NamedTuple):
@@ -71,16 +73,17 @@ class Advice(NamedTuple):
     power: float
     own_power: float
     least: float
+    adviser: str
 
     @classmethod
     def of_a_model(cls, probabilities: Probabilities, kind: Kind) -> "Advice":
-        return cls(probabilities, kind, _OTHER_MODEL, 1, _LEAST_OF_OTHER_MODEL)
+        return cls(probabilities, kind, _OTHER_MODEL, 1, _LEAST_OF_OTHER_MODEL, "the other model")
 
     @classmethod
     def of_checks(cls, probabilities: Probabilities, kind: Kind, checked: int) -> "Advice":
         """From the checking loop, which takes over as more sentences are checked."""
         power = _MOST_OF_CHECKS * checked / (checked + _CHECKS_FOR_HALF)
-        return cls(probabilities, kind, power, 1 - power, _LEAST_PROBABILITY)
+        return cls(probabilities, kind, power, 1 - power, _LEAST_PROBABILITY, "your checks")
 
     def of_tokens(self, tokens: Longs) -> "Advice":
         shares = self.probabilities.shares[tokens]
@@ -109,10 +112,12 @@ def advised(beliefs: Beliefs, advice: Advice) -> Beliefs:
 
     product = (widened(beliefs.combined) + _LEAST_PROBABILITY) ** advice.own_power
     product[:, len(old) :] = _LEAST_MEAN**advice.own_power
-    _hear(product, theirs.over(grammar.labels), advice.power, advice.least)
+    opinion = theirs.over(grammar.labels)
+    advisers = (*beliefs.advisers, (advice.adviser, opinion.argmax(axis=1)))
+    _hear(product, opinion, advice.power, advice.least)
     product /= product.sum(axis=1, keepdims=True)
     precedents = replace(beliefs.precedents, votes=widened(beliefs.precedents.votes))
-    return Beliefs(grammar, product, widened(beliefs.held_out), precedents)
+    return Beliefs(grammar, product, widened(beliefs.held_out), precedents, advisers)
 
 
 def doubts(shares: Floats, given: Ints) -> Doubles:

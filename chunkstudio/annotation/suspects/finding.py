@@ -81,7 +81,7 @@ def review_corpus(
     labels = corpus.column(layer)
     if len(corpus) < FOLDS:
         raise ChunkStudioError(
-            f"Review judges each sentence by the others, so it needs at least {FOLDS}. "
+            f"Each sentence is judged by the others, so this needs at least {FOLDS}. "
             f"{corpus.name} has {len(corpus)} with labels."
         )
     beliefs = reduce(advised, advice, form_beliefs(corpus, layer, encoder, progress.part(0, 0.95)))

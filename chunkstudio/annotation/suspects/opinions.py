@@ -1,4 +1,4 @@
-"""What models think of each token's label. docs/methods/review.md says what each is good for."""
+"""What models think of each token's label. docs/methods/suspects.md says what each is good for."""
 
 from dataclasses import replace
 

@@ -154,6 +154,8 @@ def _reasons(corpus: Corpus, beliefs: Beliefs, token: int, given: str, proposed:
         f"A model that never saw this sentence finds “{word}” {_chance(held_out[new])} likely "
         f"to be {proposed}, and {_chance(held_out[old])} to be {given}."
     ]
+    if agreeing := [who for who, likeliest in beliefs.advisers if likeliest[token] == new]:
+        reasons.insert(0, f"Going by {' and '.join(agreeing)}, “{word}” is {proposed}.")
     precedents = beliefs.precedents
     votes = precedents.votes[token]
     if votes[old] or votes[new]:

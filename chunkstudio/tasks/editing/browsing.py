@@ -93,16 +93,18 @@ def sentences_by_label(corpus: Corpus, layer: str, among: Integers) -> dict[str,
 def text_around(
     corpus: Corpus, sentence: int, before: int, after: int
 ) -> tuple[list[str], list[str]]:
-    """Up to so many sentences before this one and after it. Those of other documents name them."""
-    own = corpus.document_of(sentence)
+    """Up to so many sentences before this one and after it. Other documents are named."""
 
-    def text(number: int) -> str:
+    def text(number: int, known: int) -> str:
         document = corpus.document_of(number)
-        name = "" if document is None or document is own else f"[{document_title(document)}]  "
+        is_known = document is corpus.document_of(known)
+        name = "" if document is None or is_known else f"[{document_title(document)}]  "
         return name + _as_written(corpus, number)
 
+    earlier = range(max(sentence - before, 0), sentence)
     following = range(sentence + 1, min(sentence + 1 + after, len(corpus)))
-    return list(map(text, range(max(sentence - before, 0), sentence))), list(map(text, following))
+    # The first lines may be out of sight, so each earlier one names its document.
+    return [text(x, sentence) for x in earlier], [text(x, x - 1) for x in following]
 
 
 def document_title(document: Document) -> str:
