@@ -253,7 +253,5 @@ class User:
         self.wait()
 
     def _focus(self):
-        popup = QApplication.activePopupWidget()
-        return (
-            (popup and (popup.focusWidget() or popup)) or QApplication.focusWidget() or self.front
-        )
+        # Not the application's: on a busy machine, that is still behind a dialog that has opened.
+        return self.front.focusWidget() or self.front
