@@ -283,5 +283,5 @@ def test_the_size_limit_holds_before_the_file_is_inflated(monkeypatch, read):
 def test_without_spacy_a_file_is_known_and_the_extra_is_named(tmp_path, monkeypatch):
     path = saved(tmp_path / "in", parsed())
     monkeypatch.setitem(sys.modules, "spacy.attrs", None)
-    with pytest.raises(ChunkStudioError, match=r'pip install "\.\[spacy\]"'):
+    with pytest.raises(ChunkStudioError, match=r'pip install "chunkstudio\[spacy\]"'):
         cs.read(path)

@@ -257,5 +257,5 @@ def test_what_only_looks_like_parquet(read):
 def test_without_pyarrow_a_file_is_known_and_the_extra_is_named(saved, monkeypatch):
     path = saved(name="in")
     monkeypatch.setitem(sys.modules, "pyarrow", None)
-    with pytest.raises(ChunkStudioError, match=r'pip install "\.\[parquet\]"'):
+    with pytest.raises(ChunkStudioError, match=r'pip install "chunkstudio\[parquet\]"'):
         cs.read(path)

@@ -97,7 +97,7 @@ def test_an_encoders_own_code_is_never_run(few, copy, tmp_path):
 def test_without_the_extra_it_says_how_to_install_it(few, monkeypatch):
     find = importlib.util.find_spec
     monkeypatch.setattr(importlib.util, "find_spec", lambda n: None if n == "torch" else find(n))
-    with pytest.raises(cs.ChunkStudioError, match=r'pip install "\.\[encoder\]"'):
+    with pytest.raises(cs.ChunkStudioError, match=r'pip install "chunkstudio\[encoder\]"'):
         cs.find_label_errors(few, encoder=NAME)
 
 
