@@ -13,7 +13,8 @@ from chunkstudio.adaptation.result_files import read_answer_rows
 from chunkstudio.adaptation.rows import write_rows
 from chunkstudio.adaptation.simulated_user import Interview, User, simulated_answers
 from chunkstudio.adaptation.simulation import replay, simulate
-from chunkstudio.figures.description.adaptation import answers_figure, answers_table
+from chunkstudio.figures.description.adaptation import answers_figure
+from chunkstudio.figures.tables.adaptation import answers_table
 from tests.adaptation.asking import accuracies
 from tests.support import bracketed
 

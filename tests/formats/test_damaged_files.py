@@ -228,3 +228,9 @@ def test_packed_arrays_are_within_the_limit_on_size(saved, monkeypatch):
 def test_the_names_of_classes_may_be_any_values(saved):
     path = saved("a.jsonl", lines({"tokens": ["a"], "probs": [[1, 0]], "classes": [0, []]}))
     assert read_probabilities(path, ReadOptions()).labels == ["0", "[]"]
+
+
+def test_a_comment_above_the_records_is_named(tmp_path):
+    (tmp_path / "c.jsonl").write_text('// exported\n{"text": "Oslo", "label": [[0, 4, "LOC"]]}\n')
+    with pytest.raises(InputError, match=r"c.jsonl:1: .*JSON"):
+        read_corpus(tmp_path / "c.jsonl")

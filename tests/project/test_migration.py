@@ -132,7 +132,7 @@ def test_a_file_that_cannot_be_migrated_is_read_and_can_be_saved_elsewhere(
         else:
             patch.setattr(shutil, "copy", no_room)
         project = Project.open(path)
-    with pytest.raises(ChunkStudioError, match="Save As makes a copy"):
+    with pytest.raises(ChunkStudioError, match="Save project as makes a copy"):
         project.undo()
     assert list(tmp_path.iterdir()) == [path]
     project.save_as(tmp_path / "copy.chunkstudio")

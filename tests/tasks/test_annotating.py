@@ -1,3 +1,5 @@
+import shlex
+
 import numpy as np
 import pytest
 
@@ -5,6 +7,7 @@ import chunkstudio as cs
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import SILENT
 from chunkstudio.formats.tables.records import read_records
+from chunkstudio.project.command_line import command_text
 from chunkstudio.project.editing.label_sets import rename_label
 from chunkstudio.project.editing.relabelling import relabel
 from chunkstudio.project.editing.retyping import join_sentences, replace_words
@@ -12,7 +15,7 @@ from chunkstudio.project.project import Project
 from chunkstudio.tasks.annotating.other_models import add_predictions, reading
 from chunkstudio.tasks.annotating.session import Sessions
 from chunkstudio.tasks.editing.word_lists import preview_list
-from chunkstudio.tasks.reviewing import Reviews
+from chunkstudio.tasks.reviewing import Reviews, review_command
 from tests.support import bracketed, reopened
 
 
@@ -139,7 +142,9 @@ def test_tags_are_checked_only_once_each_word_has_one(desk):
     assert (session.labels(), session.corpus.status("pos")) == (["DT", "_"], ["unlabelled"])
 
 
-def test_suspects_learn_from_checks_and_from_another_model(desk, entities, tmp_path):
+def test_suspects_learn_from_checks_and_from_another_model(
+    desk, entities, tmp_path, command, monkeypatch
+):
     noisy, gold = entities
     desk, wrong = desk(noisy), ~noisy.column("ner").matches(gold.column("ner"))
     desk.answer(gold, 20)
@@ -158,6 +163,9 @@ def test_suspects_learn_from_checks_and_from_another_model(desk, entities, tmp_p
     desk.session.also_ask(name)
     assert desk.corpus.labels(name) == gold.labels("ner")
     assert alone < taught < found(desk.session)
+    monkeypatch.chdir(tmp_path)
+    assert command(*shlex.split(command_text(review_command(desk.session, "")))[1:]).code == 0
+    assert "Going by the other model" in (tmp_path / "review.csv").read_text()
 
 
 def test_a_renamed_label_is_no_longer_suggested(desk, entities):

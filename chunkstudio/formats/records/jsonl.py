@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
+from itertools import dropwhile
 
 from chunkstudio.base.progress import Progress
 from chunkstudio.formats.export import Export, WrittenLayer
@@ -41,7 +42,9 @@ _LINE_SUFFIXES = (".jsonl", ".ndjson")
 
 def recognise(head: Head) -> Claim | None:
     claim = Claim(Sureness.OPENING, "it starts with a JSON record")
-    return claim if _OPENING.match("\n".join(head.lines[:6])) else None
+    # JSON has no comments, and it is for the reader to say so.
+    lines = list(dropwhile(lambda line: line.startswith("//"), head.lines))
+    return claim if _OPENING.match("\n".join(lines[:6])) else None
 
 
 def read(file: InputFile, options: ReadOptions, progress: Progress) -> Grid:

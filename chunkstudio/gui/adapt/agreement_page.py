@@ -5,11 +5,9 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from chunkstudio.adaptation.rows import AgreementRow
-from chunkstudio.figures.description.adaptation import (
-    agreement_table,
-    tenths_figure,
-)
+from chunkstudio.figures.description.adaptation import tenths_figure
 from chunkstudio.figures.description.tiers import marked
+from chunkstudio.figures.tables.adaptation import agreement_table
 from chunkstudio.gui.adapt.runner import AGREEING, Runner
 from chunkstudio.gui.plots.plot import FigurePlot
 from chunkstudio.gui.plots.tables import show_table

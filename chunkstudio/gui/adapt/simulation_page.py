@@ -8,10 +8,8 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from chunkstudio.adaptation.rows import AskRow
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.base.progress import Progress
-from chunkstudio.figures.description.adaptation import (
-    answers_figure,
-    answers_table,
-)
+from chunkstudio.figures.description.adaptation import answers_figure
+from chunkstudio.figures.tables.adaptation import answers_table
 from chunkstudio.gui.adapt.runner import SIMULATING, Runner
 from chunkstudio.gui.plots.plot import FigurePlot
 from chunkstudio.gui.plots.tables import show_table

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QTabWidget
 from chunkstudio.adaptation.rows import write_rows
 from chunkstudio.base.errors import ChunkStudioError
 from chunkstudio.corpus.corpus import Corpus
-from chunkstudio.figures.description.adaptation import agreement_table, answers_table, own_table
+from chunkstudio.figures.tables.adaptation import agreement_table, answers_table, own_table
 from chunkstudio.figures.tables.export import export_table
 from chunkstudio.figures.tables.table import Table
 from chunkstudio.gui.actions import Command

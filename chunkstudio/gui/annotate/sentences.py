@@ -108,7 +108,9 @@ class SentencesTab(QStackedWidget):
         fixes, share, filled = plan.summary(session.place.unticked) if plan else (0, None, 0)
         parts = [f"{fixes:,} {'fix' if fixes == 1 else 'fixes'} ready"] * bool(fixes)
         parts += [f"{counted(filled, 'sentence')} to label"] * bool(filled)
-        self.ready.setText("\n".join(parts) or ("Nothing to apply" if plan else "Learning…"))
+        self.ready.setText(
+            "\n".join(parts) or ("Nothing to apply" if plan else "Fixes not counted yet")
+        )
         expected = (
             ""
             if share is None

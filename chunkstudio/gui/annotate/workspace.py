@@ -186,4 +186,4 @@ def _error_rate(session: Session | None) -> str:
     unknown = f"Not known until {LEAST_RANDOM} random sentences are checked."
     if lesson is not None:
         return f"{unknown} So far: {lesson.random_sentences}."
-    return "Working it out…" if session and session.place.is_started else unknown
+    return "Not worked out yet." if session and session.place.is_started else unknown

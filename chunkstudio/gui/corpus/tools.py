@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from chunkstudio.base.errors import ChunkStudioError
-from chunkstudio.corpus.layer import Kind
 from chunkstudio.gui.actions import Command
 from chunkstudio.gui.corpus.editor import Editor
 from chunkstudio.gui.corpus.split_dialog import SplitDialog
@@ -36,8 +34,6 @@ def commands(editor: Editor, offer_comparison: OfferComparison) -> list[Command]
 
 def _repair(editor: Editor) -> None:
     corpus, layer = editor.studio.required_corpus(), editor.studio.required_layer()
-    if layer.kind is Kind.TAGS:
-        raise ChunkStudioError(f"Only spans can be ill-formed, and {layer.name} holds tags.")
     edit = repair(corpus, layer.name)
     editor.apply(corpus.name, edit)
     done = (

@@ -104,6 +104,8 @@ def resize_span(corpus: Corpus, layer: str, old: range, new: range) -> Relabelli
 
 def repair(corpus: Corpus, layer: str) -> Relabelling:
     """Turn each stray ``I-`` into ``B-``, which is how scoring reads it already."""
+    if corpus.layer(layer).kind is Kind.TAGS:
+        raise ChunkStudioError(f"Only spans can be ill-formed, and {layer} holds tags.")
     labels = corpus.layer(layer).column
     tokens = np.flatnonzero(ill_formed(labels, corpus.offsets))
     return relabel(

@@ -270,7 +270,9 @@ def _writing(path: Path, outcome: str = "") -> Iterator[None]:
     try:
         yield
     except sqlite3.Error as error:
-        read_only = "it is read-only, and Save As makes a copy that you can change"
+        read_only = (
+            "it is read-only or its disk is full, and Save project as makes a copy to change"
+        )
         cause = {
             sqlite3.SQLITE_FULL: "the disk is full",
             sqlite3.SQLITE_IOERR: "the disk is full or failing",

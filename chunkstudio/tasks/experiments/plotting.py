@@ -13,13 +13,8 @@ from chunkstudio.base.files import STANDARD_OUTPUT, check_writable
 from chunkstudio.corpus.layer import CHUNK
 from chunkstudio.experiments.published import published_rows
 from chunkstudio.experiments.results import Result, read_rows
-from chunkstudio.figures.description.adaptation import (
-    agreement_table,
-    answers_figure,
-    answers_table,
-    tenths_figure,
-)
-from chunkstudio.figures.description.checking import checking_figure, checking_table
+from chunkstudio.figures.description.adaptation import answers_figure, tenths_figure
+from chunkstudio.figures.description.checking import checking_figure
 from chunkstudio.figures.description.edits import Edits
 from chunkstudio.figures.description.figure import Figure
 from chunkstudio.figures.description.measuring import Measuring
@@ -27,6 +22,8 @@ from chunkstudio.figures.description.results import results_figure
 from chunkstudio.figures.render.export import export_figure, render_figure
 from chunkstudio.figures.render.files import FIGURE_FORMATS, Rendered
 from chunkstudio.figures.render.styles import style_named
+from chunkstudio.figures.tables.adaptation import agreement_table, answers_table
+from chunkstudio.figures.tables.checking import checking_table
 from chunkstudio.figures.tables.editing import edited_table
 from chunkstudio.figures.tables.export import TABLE_FORMATS, export_table
 from chunkstudio.figures.tables.results import results_table
