@@ -170,7 +170,8 @@ class Monkey:
     def try_sample(self):
         if self.user.front is self.user.window:
             self.make_room()
-            self.user.go_to("Start")
+            # With no pause before the click, in which a file that has opened could change screens.
+            self.user.studio.show_workspace("Start")
             self.user.click(f"{self.random.choice(DAYS).title}: sample")
             self.idle(8)
             self.decide()
@@ -303,4 +304,7 @@ def main(minutes=30.0, seed=1):
 
 
 if __name__ == "__main__":
-    main(*map(float, sys.argv[1:]))
+    try:
+        main(*map(float, sys.argv[1:]))
+    finally:
+        sys.excepthook = sys.__excepthook__  # Or a fault of this script would go unseen.
