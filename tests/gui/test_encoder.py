@@ -87,7 +87,7 @@ def test_without_the_extra_choosing_one_says_how_to_install_it(user, monkeypatch
     workspace = user.go_to("Annotate", "Suspects")
     with reading(user, "OK", remarks := []):
         pick(user, "100 languages, 1.1 GB")
-    assert ".[encoder]" in remarks[0]
+    assert "chunkstudio[encoder]" in remarks[0]
     assert workspace.encoder.name == ""
 
 
