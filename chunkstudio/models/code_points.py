@@ -59,7 +59,7 @@ def _join(codes: Ints, starts: Longs, ends: Longs, parts: Ints, out: Ints) -> No
 
 @kernel
 def _joined_hashes(codes: Ints, starts: Longs, ends: Longs, parts: Ints) -> Longs:
-    """CodePoints are read as the digits of a number, so a whole's hash follows from its parts'."""
+    """Code points are read as a number's digits, so a whole's hash follows from its parts'."""
     own, shifts = np.zeros(len(starts), dtype=np.int64), np.ones(len(starts), dtype=np.int64)
     for string in range(len(starts)):
         for place in range(starts[string], ends[string]):

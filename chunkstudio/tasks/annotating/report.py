@@ -21,6 +21,7 @@ from chunkstudio.formats.tables.records import write_records
 from chunkstudio.project.edits import Author, Edit
 from chunkstudio.project.provenance import Provenance, trace
 from chunkstudio.scoring.agreement import differing_stretches
+from chunkstudio.tasks.editing.labelling import status_counts
 
 USER, TOOL = "user", "tool"
 _CONTEXT_WORDS = 6
@@ -56,11 +57,11 @@ class ChangeReport:
 
     @property
     def summary(self) -> str:
-        authors, statuses = Counter(x.by for x in self.rows), self.corpus.layer(self.layer).statuses
-        checked = int((statuses == Status.CHECKED).sum())
+        authors, layer = Counter(x.by for x in self.rows), self.corpus.layer(self.layer)
+        checked, sentences = status_counts(layer)[Status.CHECKED], len(layer.statuses)
         return (
             f"Since the file was opened, the user has made {counted(authors[USER], 'change')}, and "
-            f"the tool {authors[TOOL]:,}. Sentences checked: {checked:,} of {len(statuses):,}."
+            f"the tool {authors[TOOL]:,}. Sentences checked: {checked:,} of {sentences:,}."
         )
 
     def write(self, path: Path) -> None:
